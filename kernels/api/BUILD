@@ -1,0 +1,7 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "api",
+    hdrs = ["lanefuzz.h"],
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,91 @@
+// What a reference reads and writes. Every element type is exact in a double, so one reference
+// serves all of an operator's types.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/api/lanefuzz.h"
+
+namespace lanefuzz::reference {
+
+// Extents in the logical order of lf_tensor. Rank 0 stands for a tensor that is absent.
+struct Shape {
+  int rank = 0;
+  std::array<int64_t, LF_MAX_RANK> extents{};
+
+  int64_t operator[](int axis) const { return extents[axis]; }
+  bool operator==(const Shape&) const = default;
+
+  int64_t Elements() const {
+    int64_t count = rank > 0 ? 1 : 0;
+    for (int axis = 0; axis < rank; ++axis) count *= extents[axis];
+    return count;
+  }
+};
+
+template <typename... Extents>
+Shape MakeShape(Extents... extents) {
+  return {sizeof...(extents), {static_cast<int64_t>(extents)...}};
+}
+
+// A dense row-major tensor, with the zero point already subtracted from its values.
+struct Operand {
+  Shape shape;
+  std::span<const double> values;
+  int32_t zero_point = 0;
+  float scale = 1;
+  std::span<const float> channel_scales;  // qc8 weights only
+};
+
+struct Operands {
+  lf_params params{};
+  Operand input, input2, weights, bias;
+  // Has no values. Its scale and the clamps in `params` are chosen from the exact result, so they
+  // are known only when the allowed values are derived.
+  Operand output;
+};
+
+// The result before any rounding or clamp. It holds for every contract.
+struct Exact {
+  enum Mark : uint8_t {
+    kNonFiniteOnPadding = 1,  // a weight that is infinite or NaN falls on padding
+    kNanInWindow = 2,
+    kEmptyWindow = 4,
+  };
+
+  std::vector<double> value;
+  std::vector<double> magnitude;  // the sum of the terms' magnitudes
+  std::vector<uint8_t> marks;
+  int64_t terms = 0;  // products in each sum
+  // For a quantized type, value * unit is the real value. With channel scales it is the largest.
+  double unit = 1;
+};
+
+// The values that one output element may take, as stored: the zero point is included.
+struct Allowed {
+  enum Flag : uint8_t {
+    kNan = 1,         // may be NaN
+    kClampBound = 2,  // may be either bound of the clamp, which without one are the infinities
+    kSignedZero = 4,  // a zero must have the sign of `low`
+    kUnchecked = 8,   // the contract says next to nothing about it
+    kClamped = 16,    // the clamp, or the type's range, decides it
+    kTie = 32,        // the exact value lies halfway between two outputs
+  };
+
+  float low, high;  // inclusive; empty if low > high
+  float exact;      // unrounded and unclamped, for messages
+  uint8_t flags;
+};
+
+// An operator's reference, in two steps so that kernels with different contracts share the first.
+// Both reuse the storage of their result: they run tens of thousands of times a second.
+struct Reference {
+  void (*evaluate)(const Operands&, Exact&);
+  void (*allow)(const Operands&, const Exact&, const lf_contract&, std::vector<Allowed>&);
+};
+
+}  // namespace lanefuzz::reference

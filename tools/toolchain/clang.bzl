@@ -1,0 +1,106 @@
+"""The system's clang as a Bazel toolchain, with sanitizers and fuzzing engines as features."""
+
+load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
+load("@rules_cc//cc:defs.bzl", "cc_toolchain")
+
+_CXX = [ACTION_NAMES.cpp_compile]
+_COMPILE = _CXX + [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble]
+_LINK_PROGRAM = [ACTION_NAMES.cpp_link_executable]
+_LINK = _LINK_PROGRAM + [ACTION_NAMES.cpp_link_dynamic_library, ACTION_NAMES.cpp_link_nodeps_dynamic_library]
+
+_TOOLS = {
+    "ar": "llvm-ar",
+    "cpp": "clang-cpp",
+    "gcc": "clang",
+    "gcov": "llvm-cov",
+    "ld": "ld.lld",
+    "nm": "llvm-nm",
+    "objdump": "llvm-objdump",
+    "strip": "llvm-strip",
+}
+
+def _feature(name, *flags_by_actions, enabled = False):
+    return feature(name = name, enabled = enabled, flag_sets = [
+        flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])
+        for actions, flags in flags_by_actions
+    ])
+
+def _sanitizer(name, flags):
+    return _feature(
+        name,
+        (_COMPILE, flags + ["-gline-tables-only", "-fno-omit-frame-pointer"]),
+        (_LINK_PROGRAM, flags + ["-fsanitize-link-c++-runtime"]),
+    )
+
+def _config_impl(ctx):
+    triple = ctx.attr.cpu + "-linux-gnu"
+    features = [
+        feature(name = "supports_pic", enabled = True),
+        feature(name = "supports_start_end_lib", enabled = True),
+        _feature(
+            "defaults",
+            (_COMPILE + _LINK, ["--target=" + triple]),
+            # Without contraction, generated data is the same on every machine.
+            (_COMPILE, ["-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]),
+            (_CXX, ["-std=c++20"]),
+            (_LINK, ["--driver-mode=g++", "-fuse-ld=lld", "-pthread"]),
+            enabled = True,
+        ),
+        _feature("strict_warnings", (_COMPILE, [
+            "-Wall",
+            "-Wextra",
+            "-Wshadow",
+            "-Werror",
+            "-Wno-missing-field-initializers",
+        ])),
+        _sanitizer("asan", ["-fsanitize=address"]),
+        _sanitizer("ubsan", ["-fsanitize=undefined", "-fno-sanitize-recover=undefined"]),
+        # Edges only: comparisons in a kernel are on addresses, which tell an engine nothing.
+        _feature("libfuzzer_edges", (_COMPILE, ["-fsanitize-coverage=inline-8bit-counters,pc-table"])),
+        _feature("afl_edges", (_COMPILE, ["-fsanitize-coverage=trace-pc-guard"])),
+        _feature("llvm_cov", (_COMPILE + _LINK, ["-fprofile-instr-generate"]), (_COMPILE, [
+            "-fcoverage-mapping",
+            "-fcoverage-compilation-dir=.",
+        ])),
+    ]
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx,
+        features = features,
+        cxx_builtin_include_directories = ["/usr"],
+        toolchain_identifier = "clang-" + ctx.attr.cpu,
+        host_system_name = "local",
+        target_system_name = triple,
+        target_cpu = ctx.attr.cpu,
+        target_libc = "glibc",
+        compiler = "clang",
+        abi_version = "local",
+        abi_libc_version = "local",
+        tool_paths = [tool_path(name = name, path = "/usr/bin/" + tool) for name, tool in _TOOLS.items()],
+    )
+
+_config = rule(_config_impl, attrs = {"cpu": attr.string()}, provides = [CcToolchainConfigInfo])
+
+def clang_toolchain(name, cpu):
+    """Declares a toolchain that builds for Linux on `cpu`.
+
+    Args:
+      name: of the toolchain target.
+      cpu: as both clang and @platforms//cpu spell it.
+    """
+    _config(name = name + "_config", cpu = cpu)
+    native.filegroup(name = name + "_files")
+    cc_toolchain(
+        name = name + "_cc",
+        toolchain_config = name + "_config",
+        **{
+            kind + "_files": name + "_files"
+            for kind in ["all", "compiler", "dwp", "linker", "objcopy", "strip"]
+        }
+    )
+    native.toolchain(
+        name = name,
+        target_compatible_with = ["@platforms//cpu:" + cpu, "@platforms//os:linux"],
+        toolchain = name + "_cc",
+        toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+    )

@@ -1,0 +1,15 @@
+"""The project's own unit tests."""
+
+load("@rules_cc//cc:defs.bzl", "cc_test")
+
+def unit_test(name, srcs = None, deps = [], size = "small", **kwargs):
+    """A GoogleTest program, from NAME.cc unless told. Unoptimized: compiling is most of its time."""
+    cc_test(
+        name = name,
+        srcs = srcs or [name + ".cc"],
+        copts = ["-O0"],
+        linkstatic = True,
+        size = size,
+        deps = deps + ["@googletest//:gtest_main"],
+        **kwargs
+    )
