@@ -13,3 +13,35 @@ cc_library(
     ],
     deps = ["//kernels/api"],
 )
+
+cc_library(
+    name = "reference",
+    srcs = [
+        "conv.cc",
+        "depthwise_conv.cc",
+        "float_sum.cc",
+        "float_sum.h",
+        "fully_connected.cc",
+        "max_pool.cc",
+        "output.h",
+        "requantization.cc",
+        "requantization.h",
+        "sum.cc",
+        "sum.h",
+        "survey.cc",
+        "survey.h",
+        "taps.h",
+    ],
+    hdrs = [
+        "conv.h",
+        "conv_hwc2chw.h",
+        "depthwise_conv.h",
+        "fully_connected.h",
+        "max_pool.h",
+        "rounding.h",
+    ],
+    deps = [
+        ":operands",
+        "//third_party:fp16",
+    ],
+)

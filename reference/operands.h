@@ -55,6 +55,7 @@ struct Exact {
     kNonFiniteOnPadding = 1,  // a weight that is infinite or NaN falls on padding
     kNanInWindow = 2,
     kEmptyWindow = 4,
+    kNanIfFlushed = 8,  // a denormal is multiplied by an infinity
   };
 
   std::vector<double> value;
@@ -63,6 +64,20 @@ struct Exact {
   int64_t terms = 0;  // products in each sum
   // For a quantized type, value * unit is the real value. With channel scales it is the largest.
   double unit = 1;
+  bool integers = false;  // every finite operand is an integer
+  // How far each value can move if denormal operands count as zero. Empty if there are none.
+  std::vector<double> flushable;
+
+  // Starts a result of this many zeros, in the same storage.
+  void Reset(size_t outputs) {
+    value.assign(outputs, 0);
+    magnitude.assign(outputs, 0);
+    marks.assign(outputs, 0);
+    flushable.clear();
+    terms = 0;
+    unit = 1;
+    integers = false;
+  }
 };
 
 // The values that one output element may take, as stored: the zero point is included.

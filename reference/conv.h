@@ -1,0 +1,10 @@
+// Grouped, dilated convolution.
+#pragma once
+
+#include "reference/operands.h"
+
+namespace lanefuzz::reference {
+
+extern const Reference kConv;
+
+}  // namespace lanefuzz::reference

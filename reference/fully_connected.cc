@@ -1,0 +1,24 @@
+#include "reference/fully_connected.h"
+
+#include "reference/sum.h"
+
+namespace lanefuzz::reference {
+namespace {
+
+// output[row, oc] += input[row, ic] * weights[oc, ic]
+void Multiply(const Operands& o, Sums sums) {
+  const int64_t outputs = o.weights.shape[0], inputs = o.weights.shape[1];
+  const int64_t rows = o.input.shape.Elements() / inputs;
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t oc = 0; oc < outputs; ++oc) {
+      sums.AddDot(row * outputs + oc, &o.input.values[row * inputs], &o.weights.values[oc * inputs],
+                  inputs);
+    }
+  }
+}
+
+}  // namespace
+
+const Reference kFullyConnected = kSumOf<Multiply>;
+
+}  // namespace lanefuzz::reference

@@ -1,0 +1,93 @@
+#include "reference/requantization.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+#include "reference/output.h"
+#include "reference/rounding.h"
+
+namespace lanefuzz::reference {
+namespace {
+
+// Two in the multiplier, one in converting the sum, one in their product.
+constexpr int kRoundings = 4;
+
+class Gemmlowp {
+ public:
+  explicit Gemmlowp(double multiplier) {
+    int exponent = 0;
+    mantissa_ = static_cast<int64_t>(std::frexp(multiplier, &exponent) * 0x1p31 + 0.5);
+    if (mantissa_ == kOne) mantissa_ /= 2, ++exponent;
+    left_ = std::clamp(exponent, 0, 31);
+    right_ = std::clamp(-exponent, 0, 62);
+  }
+
+  int64_t operator()(int64_t sum) const {
+    const int64_t shifted = std::clamp(sum << left_, -kOne, kOne - 1);
+    const int64_t product = (shifted * mantissa_ + kOne / 2) >> 31;                   // ties up
+    const int64_t size = (std::abs(product) + (int64_t{1} << right_) / 2) >> right_;  // ties away
+    return product < 0 ? -size : size;
+  }
+
+ private:
+  static constexpr int64_t kOne = int64_t{1} << 31;
+  int64_t mantissa_;
+  int left_, right_;
+};
+
+// Fills every `step`th element from `first`: the outputs that share one weight scale.
+void RequantizeChannel(const Operands& o, const Exact& exact, const lf_contract& contract,
+                       float weight_scale, size_t first, size_t step, std::span<Allowed> allowed) {
+  const QuantizedOutput output(o, contract);
+  const double multiplier = double{o.input.scale} * weight_scale / o.output.scale;
+  const auto for_each = [&](auto scheme) {
+    for (size_t i = first; i < allowed.size(); i += step) {
+      const double sum = exact.value[i], real = sum * multiplier;
+      const bool overflows = (exact.magnitude[i] + std::abs(sum)) / 2 > INT32_MAX;
+      allowed[i] = overflows ? output.Anything(real) : scheme(sum, real);
+    }
+  };
+
+  if (contract.requantization == LF_REQUANTIZE_F32_EXACT) {
+    const float single = o.input.scale * weight_scale / o.output.scale;
+    for_each([&](double sum, double real) {
+      const float scaled = static_cast<float>(sum) * single;
+      return output.Exactly(RoundToInteger(scaled), real);
+    });
+  } else if (contract.requantization == LF_REQUANTIZE_GEMMLOWP) {
+    const Gemmlowp gemmlowp(multiplier);
+    for_each([&](double sum, double real) {
+      return output.Exactly(gemmlowp(static_cast<int64_t>(sum)), real);
+    });
+  } else {
+    const bool fixed_point = contract.requantization == LF_REQUANTIZE_FIXED_POINT;
+    const double shift_error = fixed_point ? DoubleRoundingError(multiplier) : 0;
+    for_each([&](double, double real) {
+      return output.Near(real, output.SingleError(real, kRoundings) + shift_error);
+    });
+  }
+}
+
+}  // namespace
+
+double DoubleRoundingError(double multiplier) {
+  // The kernel's multiplier is rounded, and may lie on the other side of a power of two.
+  constexpr double kMargin = kRoundings * kSingle.roundoff;
+  if (multiplier * (1 - kMargin) >= 0.5) return 0;
+  const int right_shift = std::max(-std::ilogb(multiplier * (1 + kMargin)) - 1, 1);
+  return std::ldexp(0.5, -right_shift);
+}
+
+void Requantize(const Operands& o, const Exact& exact, const lf_contract& contract,
+                std::span<Allowed> allowed) {
+  const std::span<const float> scales =
+      o.weights.channel_scales.empty() ? std::span(&o.weights.scale, 1) : o.weights.channel_scales;
+  for (size_t c = 0; c < scales.size(); ++c) {
+    RequantizeChannel(o, exact, contract, scales[c], c, scales.size(), allowed);
+  }
+}
+
+}  // namespace lanefuzz::reference
