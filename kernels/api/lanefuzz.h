@@ -186,6 +186,13 @@ typedef struct lf_kernel {
   void (*destroy)(void* state);
 } lf_kernel;
 
+/* Where a recorded line goes in a standalone reproducer, which is one C file. */
+typedef enum lf_section {
+  LF_SECTION_MAIN, /* a statement of `main` */
+  LF_SECTION_FILE, /* an include or a definition, above `main` */
+  LF_SECTION_LINK  /* flags of the command that builds it */
+} lf_section;
+
 /* Valid for as long as the plug-in is loaded. */
 struct lf_host {
   uint32_t struct_size;
@@ -204,6 +211,13 @@ struct lf_host {
   void (*release)(const lf_host* host, void* memory);
   /* Says which of a library's implementations serves this case, for reports. */
   void (*set_implementation)(const lf_host* host, const char* implementation);
+  /* Null, unless this process prints a reproducer: then both are set before the plug-in is loaded.
+   * A plug-in records each call to its library before making it. Lines may use <math.h>,
+   * <stdint.h>, <stdlib.h>, <string.h>, and `void* guarded(size_t bytes, size_t alignment)`, which
+   * stands for `allocate`. */
+  void (*record)(const lf_host* host, lf_section section, const char* line);
+  /* A `void*` expression for a pointer into a tensor, channel scales or scratch; otherwise null. */
+  const char* (*name_pointer)(const lf_host* host, const void* pointer);
 };
 
 static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contract contract) {
