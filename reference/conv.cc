@@ -1,6 +1,7 @@
 #include "reference/conv.h"
 
 #include "reference/conv_hwc2chw.h"
+#include "reference/deconv.h"
 #include "reference/sum.h"
 #include "reference/taps.h"
 
@@ -27,9 +28,17 @@ void Convolve(const Operands& o, Sums sums) {
   ForEachTap(o.params, o.output.shape, o.input.shape, ConnectPixels(o, sums));
 }
 
+// Each input pixel scatters to a window of the output.
+void Deconvolve(const Operands& o, Sums sums) {
+  const auto connect = ConnectPixels(o, sums);
+  ForEachTap(o.params, o.input.shape, o.output.shape,
+             [&](int64_t in, int64_t out, int64_t tap) { connect(out, in, tap); });
+}
+
 }  // namespace
 
 const Reference kConv = kSumOf<Convolve>;
 const Reference kConvHwc2Chw = kSumOf<Convolve>;
+const Reference kDeconv = kSumOf<Deconvolve>;
 
 }  // namespace lanefuzz::reference

@@ -1,80 +1,74 @@
 #include "reference/float_sum.h"
 
+#include <bit>
 #include <cmath>
-#include <cstddef>
-
-#include "reference/output.h"
-#include "reference/rounding.h"
 
 namespace lanefuzz::reference {
-namespace {
 
-// docs/contracts.md derives this bound.
-class SumBound {
- public:
-  SumBound(const Exact& exact, const lf_contract& contract, int64_t roundings)
-      : format_(FormatOf(contract.accumulator)),
-        exact_up_to_(exact.integers ? format_.exact_integers : 0),
-        relative_(roundings * (format_.roundoff + kOwnRoundoff)),
-        extra_(contract.extra_error) {
-    // A sum that is too small to be normal is exact unless it is flushed; a product is not.
-    const int64_t underflows = contract.flushes_denormals ? 2 * roundings : roundings;
-    absolute_ = underflows * UnderflowError(contract) * (1 + relative_);
-  }
-
-  double Error(double magnitude) const {
-    return extra_ * magnitude + (magnitude <= exact_up_to_ ? 0 : relative_ * magnitude + absolute_);
-  }
-
-  // Whether nothing can be said of a sum whose partial sums stay within `reach`, but for errors.
-  bool Void(double magnitude, double reach) const {
-    return (relative_ >= 1 && magnitude > exact_up_to_) || reach + Error(magnitude) > format_.max;
-  }
-
- private:
-  Format format_;
-  double exact_up_to_, relative_, extra_, absolute_;
-};
-
-Allowed AllowFinite(const FloatOutput& output, const SumBound& bound, double value,
-                    double magnitude, double flushed) {
-  // The worst order adds all the terms of one sign first.
-  if (bound.Void(magnitude, (magnitude + std::abs(value)) / 2)) return output.Anything(value);
-  const double error = bound.Error(magnitude) + flushed;
-  Allowed allowed = output.Near(value, error);
-  if (error >= magnitude && magnitude > 0) allowed.flags |= Allowed::kUnchecked;
-  return allowed;
+FloatSum::FloatSum(const lf_params& params, const Exact& exact, const lf_contract& contract,
+                   int64_t roundings)
+    : exact_(exact),
+      output_(params, contract),
+      accumulator_(FormatOf(contract.accumulator)),
+      flushes_operands_(contract.flushes_denormals && !exact.flushable.empty()),
+      exact_up_to_(exact.integers ? accumulator_.exact_integers : 0),
+      overflows_past_(roundings > 0 ? accumulator_.max : kInfinity),
+      relative_(roundings * (accumulator_.roundoff + kOwnRoundoff)),
+      extra_(contract.extra_error) {
+  // An addition whose result is denormal is exact unless it is flushed; a product is not.
+  const double underflow =
+      contract.flushes_denormals ? 2 * accumulator_.min_normal : accumulator_.min_denormal / 2;
+  absolute_ = roundings * underflow * (1 + relative_);
+  if (flushes_operands_) may_be_nan_ |= Exact::kNanIfFlushed;
+  if (contract.padding == LF_PADDING_EITHER) may_be_nan_ |= Exact::kNonFiniteOnPadding;
+  if (contract.padding == LF_PADDING_MULTIPLIED) must_be_nan_ |= Exact::kNonFiniteOnPadding;
 }
 
-Allowed AllowNonFinite(const FloatOutput& output, const SumBound& bound, double value,
-                       double magnitude) {
-  if (std::isnan(value)) return output.Nan();
-  const Allowed allowed = output.Near(value, 0);
-  return bound.Void(magnitude, magnitude) ? output.OrNan(allowed) : allowed;
+inline double FloatSum::RoundingError(double magnitude) const {
+  return magnitude <= exact_up_to_ ? 0 : relative_ * magnitude + absolute_;
 }
 
-}  // namespace
+inline double FloatSum::Error(size_t i) const {
+  const double magnitude = exact_.magnitude[i];
+  const double flushed = flushes_operands_ ? exact_.flushable[i] : 0;
+  return RoundingError(magnitude) + extra_ * magnitude + flushed;
+}
 
-void AllowFloatSum(const lf_params& params, const Exact& exact, const lf_contract& contract,
-                   int64_t roundings, std::span<Allowed> allowed) {
-  const FloatOutput output(params, contract);
-  const SumBound bound(exact, contract, roundings);
-  const bool flushes = contract.flushes_denormals && !exact.flushable.empty();
-  const uint8_t must_be_nan =
-      contract.padding == LF_PADDING_MULTIPLIED ? Exact::kNonFiniteOnPadding : 0;
-  const uint8_t may_be_nan =
-      (contract.padding == LF_PADDING_EITHER ? Exact::kNonFiniteOnPadding : 0) |
-      (flushes ? Exact::kNanIfFlushed : 0);
+inline bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
+  return (relative_ >= 1 && magnitude > exact_up_to_) ||
+         largest_partial_sum + RoundingError(magnitude) > overflows_past_;
+}
 
-  for (size_t i = 0; i < allowed.size(); ++i) {
-    const double value = exact.value[i], magnitude = exact.magnitude[i];
-    Allowed result = std::isfinite(value) ? AllowFinite(output, bound, value, magnitude,
-                                                        flushes ? exact.flushable[i] : 0)
-                                          : AllowNonFinite(output, bound, value, magnitude);
-    if (exact.marks[i] & may_be_nan) result = output.OrNan(result);
-    if (exact.marks[i] & must_be_nan) result = output.Nan();
-    allowed[i] = result;
+// The result is within `error` of the element's value, which is `sum` times a factor `scale`.
+[[gnu::always_inline]] inline Allowed FloatSum::Allow(size_t i, double sum, double error,
+                                                      double scale) const {
+  const double value = exact_.value[i], magnitude = exact_.magnitude[i];
+  if (std::isnan(value) || (exact_.marks[i] & must_be_nan_)) return output_.Nan();
+  Allowed allowed;
+  if (std::isinf(value)) {
+    allowed = output_.Near(value, 0);
+    if (Unbounded(magnitude, magnitude)) allowed = output_.OrNan(allowed);
+  } else if (Unbounded(magnitude, (magnitude + std::abs(sum)) / 2)) {  // one sign's terms first
+    allowed = output_.Anything(value);
+  } else {
+    allowed = output_.Near(value, error);
+    if (error >= magnitude * scale && magnitude > 0) allowed.flags |= Allowed::kUnchecked;
   }
+  return exact_.marks[i] & may_be_nan_ ? output_.OrNan(allowed) : allowed;
+}
+
+void FloatSum::AllowAll(std::span<Allowed> allowed) const {
+  for (size_t i = 0; i < allowed.size(); ++i) allowed[i] = Allow(i, exact_.value[i], Error(i), 1);
+}
+
+Allowed FloatSum::AllowMean(size_t i, int64_t divisor) const {
+  const double mean = exact_.value[i], scale = 1.0 / divisor;
+  if (divisor > accumulator_.exact_integers) return output_.Anything(mean);
+  double error = Error(i) * scale;
+  if (!std::has_single_bit(static_cast<uint64_t>(divisor))) {  // its reciprocal is rounded
+    error += (std::abs(mean) + error) * (accumulator_.roundoff + kOwnRoundoff);
+  }
+  return Allow(i, mean * divisor, error, scale);
 }
 
 }  // namespace lanefuzz::reference

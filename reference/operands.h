@@ -67,6 +67,7 @@ struct Exact {
   bool integers = false;  // every finite operand is an integer
   // How far each value can move if denormal operands count as zero. Empty if there are none.
   std::vector<double> flushable;
+  std::vector<double> divisors;  // avg_pool, softmax: what each pixel's values were divided by
 
   // Starts a result of this many zeros, in the same storage.
   void Reset(size_t outputs) {
@@ -74,6 +75,7 @@ struct Exact {
     magnitude.assign(outputs, 0);
     marks.assign(outputs, 0);
     flushable.clear();
+    divisors.clear();
     terms = 0;
     unit = 1;
     integers = false;

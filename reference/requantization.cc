@@ -46,7 +46,7 @@ void RequantizeChannel(const Operands& o, const Exact& exact, const lf_contract&
   const auto for_each = [&](auto scheme) {
     for (size_t i = first; i < allowed.size(); i += step) {
       const double sum = exact.value[i], real = sum * multiplier;
-      const bool overflows = (exact.magnitude[i] + std::abs(sum)) / 2 > INT32_MAX;
+      const bool overflows = OverflowsInt32(sum, exact.magnitude[i]);
       allowed[i] = overflows ? output.Anything(real) : scheme(sum, real);
     }
   };
@@ -63,8 +63,8 @@ void RequantizeChannel(const Operands& o, const Exact& exact, const lf_contract&
       return output.Exactly(gemmlowp(static_cast<int64_t>(sum)), real);
     });
   } else {
-    const bool fixed_point = contract.requantization == LF_REQUANTIZE_FIXED_POINT;
-    const double shift_error = fixed_point ? DoubleRoundingError(multiplier) : 0;
+    const double shift_error =
+        IsFixedPoint(contract.requantization) ? DoubleRoundingError(multiplier) : 0;
     for_each([&](double, double real) {
       return output.Near(real, output.SingleError(real, kRoundings) + shift_error);
     });
@@ -81,10 +81,10 @@ double DoubleRoundingError(double multiplier) {
   return std::ldexp(0.5, -right_shift);
 }
 
-void Requantize(const Operands& o, const Exact& exact, const lf_contract& contract,
-                std::span<Allowed> allowed) {
+void Requantize(const Operands& o, const Operand& weights, const Exact& exact,
+                const lf_contract& contract, std::span<Allowed> allowed) {
   const std::span<const float> scales =
-      o.weights.channel_scales.empty() ? std::span(&o.weights.scale, 1) : o.weights.channel_scales;
+      weights.channel_scales.empty() ? std::span(&weights.scale, 1) : weights.channel_scales;
   for (size_t c = 0; c < scales.size(); ++c) {
     RequantizeChannel(o, exact, contract, scales[c], c, scales.size(), allowed);
   }

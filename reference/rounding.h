@@ -37,10 +37,4 @@ constexpr const Format& FormatOf(lf_accumulator accumulator) {
   return accumulator == LF_ACCUMULATE_F16 ? kHalf : kSingle;
 }
 
-// The absolute error of one operation whose result is too small to be normal.
-constexpr double UnderflowError(const lf_contract& contract) {
-  const Format& format = FormatOf(contract.accumulator);
-  return contract.flushes_denormals ? format.min_normal : format.min_denormal / 2;
-}
-
 }  // namespace lanefuzz::reference

@@ -1,5 +1,5 @@
-// Operators whose every output is a bias plus a sum of products of inputs and weights. Each says
-// which products go where; all that depends on the data or the contract is here.
+// Operators whose every output is a sum of terms, such as a bias and products of inputs and
+// weights. Each says which terms go where; all that depends on the data or the contract is here.
 #pragma once
 
 #include <cmath>
@@ -32,22 +32,20 @@ struct Sums {
   }
 };
 
-// Adds the products of every output, except those on padding.
-using AddProducts = void (*)(const Operands&, Sums);
+// Adds the terms of every output, except the bias and those on padding.
+using AddTerms = void (*)(const Operands&, Sums);
 
 // Where the output channel is among the axes of the weights.
 enum class ChannelAxis { kFirst, kLast };
 
-void EvaluateSum(const Operands& operands, AddProducts add_products, ChannelAxis axis,
-                 Exact& exact);
+void EvaluateSum(const Operands& operands, AddTerms add_terms, ChannelAxis axis, Exact& exact);
 
 void AllowSum(const Operands& operands, const Exact& exact, const lf_contract& contract,
               std::vector<Allowed>& allowed);
 
-template <AddProducts kAddProducts, ChannelAxis kAxis = ChannelAxis::kFirst>
-inline constexpr Reference kSumOf = {[](const Operands& operands, Exact& exact) {
-                                       EvaluateSum(operands, kAddProducts, kAxis, exact);
-                                     },
-                                     AllowSum};
+template <AddTerms kAddTerms, ChannelAxis kAxis = ChannelAxis::kFirst>
+inline constexpr Reference kSumOf = {
+    [](const Operands& operands, Exact& exact) { EvaluateSum(operands, kAddTerms, kAxis, exact); },
+    AllowSum};
 
 }  // namespace lanefuzz::reference

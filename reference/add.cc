@@ -1,0 +1,63 @@
+#include "reference/add.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "reference/broadcast.h"
+#include "reference/float_sum.h"
+#include "reference/output.h"
+#include "reference/sum.h"
+
+namespace lanefuzz::reference {
+namespace {
+
+void AddBoth(const Operands& o, Sums sums) {
+  ForEachPair(o, [&](int64_t i, double a, double b) {
+    sums.Add(i, a);
+    sums.Add(i, b);
+  });
+}
+
+void Evaluate(const Operands& o, Exact& exact) {
+  if (IsFloat(o.params.type)) {
+    EvaluateSum(o, AddBoth, ChannelAxis::kLast, exact);
+  } else {
+    exact.Reset(o.output.shape.Elements());
+    ForEachPair(o, [&](int64_t i, double a, double b) {
+      exact.value[i] = a * o.input.scale + b * o.input2.scale;
+      exact.magnitude[i] = std::abs(a) + std::abs(b);  // unscaled, as the bound needs it
+    });
+  }
+  exact.terms = 2;
+}
+
+// One bound, derived in docs/contracts.md, covers both ways in which libraries rescale two inputs.
+void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& contract,
+                    std::vector<Allowed>& allowed) {
+  constexpr double kSingleError = 6 * kSingle.roundoff;
+  constexpr double kMultiplierError = 0x1p-21, kIntermediateError = 10 * 0x1p-21;
+  const QuantizedOutput output(o, contract);
+  const double ratio = double{std::max(o.input.scale, o.input2.scale)} / o.output.scale;
+  const double offsets =
+      2 * ratio * (std::abs(o.input.zero_point) + std::abs(o.input2.zero_point)) +
+      std::abs(o.output.zero_point);
+  const double fixed_error = kSingleError * offsets + kIntermediateError * ratio;
+  const double error_per_step = (kSingleError + kMultiplierError) * ratio;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    allowed[i] = output.Near(exact.value[i] / o.output.scale,
+                             fixed_error + error_per_step * exact.magnitude[i]);
+  }
+}
+
+void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
+           std::vector<Allowed>& allowed) {
+  allowed.resize(exact.value.size());
+  if (!IsFloat(o.params.type)) return AllowQuantized(o, exact, contract, allowed);
+  FloatSum(o.params, exact, contract, /*roundings=*/0).AllowAll(allowed);
+}
+
+}  // namespace
+
+const Reference kAdd = {Evaluate, Allow};
+
+}  // namespace lanefuzz::reference

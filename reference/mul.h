@@ -1,0 +1,10 @@
+// The product of two tensors of one rank, where an extent of 1 broadcasts.
+#pragma once
+
+#include "reference/operands.h"
+
+namespace lanefuzz::reference {
+
+extern const Reference kMul;
+
+}  // namespace lanefuzz::reference

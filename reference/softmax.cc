@@ -1,0 +1,116 @@
+#include "reference/softmax.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "reference/output.h"
+#include "reference/requantization.h"
+
+namespace lanefuzz::reference {
+namespace {
+
+// Further below the maximum, an exponential underflows whatever the error of its argument.
+constexpr double kFarthest = 128;
+
+// p[c] = exp(x[c] - max) / sum. Errors in the arguments grow with their distance from the maximum,
+// so `magnitude` holds an element's own distance plus the mean distance, weighted by p.
+void Evaluate(const Operands& o, Exact& exact) {
+  const size_t channels = o.input.shape[3], rows = o.input.values.size() / channels;
+  const double scale = IsFloat(o.params.type) ? 1 : o.input.scale;
+  exact.Reset(rows * channels);
+  exact.terms = channels;
+  for (size_t row = 0; row < rows; ++row) {
+    const std::span x = o.input.values.subspan(row * channels, channels);
+    double* p = &exact.value[row * channels];
+    double* distance = &exact.magnitude[row * channels];
+    const double max = *std::max_element(x.begin(), x.end());
+    double sum = 0, weighted_distance = 0;
+    for (size_t c = 0; c < channels; ++c) {
+      p[c] = std::exp((x[c] - max) * scale);
+      distance[c] = std::min((max - x[c]) * scale, kFarthest);
+      sum += p[c];
+      weighted_distance += p[c] * distance[c];
+    }
+    for (size_t c = 0; c < channels; ++c) {
+      p[c] /= sum;
+      distance[c] += weighted_distance / sum;
+    }
+    exact.divisors.push_back(sum);
+    if (std::any_of(x.begin(), x.end(), [](double v) { return std::isnan(v); })) {
+      std::fill_n(&exact.marks[row * channels], channels, Exact::kNanInWindow);
+    }
+  }
+}
+
+// Libraries cut `exp` off near the smallest normal number, whether or not they flush denormals.
+double Cutoff(const Format& format) { return 2 * format.min_normal; }
+
+// The first-order relative error of element i. docs/contracts.md derives it.
+double RelativeError(const Format& format, const Exact& exact, size_t i) {
+  constexpr double kExpRoundings = 8, kArgumentRoundings = 3;
+  const double roundings =
+      2 * kExpRoundings + kArgumentRoundings * exact.magnitude[i] + (exact.terms + 1);
+  return roundings * (format.roundoff + kOwnRoundoff) + exact.terms * Cutoff(format);
+}
+
+// Past this, the error with its higher-order terms is as large as the value.
+constexpr double kUsefulError = 0.5;
+
+double Compounded(double relative) { return relative / (1 - relative); }
+
+void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contract,
+                 std::vector<Allowed>& allowed) {
+  const FloatOutput output(o.params, contract);
+  const Format& format = FormatOf(contract.accumulator);
+  const double flushed = contract.flushes_denormals ? 4 * FormatOf(o.params.type).min_normal : 0;
+  const float least = output.Near(0, 0).low;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    const double p = exact.value[i], relative = RelativeError(format, exact, i) + flushed;
+    if (exact.marks[i] == Exact::kNanInWindow && contract.nan == LF_NAN_PROPAGATE) {
+      allowed[i] = output.Nan();
+    } else if (std::isnan(p) || relative >= kUsefulError) {
+      allowed[i] = output.Anything(p);
+    } else {
+      allowed[i] =
+          output.Near(p, p * (Compounded(relative) + contract.extra_error) + Cutoff(format));
+      allowed[i].low = std::max(allowed[i].low, least);
+    }
+  }
+}
+
+void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& contract,
+                    std::vector<Allowed>& allowed) {
+  const QuantizedOutput output(o, contract);
+  const double channels = exact.terms, steps = 1.0 / o.output.scale;
+  // Inputs may be scaled before the maximum is subtracted, or their difference after.
+  const double dequantized = 4 * 255 * kSingle.roundoff * o.input.scale;
+  // Half a step of a table of integers whose sum fits in 32 bits, each exact in f32.
+  const double entry_error =
+      IsFixedPoint(contract.requantization) ? 0.5 / std::min(UINT32_MAX / channels, 0x1p23 - 1) : 0;
+  for (size_t row = 0, i = 0; row < exact.divisors.size(); ++row) {
+    const double least_sum = exact.divisors[row] - channels * entry_error;
+    for (int64_t c = 0; c < exact.terms; ++c, ++i) {
+      const double p = exact.value[i], real = p * steps;
+      const double relative = RelativeError(kSingle, exact, i) + dequantized;
+      const double table_error = entry_error * (1 + p * channels) / least_sum;
+      const double error = (p * Compounded(relative) + Cutoff(kSingle) + table_error) * steps;
+      allowed[i] = relative >= kUsefulError || least_sum <= 0
+                       ? output.Anything(real)
+                       : output.Near(real, error + output.SingleError(real, 2));
+    }
+  }
+}
+
+void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
+           std::vector<Allowed>& allowed) {
+  allowed.resize(exact.value.size());
+  if (IsFloat(o.params.type)) return AllowFloats(o, exact, contract, allowed);
+  AllowQuantized(o, exact, contract, allowed);
+}
+
+}  // namespace
+
+const Reference kSoftmax = {Evaluate, Allow};
+
+}  // namespace lanefuzz::reference
