@@ -1,0 +1,18 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+cc_library(
+    name = "recorder",
+    srcs = ["recorder.cc"],
+    hdrs = [
+        "recorder.h",
+        "tensors.h",
+    ],
+    visibility = ["//kernels:__subpackages__"],
+    deps = ["//kernels/api"],
+)
+
+unit_test(
+    name = "recorder_test",
+    deps = [":recorder"],
+)

@@ -1,0 +1,83 @@
+#include "kernels/recorder/recorder.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+namespace lanefuzz::recorder {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+Lines lines;
+float buffer[4];
+int object;
+enum Flag { kFirst = 1, kSecond = 4 };
+
+int Open(int** handle) { return *handle = &object, 0; }
+int* Borrow() { return &object; }
+void Use(const void*, const void*) {}
+int Mix(int8_t clamp, float scale, uint32_t flags) {
+  return static_cast<int>(clamp * scale + flags);
+}
+size_t Second(const size_t* shape) { return shape[1]; }
+size_t LinesSoFar() { return lines.size(); }
+
+class RecorderTest : public testing::Test {
+ protected:
+  RecorderTest() {
+    lines.clear();
+    Attach(&host_);
+  }
+
+  lf_host host_{
+      .allocate = [](const lf_host*, const char*, size_t, size_t) -> void* { return &object; },
+      .record = [](const lf_host*, lf_section, const char* line) { lines.emplace_back(line); },
+      .name_pointer = [](const lf_host*, const void* p) { return p == buffer ? "input" : nullptr; },
+  };
+};
+
+TEST_F(RecorderTest, ConvertsAndSpellsScalars) {
+  EXPECT_EQ(LF_FUNCTION(Mix)({-128.0f, 0.5f, LF_CONSTANT(kFirst) | 0 | LF_CONSTANT(kSecond)}), -59);
+  EXPECT_EQ(lines, Lines{"Mix(-128.0f, 0.5f, kFirst | kSecond);"});
+}
+
+TEST_F(RecorderTest, SpellsFloatsExactly) {
+  EXPECT_EQ(Argument(-0.0f).text(), "-0.0f");
+  EXPECT_EQ(Argument(std::nextafter(1.0f, 2.0f)).text(), "1.0000001f");
+  EXPECT_EQ(Argument(1e30f).text(), "1e+30f");
+  EXPECT_EQ(Argument(-INFINITY).text(), "-INFINITY");
+}
+
+TEST_F(RecorderTest, NamesHandlesAndBuffers) {
+  int* handle = nullptr;
+  LF_FUNCTION(Open)({Argument::Out("int*", "handle", &handle)});
+  LF_FUNCTION(Use)({handle, buffer});
+  LF_FUNCTION(Use)({LF_FUNCTION(Borrow).Keep<int*>("int*", "handle", {}), nullptr});
+  LF_FUNCTION(Use)({Allocate("copy", 4, 64), nullptr});
+  EXPECT_EQ(lines, (Lines{"int* handle_1;", "Open(&handle_1);", "Use(handle_1, input);",
+                          "int* handle_2 = Borrow();", "Use(handle_2, NULL);",
+                          "void* memory_1 = guarded(4, 64);", "Use(memory_1, NULL);"}));
+}
+
+TEST_F(RecorderTest, SpellsArraysInPlace) {
+  const size_t shape[] = {2, 3};
+  EXPECT_EQ(LF_FUNCTION(Second)({Argument::Array<size_t>("size_t", shape)}), 3);
+  EXPECT_EQ(lines, Lines{"Second((size_t[]){2, 3});"});
+}
+
+TEST_F(RecorderTest, RecordsBeforeCalling) { EXPECT_EQ(LF_FUNCTION(LinesSoFar)({}), 1); }
+
+TEST_F(RecorderTest, OnlyCallsWhenNotRecording) {
+  host_.record = nullptr;
+  EXPECT_EQ(LF_FUNCTION(Mix)({2, 3.0f, 1}), 7);
+  EXPECT_EQ(Argument(&object).text(), "");
+}
+
+TEST_F(RecorderTest, AbortsOnAnAdaptersMistakes) {
+  EXPECT_DEATH(LF_FUNCTION(Mix)({1}), "Mix: called with the wrong number");
+  EXPECT_DEATH(LF_FUNCTION(Use)({&object, nullptr}), "points to nothing recorded");
+}
+
+}  // namespace
+}  // namespace lanefuzz::recorder

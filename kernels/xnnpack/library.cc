@@ -1,0 +1,181 @@
+#include "kernels/xnnpack/library.h"
+
+#include <cpuinfo.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <xnnpack.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
+#include <cstring>
+#include <map>
+
+#include "kernels/recorder/recorder.h"
+
+namespace lanefuzz::xnnpack {
+namespace {
+
+using recorder::Host;
+using recorder::Record;
+
+#if defined(__x86_64__)
+
+constexpr Isa kIsas[] = {
+    {"sse2", "sse2", false, "output.c=8 rows_total=4", "output.c=4 rows_total=3 input.c=8",
+     "output.c=8 window=9"},
+    {"sse41", "ssse3 sse4_1", false, "output.c=8 rows_total=4", "output.c=4 rows_total=3 input.c=8",
+     "output.c=8 window=9"},
+    {"avx", "avx", false, "output.c=16 rows_total=5", "output.c=4 rows_total=2 input.c=8",
+     "output.c=16 window=9"},
+    {"avx2", "avx2 fma f16c", true, "output.c=16 rows_total=5", "output.c=8 rows_total=3 input.c=8",
+     "output.c=16 window=9"},
+    {"avx512", "avx512f avx512bw avx512dq avx512vl", true, "output.c=16 rows_total=7",
+     "output.c=16 rows_total=4 input.c=8", "output.c=32 window=9"},
+};
+
+// The flags that init.c consults, each with the index of the first ISA that keeps it.
+constexpr struct {
+  const char* name;
+  bool cpuinfo_x86_isa::*flag;
+  ptrdiff_t first_isa;
+} kFeatures[] = {
+    {"ssse3", &cpuinfo_x86_isa::ssse3, 1},     {"sse4_1", &cpuinfo_x86_isa::sse4_1, 1},
+    {"avx", &cpuinfo_x86_isa::avx, 2},         {"f16c", &cpuinfo_x86_isa::f16c, 3},
+    {"fma3", &cpuinfo_x86_isa::fma3, 3},       {"avx2", &cpuinfo_x86_isa::avx2, 3},
+    {"avx512f", &cpuinfo_x86_isa::avx512f, 4}, {"xop", &cpuinfo_x86_isa::xop, 4},
+};
+
+void HoldTo(const Isa& isa) {
+  for (const auto& feature : kFeatures) {
+    if (&isa - kIsas >= feature.first_isa) continue;
+    Record(LF_SECTION_MAIN, std::string("cpuinfo_isa.") + feature.name + " = false;");
+    cpuinfo_isa.*feature.flag = false;
+  }
+}
+
+#else
+
+constexpr Isa kIsas[] = {{"neon", "asimd", true, "output.c=8 rows_total=6",
+                          "output.c=16 rows_total=4 input.c=8", "output.c=16 window=9"}};
+
+void HoldTo(const Isa&) {}
+
+#endif
+
+// Sizes of the blocks in use, which `reallocate` needs. XNNPACK allocates only while it creates or
+// sets up an operator, on the calling thread, and frees all of it with the operator.
+std::map<void*, size_t> block_sizes;
+
+void* AllocateAligned(void*, size_t alignment, size_t bytes) {
+  void* block = Host().allocate(&Host(), "XNNPACK's own buffer", bytes, alignment);
+  block_sizes[block] = bytes;
+  return block;
+}
+
+void* Allocate(void*, size_t bytes) {
+  return AllocateAligned(nullptr, alignof(std::max_align_t), bytes);
+}
+
+void Release(void*, void* block) {
+  if (block == nullptr) return;
+  if (block_sizes.erase(block) == 0) recorder::Abort("XNNPACK", "freed a block that is not in use");
+  Host().release(&Host(), block);
+}
+
+// Always moves the block, so that a pointer kept into the old one shows.
+void* Reallocate(void*, void* old, size_t bytes) {
+  void* block = Allocate(nullptr, bytes);
+  if (const auto found = block_sizes.find(old); found != block_sizes.end()) {
+    std::memcpy(block, old, std::min(bytes, found->second));
+  }
+  Release(nullptr, old);
+  return block;
+}
+
+constexpr xnn_allocator kAllocator = {nullptr, Allocate,        Reallocate,
+                                      Release, AllocateAligned, Release};
+
+// A reproducer guards the library's own buffers as well, or an overrun of one would not show.
+constexpr char kPreamble[] = R"(#include <cpuinfo.h>
+#include <xnnpack.h>
+
+static struct { void* start; size_t size; } blocks[256];
+static int block_count;
+static void* allocate_aligned(void* context, size_t alignment, size_t size) {
+  blocks[block_count].size = size;
+  return blocks[block_count++].start = guarded(size, alignment);
+}
+static void* allocate(void* context, size_t size) { return allocate_aligned(context, 16, size); }
+static void* reallocate(void* context, void* old, size_t size) {
+  void* block = allocate(context, size);
+  for (int i = 0; i < block_count; i++) {
+    if (blocks[i].start == old) memcpy(block, old, size < blocks[i].size ? size : blocks[i].size);
+  }
+  return block;
+}
+static void keep(void* context, void* block) {}
+static const struct xnn_allocator allocator = {
+    NULL, allocate, reallocate, keep, allocate_aligned, keep};)";
+
+std::span<const uint8_t> BuildId(const char* image) {
+  const auto* elf = reinterpret_cast<const ElfW(Ehdr)*>(image);
+  const auto* segments = reinterpret_cast<const ElfW(Phdr)*>(image + elf->e_phoff);
+  const auto padded = [](size_t bytes) { return (bytes + 3) / 4 * 4; };
+  for (const auto& segment : std::span(segments, elf->e_phnum)) {
+    if (segment.p_type != PT_NOTE) continue;
+    const char* next = image + segment.p_vaddr;
+    for (const char* end = next + segment.p_memsz; next < end;) {
+      const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(next);
+      const char* data = next + sizeof *note + padded(note->n_namesz);
+      if (note->n_type == NT_GNU_BUILD_ID) {
+        return {reinterpret_cast<const uint8_t*>(data), note->n_descsz};
+      }
+      next = data + padded(note->n_descsz);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const Isa> Isas() {
+  if (!cpuinfo_initialize()) recorder::Abort("cpuinfo_initialize", "failed");
+  // AVX-512 is offered only where it runs. Most machines would list it just to skip it.
+  static const bool drop_last = CPUINFO_ARCH_X86_64 && !cpuinfo_has_x86_avx512f();
+  return std::span(kIsas).first(std::size(kIsas) - (drop_last ? 1 : 0));
+}
+
+void Initialize(const Isa& isa) {
+  Record(LF_SECTION_FILE, kPreamble);
+  Record(LF_SECTION_LINK, "-lXNNPACK -lcpuinfo -lpthreadpool");
+  LF_FUNCTION(cpuinfo_initialize)({});
+  HoldTo(isa);
+  const auto allocator = recorder::Argument::Pointer(&kAllocator, "&allocator");
+  if (LF_FUNCTION(xnn_initialize)({allocator}) != xnn_status_success) {
+    recorder::Abort("xnn_initialize", "failed");
+  }
+}
+
+pthreadpool_t ThreadPool(int threads) {
+  if (threads <= 1) return nullptr;
+  static std::map<int, pthreadpool_t> pools;
+  pthreadpool_t& pool = pools[threads];
+  if (pool == nullptr) {
+    pool = LF_FUNCTION(pthreadpool_create).Keep<pthreadpool_t>("pthreadpool_t", "pool", {threads});
+    if (pool == nullptr) recorder::Abort("pthreadpool_create", "failed");
+  }
+  return pool;
+}
+
+std::string Identity() {
+  Dl_info object;
+  dladdr(reinterpret_cast<void*>(xnn_initialize), &object);
+  const auto id = BuildId(static_cast<const char*>(object.dli_fbase));
+  if (id.size() < 4) return std::string("XNNPACK at ") + object.dli_fname;
+  char text[32];
+  std::snprintf(text, sizeof text, "XNNPACK build %02x%02x%02x%02x", id[0], id[1], id[2], id[3]);
+  return text;
+}
+
+}  // namespace lanefuzz::xnnpack
