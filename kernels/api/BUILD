@@ -2,6 +2,9 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "api",
-    hdrs = ["lanefuzz.h"],
+    hdrs = [
+        "lanefuzz.h",
+        "microkernel.h",
+    ],
     visibility = ["//visibility:public"],
 )

@@ -1,0 +1,79 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
+
+cc_library(
+    name = "loops",
+    hdrs = ["tables.h"] + glob(["loops/*.h"]),
+    deps = [
+        "//kernels/api",
+        "//kernels/drivers",
+    ],
+)
+
+cc_library(
+    name = "x86",
+    hdrs = ["x86/partial.h"],
+    deps = [":loops"],
+)
+
+# Without the vectorizers, which would turn these into SSE2 kernels.
+cc_library(
+    name = "scalar",
+    srcs = glob(["scalar/*"]),
+    copts = [
+        "-fno-exceptions",
+        "-fno-slp-vectorize",
+        "-fno-vectorize",
+    ],
+    deps = [
+        ":loops",
+        "//third_party:fp16",
+    ],
+)
+
+[
+    cc_library(
+        name = isa,
+        srcs = glob([isa + "/*"]),
+        copts = ["-fno-exceptions"] + flags,
+        target_compatible_with = ["@platforms//cpu:x86_64"],
+        deps = [
+            ":loops",
+            ":x86",
+        ],
+    )
+    for isa, flags in {
+        "avx2": [
+            "-mavx2",
+            "-mf16c",
+            "-mfma",
+        ],
+        "sse41": ["-msse4.1"],
+    }.items()
+]
+
+cc_library(
+    name = "kernels",
+    srcs = ["plugin.cc"],
+    copts = ["-fno-exceptions"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":loops",
+        ":scalar",
+        "//kernels/api",
+        "//kernels/drivers",
+    ] + select({
+        "@platforms//cpu:x86_64": [
+            ":avx2",
+            ":sse41",
+        ],
+        "//conditions:default": [],
+    }),
+    alwayslink = True,
+)
+
+lanefuzz_plugin(
+    name = "builtin",
+    visibility = ["//visibility:public"],
+    deps = [":kernels"],
+)

@@ -1,0 +1,13 @@
+#include "kernels/builtin/avx2/lanes.h"
+#include "kernels/builtin/loops/formats.h"
+#include "kernels/builtin/loops/gemm.h"
+#include "kernels/builtin/tables.h"
+
+namespace lanefuzz::builtin::avx2 {
+
+constinit const Table<lf_igemm> kConvHwc2Chw = {
+    {LF_TYPE_F32, Igemm<Float<Avx2, float>, 6, 2>()},
+    {LF_TYPE_F16, Igemm<Float<Avx2, Half>, 6, 2>()},
+};
+
+}  // namespace lanefuzz::builtin::avx2

@@ -1,0 +1,112 @@
+// Names every built-in microkernel, gives it its driver and states its contract.
+#include <cstdio>
+
+#include "kernels/api/lanefuzz.h"
+#include "kernels/builtin/tables.h"
+#include "kernels/drivers/drivers.h"
+#include "kernels/drivers/planar.h"
+
+namespace lanefuzz::builtin {
+namespace {
+
+// snprintf rather than std::string, which MSan cannot see into.
+struct Text {
+  template <typename... Args>
+  explicit Text(const char* format, Args... args) {
+    std::snprintf(chars, sizeof chars, format, args...);
+  }
+  char chars[96];
+};
+
+class Registrar {
+ public:
+  Registrar(const lf_host* host, const char* isa, const char* cpu)
+      : host_(host), isa_(isa), cpu_(cpu) {}
+
+  void FullyConnected(Table<lf_gemm> table) const {
+    for (const auto& entry : table) {
+      const lf_gemm& m = entry.microkernel;
+      Add("fully_connected", entry, lf_drive_gemm, Text("%zux%zu", m.row_tile, m.column_tile),
+          Text("rows=%zu output.c=%zu input.c=%zu", m.row_tile, m.column_tile, m.depth_tile), kSum);
+    }
+  }
+
+  void ConvHwc2Chw(Table<lf_igemm> table) const {
+    for (const auto& entry : table) {
+      const lf_igemm& m = entry.microkernel;
+      Add("conv_hwc2chw", entry, lf_drive_igemm, Text("%zux%zu", m.row_tile, m.column_tile),
+          Text("output.w=%zu output.c=%zu", m.row_tile, m.column_tile), kSum);
+    }
+  }
+
+  void Depthwise(Table<lf_depthwise> nhwc, Table<drivers::PlanarMicrokernel> nchw) const {
+    lf_contract contract = kSum;
+    contract.domain = "layout == nhwc";
+    Channelwise("depthwise_conv", nhwc, lf_drive_depthwise, contract);
+    contract.domain = "layout == nchw";
+    for (const auto& entry : nchw) {
+      const drivers::PlanarMicrokernel& m = entry.microkernel;
+      Add("depthwise_conv", entry, drivers::DrivePlanar, Text("nchw-%zux%zu", m.row_tile, m.lanes),
+          Text("output.h=%zu output.w=%zu", m.row_tile, m.lanes), contract);
+    }
+  }
+
+  void MaxPool(Table<lf_depthwise> table) const {
+    Channelwise("max_pool", table, lf_drive_max_pool,
+                {.nan = LF_NAN_IGNORE, .empty_window = LF_EMPTY_IDENTITY});
+  }
+
+ private:
+  static constexpr lf_contract kSum = {.nan = LF_NAN_PROPAGATE, .padding = LF_PADDING_MULTIPLIED};
+
+  template <typename Microkernel>
+  using Driver = void (*)(const Microkernel*, lf_kernel*);
+
+  void Channelwise(const char* op, Table<lf_depthwise> table, Driver<lf_depthwise> drive,
+                   const lf_contract& contract) const {
+    for (const auto& entry : table) {
+      const lf_depthwise& m = entry.microkernel;
+      Add(op, entry, drive, Text("c%zu", m.channel_tile),
+          Text("output.c=%zu window=%zu", m.channel_tile, m.pass_taps), contract);
+    }
+  }
+
+  template <typename Microkernel>
+  void Add(const char* op, const Entry<Microkernel>& entry, Driver<Microkernel> drive,
+           const Text& shape, const Text& tiles, lf_contract contract) const {
+    static constexpr const char* kTypes[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8"};
+    const char* scheme = entry.requantization == LF_REQUANTIZE_GEMMLOWP ? "-gemmlowp" : "";
+    const Text name("%s-%s-%s%s-%s", kTypes[entry.type], op, shape.chars, scheme, isa_);
+    lf_kernel kernel = {.name = name.chars, .op = op, .type = entry.type, .isa = isa_};
+    drive(&entry.microkernel, &kernel);
+    contract.tiles = tiles.chars;
+    contract.cpu = cpu_;
+    contract.requantization = entry.requantization;
+    lf_add_kernel(host_, kernel, contract);
+  }
+
+  const lf_host* host_;
+  const char* isa_;
+  const char* cpu_;
+};
+
+}  // namespace
+}  // namespace lanefuzz::builtin
+
+#define LF_ADD_ISA(isa, cpu)                                 \
+  {                                                          \
+    const Registrar add(host, #isa, cpu);                    \
+    add.FullyConnected(isa::kFullyConnected);                \
+    add.ConvHwc2Chw(isa::kConvHwc2Chw);                      \
+    add.Depthwise(isa::kDepthwiseNhwc, isa::kDepthwiseNchw); \
+    add.MaxPool(isa::kMaxPool);                              \
+  }
+
+LF_PLUGIN(host) {
+  using namespace lanefuzz::builtin;
+  LF_ADD_ISA(scalar, nullptr)
+#ifdef __x86_64__
+  LF_ADD_ISA(sse41, "sse4_1")
+  LF_ADD_ISA(avx2, "avx2 fma f16c")
+#endif
+}

@@ -1,0 +1,13 @@
+#include "kernels/builtin/loops/formats.h"
+#include "kernels/builtin/loops/gemm.h"
+#include "kernels/builtin/scalar/lanes.h"
+#include "kernels/builtin/tables.h"
+
+namespace lanefuzz::builtin::scalar {
+
+constinit const Table<lf_igemm> kConvHwc2Chw = {
+    {LF_TYPE_F32, Igemm<Float<Scalar, float>, 2, 4>()},
+    {LF_TYPE_F16, Igemm<Float<Scalar, Half>, 2, 4>()},
+};
+
+}  // namespace lanefuzz::builtin::scalar

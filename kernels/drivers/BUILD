@@ -1,0 +1,28 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "drivers",
+    srcs = [
+        "channelwise.cc",
+        "driver.cc",
+        "driver.h",
+        "gemm.cc",
+        "igemm.cc",
+        "indirection.cc",
+        "indirection.h",
+        "planar.cc",
+        "weights.cc",
+        "weights.h",
+    ],
+    hdrs = [
+        "drivers.h",
+        "planar.h",
+    ],
+    copts = ["-fno-exceptions"],
+    visibility = [
+        "//fuzz:__subpackages__",
+        "//kernels:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = ["//kernels/api"],
+)

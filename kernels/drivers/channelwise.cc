@@ -1,0 +1,108 @@
+// depthwise_conv and pooling in NHWC: the operators whose window stays within one channel.
+#include "kernels/drivers/driver.h"
+#include "kernels/drivers/drivers.h"
+#include "kernels/drivers/indirection.h"
+#include "kernels/drivers/weights.h"
+
+namespace lanefuzz::drivers {
+namespace {
+
+class ChannelwiseDriver {
+ public:
+  void Plan(const lf_call& call, lf_plan& plan) {
+    PlanWindowOutput(call, channels_, plan);
+    if (Taps(*call.params) > microkernel_.pass_taps) {
+      plan.scratch_bytes =
+          RoundUp(channels_, microkernel_.channel_tile) * microkernel_.accumulator_bytes;
+    }
+    if (multiplier_ > 1) {
+      const lf_tensor& input = *call.input;
+      const size_t bytes = input.shape[kY] * input.shape[kX] * channels_ * ElementBytes(input);
+      expanded_.Resize(call.host, "expanded input", bytes + microkernel_.input_slack,
+                       ElementBytes(input));
+    }
+  }
+
+  void Run(const lf_call& call) {
+    const lf_tensor& output = *call.output;
+    for (size_t n = 0; n < output.shape[kBatch]; ++n) {
+      const std::byte* image = PrepareImage(call, n);
+      for (size_t y = 0; y < output.shape[kY]; ++y) {
+        const lf_indirection windows = indirection_.Windows(image, y, 0);
+        microkernel_.run(output.shape[kX], channels_, Taps(*call.params), &windows,
+                         weights_.Tile(0),
+                         Data(output) + n * output.stride[kBatch] + y * output.stride[kY],
+                         output.stride[kX], call.scratch, &numerics_);
+      }
+    }
+  }
+
+ protected:
+  ChannelwiseDriver(const lf_depthwise& microkernel, const lf_call& call, uint32_t padding)
+      : microkernel_(microkernel),
+        numerics_(Numerics(call)),
+        multiplier_(call.params->depth_multiplier),
+        channels_(call.input->shape[kChannel] * multiplier_),
+        indirection_(call, channels_, padding, microkernel.input_slack) {
+    if (call.weights != nullptr) {
+      weights_ = PackedWeights(call, numerics_, microkernel.packing, microkernel.channel_tile);
+    }
+  }
+
+ private:
+  // Returns image `n` with an input channel for every output channel, and fits the table to it.
+  const std::byte* PrepareImage(const lf_call& call, size_t n) {
+    const lf_tensor& input = *call.input;
+    const std::byte* image = Data(input) + n * input.stride[kBatch];
+    if (multiplier_ == 1) {
+      indirection_.Update(call, image, input.stride[kY], input.stride[kX]);
+      return image;
+    }
+    const size_t element = ElementBytes(input);
+    const size_t pixel_stride = channels_ * element;
+    std::byte* pixel = expanded_.data();
+    for (size_t y = 0; y < input.shape[kY]; ++y) {
+      for (size_t x = 0; x < input.shape[kX]; ++x, pixel += pixel_stride) {
+        const std::byte* from = image + y * input.stride[kY] + x * input.stride[kX];
+        for (size_t m = 0; m < multiplier_; ++m) {
+          CopyStrided(element, input.shape[kChannel], from, element, pixel + m * element,
+                      multiplier_ * element);
+        }
+      }
+    }
+    indirection_.Update(call, expanded_.data(), input.shape[kX] * pixel_stride, pixel_stride);
+    return expanded_.data();
+  }
+
+  const lf_depthwise& microkernel_;
+  const lf_numerics numerics_;
+  const size_t multiplier_;
+  const size_t channels_;  // of the output
+  Indirection indirection_;
+  PackedWeights weights_;
+  Buffer expanded_;
+};
+
+struct DepthwiseDriver : ChannelwiseDriver {
+  DepthwiseDriver(const lf_depthwise& microkernel, const lf_call& call)
+      : ChannelwiseDriver(microkernel, call, Numerics(call).input_zero_point) {}
+};
+
+struct MaxPoolDriver : ChannelwiseDriver {
+  // The bits of -infinity or of the least integer, by lf_element.
+  static constexpr uint32_t kLowest[] = {0xFF800000, 0xFC00, 0x00, 0x80};
+
+  MaxPoolDriver(const lf_depthwise& microkernel, const lf_call& call)
+      : ChannelwiseDriver(microkernel, call, kLowest[call.input->element]) {}
+};
+
+}  // namespace
+}  // namespace lanefuzz::drivers
+
+void lf_drive_depthwise(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::DepthwiseDriver>(microkernel, kernel);
+}
+
+void lf_drive_max_pool(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::MaxPoolDriver>(microkernel, kernel);
+}

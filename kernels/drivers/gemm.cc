@@ -1,0 +1,81 @@
+// fully_connected over a GEMM microkernel.
+#include "kernels/drivers/driver.h"
+#include "kernels/drivers/drivers.h"
+#include "kernels/drivers/weights.h"
+
+namespace lanefuzz::drivers {
+namespace {
+
+class GemmDriver {
+ public:
+  GemmDriver(const lf_gemm& gemm, const lf_call& call)
+      : gemm_(gemm),
+        numerics_(Numerics(call)),
+        weights_(call, numerics_, gemm.packing, gemm.column_tile) {}
+
+  // Merges the axes that are evenly spaced in both tensors, so that row tiles run across them.
+  void Plan(const lf_call& call, lf_plan& /*plan*/) {
+    loops_[0] = loops_[1] = loops_[2] = {.count = 1};
+    Loop* last = loops_;
+    for (int axis = kX; axis >= kBatch; --axis) {
+      const Loop next = {call.input->shape[axis], call.input->stride[axis],
+                         call.output->stride[axis]};
+      if (next.count == 1) continue;
+      if (last->count == 1) {
+        *last = next;
+      } else if (next.input_stride == last->count * last->input_stride &&
+                 next.output_stride == last->count * last->output_stride) {
+        last->count *= next.count;
+      } else {
+        *++last = next;
+      }
+    }
+  }
+
+  void Run(const lf_call& call) const {
+    const Loop& middle = loops_[1];
+    const Loop& outer = loops_[2];
+    for (size_t i = 0; i < outer.count; ++i) {
+      for (size_t j = 0; j < middle.count; ++j) {
+        Multiply(call, Data(*call.input) + i * outer.input_stride + j * middle.input_stride,
+                 Data(*call.output) + i * outer.output_stride + j * middle.output_stride);
+      }
+    }
+  }
+
+ private:
+  struct Loop {
+    size_t count, input_stride, output_stride;
+  };
+
+  void Multiply(const lf_call& call, const std::byte* input, std::byte* output) const {
+    const Loop rows = loops_[0];
+    const size_t depth = call.input->shape[kChannel];
+    const size_t columns = call.output->shape[kChannel];
+    const size_t element = ElementBytes(*call.output);
+    const size_t block = kBlockTiles * gemm_.row_tile;
+    for (size_t begin = 0; begin < rows.count; begin += block) {
+      const size_t end = Min(begin + block, rows.count);
+      for (size_t tile = 0, c = 0; c < columns; ++tile, c += gemm_.column_tile) {
+        for (size_t row = begin; row < end; row += gemm_.row_tile) {
+          gemm_.run(Min(gemm_.row_tile, end - row), Min(gemm_.column_tile, columns - c), depth,
+                    input + row * rows.input_stride, rows.input_stride, weights_.Tile(tile),
+                    output + row * rows.output_stride + c * element, rows.output_stride,
+                    &numerics_);
+        }
+      }
+    }
+  }
+
+  const lf_gemm& gemm_;
+  const lf_numerics numerics_;
+  const PackedWeights weights_;
+  Loop loops_[3] = {};  // over the pixels, innermost first
+};
+
+}  // namespace
+}  // namespace lanefuzz::drivers
+
+void lf_drive_gemm(const lf_gemm* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::GemmDriver>(microkernel, kernel);
+}

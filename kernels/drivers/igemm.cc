@@ -1,0 +1,102 @@
+// Convolution over an indirect-GEMM microkernel.
+#include "kernels/drivers/driver.h"
+#include "kernels/drivers/drivers.h"
+#include "kernels/drivers/indirection.h"
+#include "kernels/drivers/weights.h"
+
+namespace lanefuzz::drivers {
+namespace {
+
+class IgemmDriver {
+ public:
+  IgemmDriver(const lf_igemm& igemm, const lf_call& call)
+      : igemm_(igemm),
+        numerics_(Numerics(call)),
+        groups_(call.params->groups),
+        taps_(Taps(*call.params)),
+        depth_(call.input->shape[kChannel] / groups_),
+        columns_(call.weights->shape[0] / groups_),
+        element_(ElementBytes(*call.output)),
+        block_(kBlockTiles * igemm.row_tile),
+        weights_(call, numerics_, igemm.packing, igemm.column_tile, groups_),
+        indirection_(call, depth_, numerics_.input_zero_point, igemm.input_slack) {}
+
+  void Plan(const lf_call& call, lf_plan& plan) const {
+    PlanWindowOutput(call, groups_ * columns_, plan);
+    if (IsPlanar(*call.output)) {
+      plan.scratch_bytes =
+          Min(block_, plan.output_shape[kX]) * Min(igemm_.column_tile, columns_) * element_;
+      plan.alignment = element_;
+    }
+  }
+
+  void Run(const lf_call& call) {
+    const lf_tensor& input = *call.input;
+    const lf_tensor& output = *call.output;
+    indirection_.Update(call, Data(input), input.stride[kY], input.stride[kX]);
+    const size_t group_tiles = DivideUp(columns_, igemm_.column_tile);
+    for (size_t n = 0; n < input.shape[kBatch]; ++n) {
+      for (size_t group = 0; group < groups_; ++group) {
+        const std::byte* image =
+            Data(input) + n * input.stride[kBatch] + group * depth_ * ElementBytes(input);
+        std::byte* result =
+            Data(output) + n * output.stride[kBatch] + group * columns_ * output.stride[kChannel];
+        for (int32_t y = call.params->row_begin; y < call.params->row_end; ++y) {
+          for (size_t x = 0; x < output.shape[kX]; x += block_) {
+            RunBlock(call, indirection_.Windows(image, y, x), Min(block_, output.shape[kX] - x),
+                     group * group_tiles, result + y * output.stride[kY] + x * output.stride[kX]);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  bool IsPlanar(const lf_tensor& output) const { return output.stride[kChannel] != element_; }
+
+  // One group's channels of `pixels` pixels. A microkernel writes a pixel's channels side by side,
+  // so a planar output is transposed out of the scratch.
+  void RunBlock(const lf_call& call, const lf_indirection& windows, size_t pixels, size_t tile,
+                std::byte* output) const {
+    const size_t* stride = call.output->stride;
+    for (size_t c = 0; c < columns_; c += igemm_.column_tile, ++tile) {
+      const size_t columns = Min(igemm_.column_tile, columns_ - c);
+      if (!IsPlanar(*call.output)) {
+        Multiply(windows, pixels, columns, tile, output + c * element_, stride[kX]);
+        continue;
+      }
+      auto* scratch = static_cast<std::byte*>(call.scratch);
+      Multiply(windows, pixels, columns, tile, scratch, columns * element_);
+      for (size_t i = 0; i < columns; ++i) {
+        CopyStrided(element_, pixels, scratch + i * element_, columns * element_,
+                    output + (c + i) * stride[kChannel], stride[kX]);
+      }
+    }
+  }
+
+  void Multiply(const lf_indirection& windows, size_t pixels, size_t columns, size_t tile,
+                std::byte* output, size_t output_stride) const {
+    lf_indirection rows = windows;
+    for (size_t x = 0; x < pixels; x += igemm_.row_tile) {
+      rows.pointers = windows.pointers + x * windows.step;
+      igemm_.run(Min(igemm_.row_tile, pixels - x), columns, taps_, depth_, &rows,
+                 weights_.Tile(tile), output + x * output_stride, output_stride, &numerics_);
+    }
+  }
+
+  const lf_igemm& igemm_;
+  const lf_numerics numerics_;
+  const size_t groups_, taps_;
+  const size_t depth_, columns_;  // a group's input and output channels
+  const size_t element_;          // of the output
+  const size_t block_;            // in pixels
+  const PackedWeights weights_;
+  Indirection indirection_;
+};
+
+}  // namespace
+}  // namespace lanefuzz::drivers
+
+void lf_drive_igemm(const lf_igemm* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::IgemmDriver>(microkernel, kernel);
+}

@@ -1,0 +1,49 @@
+#include "kernels/drivers/indirection.h"
+
+namespace lanefuzz::drivers {
+
+Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack) {
+  const size_t element = ElementBytes(*call.input);
+  zero_ = call.host->allocate(call.host, "zero buffer", channels * element + slack, element);
+  CopyStrided(element, channels, &padding, 0, zero_, element);
+}
+
+void Indirection::Update(const lf_call& call, const std::byte* image, size_t row_stride,
+                         size_t pixel_stride) {
+  const lf_params& p = *call.params;
+  const Geometry g = {.height = call.input->shape[kY],
+                      .width = call.input->shape[kX],
+                      .row_stride = row_stride,
+                      .pixel_stride = pixel_stride,
+                      .output_height = call.output->shape[kY],
+                      .output_width = call.output->shape[kX],
+                      .top = p.padding.top,
+                      .left = p.padding.left};
+  if (g == geometry_) return;
+  geometry_ = g;
+  base_ = reinterpret_cast<uintptr_t>(image);
+
+  // Without dilation, a window starts with the columns that it shares with the one before.
+  const size_t height = p.kernel.height;
+  const size_t width = p.kernel.width;
+  const size_t new_columns = p.dilation.width == 1 ? Min(p.stride.width, width) : width;
+  pixel_step_ = new_columns * height;
+  row_step_ = (g.output_width - 1) * pixel_step_ + width * height;
+  auto* next = static_cast<const void**>(table_.Resize(
+      call.host, "pointer table", g.output_height * row_step_ * sizeof(void*), alignof(void*)));
+
+  // A coordinate in the top or left padding wraps around, and so fails the same test as one beyond.
+  for (size_t oy = 0; oy < g.output_height; ++oy) {
+    for (size_t ox = 0; ox < g.output_width; ++ox) {
+      for (size_t kx = ox == 0 ? 0 : width - new_columns; kx < width; ++kx) {
+        const size_t x = ox * p.stride.width + kx * p.dilation.width - g.left;
+        for (size_t ky = 0; ky < height; ++ky) {
+          const size_t y = oy * p.stride.height + ky * p.dilation.height - g.top;
+          *next++ = y < g.height && x < g.width ? image + y * row_stride + x * pixel_stride : zero_;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace lanefuzz::drivers
