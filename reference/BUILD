@@ -28,6 +28,7 @@ cc_library(
         "fully_connected.cc",
         "max_pool.cc",
         "mul.cc",
+        "output.cc",
         "output.h",
         "requantization.cc",
         "requantization.h",

@@ -36,24 +36,24 @@ void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& co
                     std::vector<Allowed>& allowed) {
   constexpr double kSingleError = 6 * kSingle.roundoff;
   constexpr double kMultiplierError = 0x1p-21, kIntermediateError = 10 * 0x1p-21;
-  const QuantizedOutput output(o, contract);
+  const Output output(o, contract);
   const double ratio = double{std::max(o.input.scale, o.input2.scale)} / o.output.scale;
   const double offsets =
       2 * ratio * (std::abs(o.input.zero_point) + std::abs(o.input2.zero_point)) +
       std::abs(o.output.zero_point);
   const double fixed_error = kSingleError * offsets + kIntermediateError * ratio;
   const double error_per_step = (kSingleError + kMultiplierError) * ratio;
-  for (size_t i = 0; i < allowed.size(); ++i) {
-    allowed[i] = output.Near(exact.value[i] / o.output.scale,
-                             fixed_error + error_per_step * exact.magnitude[i]);
-  }
+  output.Fill(allowed, [&](size_t i) {
+    return output.Within(exact.value[i] / o.output.scale,
+                         fixed_error + error_per_step * exact.magnitude[i]);
+  });
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
            std::vector<Allowed>& allowed) {
   allowed.resize(exact.value.size());
   if (!IsFloat(o.params.type)) return AllowQuantized(o, exact, contract, allowed);
-  FloatSum(o.params, exact, contract, /*roundings=*/0).AllowAll(allowed);
+  FloatSum(o, exact, contract, /*roundings=*/0).AllowAll(allowed);
 }
 
 }  // namespace

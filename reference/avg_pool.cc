@@ -1,6 +1,7 @@
 #include "reference/avg_pool.h"
 
 #include <cmath>
+#include <span>
 
 #include "reference/float_sum.h"
 #include "reference/output.h"
@@ -39,15 +40,28 @@ void Evaluate(const Operands& o, Exact& exact) {
   }
 }
 
-// Calls allow(element, divisor), except where the contract leaves the result open.
-template <typename Output, typename AllowMean>
-void AllowMeans(const Output& output, const Exact& exact, const lf_contract& contract,
-                std::vector<Allowed>& allowed, AllowMean allow) {
-  const uint8_t open = contract.empty_window == LF_EMPTY_UNSPECIFIED ? Exact::kEmptyWindow : 0;
-  const size_t channels = allowed.size() / exact.divisors.size();
+void AllowQuantized(const Operands& o, const Output& output, const Exact& exact,
+                    const lf_contract& contract, std::span<Allowed> allowed) {
+  // The sum's conversion, the ratio of the scales, the reciprocal and two products.
+  constexpr int kRoundings = 5;
+  const double ratio = exact.unit / o.output.scale;
+  // A kernel may average the stored values, and take the input's zero point off afterwards.
+  const double offset_error =
+      2 * kRoundings * kSingle.roundoff * std::abs(o.input.zero_point) * ratio;
+  const bool fixed_point = IsFixedPoint(contract.requantization);
+  const size_t channels = o.input.shape[3];
   for (size_t pixel = 0; pixel < exact.divisors.size(); ++pixel) {
-    for (size_t i = pixel * channels; i < (pixel + 1) * channels; ++i) {
-      allowed[i] = exact.marks[i] & open ? output.Anything(0) : allow(i, exact.divisors[pixel]);
+    const size_t first = pixel * channels;
+    const double divisor = exact.divisors[pixel];
+    const double error = offset_error + (fixed_point ? DoubleRoundingError(ratio / divisor) : 0);
+    output.Fill(allowed.subspan(first, channels), [&](size_t c) {
+      const double real = exact.value[first + c] * ratio;
+      return output.Within(real, output.SingleError(real, kRoundings) + error);
+    });
+    for (size_t i = first; i < first + channels; ++i) {
+      if (OverflowsInt32(exact.value[i] * divisor, exact.magnitude[i])) {
+        allowed[i] = output.Anything(exact.value[i] * ratio);
+      }
     }
   }
 }
@@ -56,26 +70,16 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
            std::vector<Allowed>& allowed) {
   allowed.resize(exact.value.size());
   if (allowed.empty()) return;
+  const Output output(o, contract);
   if (IsFloat(o.params.type)) {
-    const FloatSum sum(o.params, exact, contract, exact.terms - 1);
-    return AllowMeans(FloatOutput(o.params, contract), exact, contract, allowed,
-                      [&](size_t i, double divisor) { return sum.AllowMean(i, divisor); });
+    FloatSum(o, exact, contract, exact.terms - 1).AllowMeans(allowed);
+  } else {
+    AllowQuantized(o, output, exact, contract, allowed);
   }
-
-  // The sum's conversion, the ratio of the scales, the reciprocal and two products.
-  constexpr int kRoundings = 5;
-  const QuantizedOutput output(o, contract);
-  const double ratio = exact.unit / o.output.scale;
-  // A kernel may average the stored values, and take the input's zero point off afterwards.
-  const double offset_error =
-      2 * kRoundings * kSingle.roundoff * std::abs(o.input.zero_point) * ratio;
-  const bool fixed_point = IsFixedPoint(contract.requantization);
-  AllowMeans(output, exact, contract, allowed, [&](size_t i, double divisor) {
-    const double real = exact.value[i] * ratio;
-    if (OverflowsInt32(exact.value[i] * divisor, exact.magnitude[i])) return output.Anything(real);
-    const double shift_error = fixed_point ? DoubleRoundingError(ratio / divisor) : 0;
-    return output.Near(real, output.SingleError(real, kRoundings) + offset_error + shift_error);
-  });
+  if (contract.empty_window == LF_EMPTY_IDENTITY) return;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    if (exact.marks[i] & Exact::kEmptyWindow) allowed[i] = output.Anything(0);
+  }
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "reference/avg_pool.h"
 #include "reference/fully_connected.h"
+#include "reference/mul.h"
 #include "reference/rounding.h"
 #include "reference/softmax.h"
 #include "reference/testing.h"
@@ -68,6 +70,21 @@ constexpr Machine kMachines[] = {
     {LF_TYPE_F16, LF_ACCUMULATE_F32, false}, {LF_TYPE_F16, LF_ACCUMULATE_F32, true},
     {LF_TYPE_F16, LF_ACCUMULATE_F16, false}, {LF_TYPE_F16, LF_ACCUMULATE_F16, true},
 };
+
+TEST(Output, RoundsAsTheHalfLibraryDoesAroundEveryHalfAndTie) {
+  Values x;
+  for (uint32_t bits = 0x32000000; bits <= 0x48000000; bits += 0x1000) {  // 2^-27 to 2^17
+    for (const uint32_t near : {bits - 1, bits, bits + 1}) {
+      x.push_back(std::bit_cast<float>(near) * (bits & 0x4000 ? -1 : 1));
+    }
+  }
+  Problem p(kMul, LF_TYPE_F16);
+  p.output.shape = MakeShape(x.size());
+  p.Set(p.input, p.output.shape, x);
+  p.Set(p.input2, MakeShape(1), {1});
+  std::transform(x.begin(), x.end(), x.begin(), RoundToHalf);
+  EXPECT_EQ(p.Only(), x);
+}
 
 TEST(Sum, AllowsEveryOrder) {
   constexpr int kTrials = 4000;

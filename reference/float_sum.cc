@@ -5,10 +5,10 @@
 
 namespace lanefuzz::reference {
 
-FloatSum::FloatSum(const lf_params& params, const Exact& exact, const lf_contract& contract,
+FloatSum::FloatSum(const Operands& operands, const Exact& exact, const lf_contract& contract,
                    int64_t roundings)
     : exact_(exact),
-      output_(params, contract),
+      output_(operands, contract),
       accumulator_(FormatOf(contract.accumulator)),
       flushes_operands_(contract.flushes_denormals && !exact.flushable.empty()),
       exact_up_to_(exact.integers ? accumulator_.exact_integers : 0),
@@ -19,56 +19,75 @@ FloatSum::FloatSum(const lf_params& params, const Exact& exact, const lf_contrac
   const double underflow =
       contract.flushes_denormals ? 2 * accumulator_.min_normal : accumulator_.min_denormal / 2;
   absolute_ = roundings * underflow * (1 + relative_);
+  const bool useful = relative_ + extra_ < 0.5 && !flushes_operands_;
+  ordinary_above_ = exact.integers ? -1 : 2 * absolute_;
+  ordinary_below_ = useful ? overflows_past_ / 4 : 0;
   if (flushes_operands_) may_be_nan_ |= Exact::kNanIfFlushed;
   if (contract.padding == LF_PADDING_EITHER) may_be_nan_ |= Exact::kNonFiniteOnPadding;
   if (contract.padding == LF_PADDING_MULTIPLIED) must_be_nan_ |= Exact::kNonFiniteOnPadding;
 }
 
-inline double FloatSum::RoundingError(double magnitude) const {
-  return magnitude <= exact_up_to_ ? 0 : relative_ * magnitude + absolute_;
+inline double FloatSum::Error(double magnitude) const {
+  const double rounding = relative_ * magnitude + absolute_;
+  return (magnitude <= exact_up_to_ ? 0 : rounding) + extra_ * magnitude;
 }
 
-inline double FloatSum::Error(size_t i) const {
-  const double magnitude = exact_.magnitude[i];
-  const double flushed = flushes_operands_ ? exact_.flushable[i] : 0;
-  return RoundingError(magnitude) + extra_ * magnitude + flushed;
+inline double FloatSum::ErrorOf(size_t i) const {
+  return Error(exact_.magnitude[i]) + (flushes_operands_ ? exact_.flushable[i] : 0);
 }
 
-inline bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
+bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
   return (relative_ >= 1 && magnitude > exact_up_to_) ||
-         largest_partial_sum + RoundingError(magnitude) > overflows_past_;
+         largest_partial_sum + Error(magnitude) > overflows_past_;
 }
 
-// The result is within `error` of the element's value, which is `sum` times a factor `scale`.
-[[gnu::always_inline]] inline Allowed FloatSum::Allow(size_t i, double sum, double error,
-                                                      double scale) const {
-  const double value = exact_.value[i], magnitude = exact_.magnitude[i];
-  if (std::isnan(value) || (exact_.marks[i] & must_be_nan_)) return output_.Nan();
-  Allowed allowed;
-  if (std::isinf(value)) {
-    allowed = output_.Near(value, 0);
+// A quick test that Revise would change nothing.
+inline bool FloatSum::Ordinary(size_t i) const {
+  const double magnitude = exact_.magnitude[i];
+  return magnitude > ordinary_above_ && magnitude + std::abs(exact_.value[i]) < ordinary_below_ &&
+         exact_.marks[i] == 0;
+}
+
+// All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
+void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
+  const double sum = exact_.value[i] * divisor, magnitude = exact_.magnitude[i];
+  if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
+    allowed = output_.Nan();
+  } else if (std::isinf(sum)) {
+    allowed = output_.Near(sum, 0);
     if (Unbounded(magnitude, magnitude)) allowed = output_.OrNan(allowed);
   } else if (Unbounded(magnitude, (magnitude + std::abs(sum)) / 2)) {  // one sign's terms first
-    allowed = output_.Anything(value);
-  } else {
-    allowed = output_.Near(value, error);
-    if (error >= magnitude * scale && magnitude > 0) allowed.flags |= Allowed::kUnchecked;
+    allowed = output_.Anything(exact_.value[i]);
+  } else if (ErrorOf(i) >= magnitude && magnitude > 0) {
+    allowed.flags |= Allowed::kUnchecked;
   }
-  return exact_.marks[i] & may_be_nan_ ? output_.OrNan(allowed) : allowed;
+  if (exact_.marks[i] & may_be_nan_) allowed = output_.OrNan(allowed);
 }
 
 void FloatSum::AllowAll(std::span<Allowed> allowed) const {
-  for (size_t i = 0; i < allowed.size(); ++i) allowed[i] = Allow(i, exact_.value[i], Error(i), 1);
+  output_.Fill(allowed, [&](size_t i) { return Estimate{exact_.value[i], ErrorOf(i)}; });
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    if (!Ordinary(i)) [[unlikely]]
+      Revise(i, 1, allowed[i]);
+  }
 }
 
-Allowed FloatSum::AllowMean(size_t i, int64_t divisor) const {
-  const double mean = exact_.value[i], scale = 1.0 / divisor;
-  if (divisor > accumulator_.exact_integers) return output_.Anything(mean);
-  double error = Error(i) * scale;
-  if (!std::has_single_bit(static_cast<uint64_t>(divisor))) {  // its reciprocal is rounded
-    error += (std::abs(mean) + error) * (accumulator_.roundoff + kOwnRoundoff);
+void FloatSum::AllowMeans(std::span<Allowed> allowed) const {
+  const size_t channels = allowed.size() / exact_.divisors.size();
+  for (size_t pixel = 0; pixel < exact_.divisors.size(); ++pixel) {
+    const size_t first = pixel * channels;
+    const double divisor = exact_.divisors[pixel], scale = 1 / divisor;
+    const bool power_of_two = std::has_single_bit(static_cast<uint64_t>(divisor));
+    const double reciprocal_error = power_of_two ? 0 : accumulator_.roundoff + kOwnRoundoff;
+    output_.Fill(allowed.subspan(first, channels), [&](size_t c) {
+      const double mean = exact_.value[first + c], error = ErrorOf(first + c) * scale;
+      return Estimate{mean, error + (std::abs(mean) + error) * reciprocal_error};
+    });
+    for (size_t i = first; i < first + channels; ++i) {
+      if (!Ordinary(i)) Revise(i, divisor, allowed[i]);
+      if (divisor > accumulator_.exact_integers) allowed[i] = output_.Anything(exact_.value[i]);
+    }
   }
-  return Allow(i, mean * divisor, error, scale);
 }
 
 }  // namespace lanefuzz::reference

@@ -32,17 +32,16 @@ void Evaluate(const Operands& o, Exact& exact) {
   }
 }
 
-Allowed AllowWithNan(const FloatOutput& output, lf_nan nan, double value) {
+Allowed AllowWithNan(const Output& output, lf_nan nan, double value) {
   if (nan == LF_NAN_PROPAGATE) return output.Nan();
   if (nan == LF_NAN_UNSPECIFIED) return output.Anything(value);
   // A window of nothing but NaN has no other operand to give.
   return value == -kInfinity ? output.OrNan(output.Near(value, 0)) : output.Near(value, 0);
 }
 
-void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contract,
+// What the contract says about results that are zero or denormal.
+void ReviseZeros(const Operands& o, const Exact& exact, const lf_contract& contract,
                  std::vector<Allowed>& allowed) {
-  const FloatOutput output(o.params, contract);
-  const Clamp clamp(o.params);
   const Format& format = FormatOf(o.params.type);
   const float tiny = format.min_normal - format.min_denormal;
   Survey flushed;
@@ -51,36 +50,38 @@ void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contr
     flushed.Add({{o.params.output_min, o.params.output_max}}, format);
   }
   // The contract does not say which of two zeros a clamp gives.
-  const bool signed_zeros = contract.orders_zeros && !flushed.denormals &&
-                            o.params.output_min != 0 && o.params.output_max != 0;
+  const bool signed_zeros =
+      contract.orders_zeros && o.params.output_min != 0 && o.params.output_max != 0;
+  if (!flushed.denormals && !signed_zeros) return;
   for (size_t i = 0; i < allowed.size(); ++i) {
-    const float value = exact.value[i];
-    Allowed result = clamp(value, value, value);
-    if (exact.marks[i] == Exact::kNanInWindow) {
-      result = AllowWithNan(output, contract.nan, value);
-    } else if (exact.marks[i] == Exact::kEmptyWindow) {
-      if (contract.empty_window == LF_EMPTY_UNSPECIFIED) result = output.Anything(value);
+    Allowed& result = allowed[i];
+    if (std::abs(result.low) > tiny || std::abs(result.high) > tiny) continue;
+    if (flushed.denormals) {  // a comparison that takes denormals for zero may pick any of them
+      result.low = -tiny;
+      result.high = tiny;
+    } else if (result.low == 0 && result.high == 0) {
+      result.low = result.high = exact.value[i];
+      result.flags |= Allowed::kSignedZero;
     }
-    if (result.low == result.high && std::abs(result.low) <= tiny) {
-      if (signed_zeros && result.low == 0) result.flags |= Allowed::kSignedZero;
-      // A comparison that takes denormals for zero may pick any of them.
-      if (flushed.denormals) result = {-tiny, tiny, value, result.flags};
-    }
-    allowed[i] = result;
   }
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
            std::vector<Allowed>& allowed) {
   allowed.resize(exact.value.size());
-  if (IsFloat(o.params.type)) return AllowFloats(o, exact, contract, allowed);
-  const Clamp clamp(o.params);
-  const bool identity = contract.empty_window == LF_EMPTY_IDENTITY;
+  // A maximum is never rounded, so it is flushed only if it is a denormal operand.
+  const Output output(o, {.nan = contract.nan});
+  const double offset = o.input.zero_point - o.output.zero_point;
+  output.Fill(allowed, [&](size_t i) { return Estimate{exact.value[i] + offset, 0}; });
   for (size_t i = 0; i < allowed.size(); ++i) {
-    const float value = exact.value[i] + o.input.zero_point;
-    const bool unspecified = exact.marks[i] == Exact::kEmptyWindow && !identity;
-    allowed[i] = unspecified ? clamp.Anything(value) : clamp(value, value, value);
+    if (exact.marks[i] == 0) continue;
+    if (exact.marks[i] == Exact::kNanInWindow) {
+      allowed[i] = AllowWithNan(output, contract.nan, exact.value[i]);
+    } else if (contract.empty_window == LF_EMPTY_UNSPECIFIED) {
+      allowed[i] = output.Anything(exact.value[i]);
+    }
   }
+  if (IsFloat(o.params.type)) ReviseZeros(o, exact, contract, allowed);
 }
 
 }  // namespace

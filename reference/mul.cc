@@ -22,7 +22,7 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
            std::vector<Allowed>& allowed) {
   allowed.resize(exact.value.size());
   if (!IsFloat(o.params.type)) return Requantize(o, o.input2, exact, contract, allowed);
-  FloatSum(o.params, exact, contract, /*roundings=*/0).AllowAll(allowed);
+  FloatSum(o, exact, contract, /*roundings=*/0).AllowAll(allowed);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Gemmlowp {
   }
 
   int64_t operator()(int64_t sum) const {
-    const int64_t shifted = std::clamp(sum << left_, -kOne, kOne - 1);
+    const int64_t shifted = Saturate(Saturate(sum) << left_);
     const int64_t product = (shifted * mantissa_ + kOne / 2) >> 31;                   // ties up
     const int64_t size = (std::abs(product) + (int64_t{1} << right_) / 2) >> right_;  // ties away
     return product < 0 ? -size : size;
@@ -34,21 +34,21 @@ class Gemmlowp {
 
  private:
   static constexpr int64_t kOne = int64_t{1} << 31;
+  static int64_t Saturate(int64_t x) { return std::clamp(x, -kOne, kOne - 1); }
+
   int64_t mantissa_;
   int left_, right_;
 };
 
 // Fills every `step`th element from `first`: the outputs that share one weight scale.
-void RequantizeChannel(const Operands& o, const Exact& exact, const lf_contract& contract,
-                       float weight_scale, size_t first, size_t step, std::span<Allowed> allowed) {
-  const QuantizedOutput output(o, contract);
+void RequantizeChannel(const Operands& o, const Output& output, const Exact& exact,
+                       const lf_contract& contract, float weight_scale, size_t first, size_t step,
+                       std::span<Allowed> allowed) {
   const double multiplier = double{o.input.scale} * weight_scale / o.output.scale;
   const auto for_each = [&](auto scheme) {
-    for (size_t i = first; i < allowed.size(); i += step) {
-      const double sum = exact.value[i], real = sum * multiplier;
-      const bool overflows = OverflowsInt32(sum, exact.magnitude[i]);
-      allowed[i] = overflows ? output.Anything(real) : scheme(sum, real);
-    }
+    const double* sums = exact.value.data();
+    output.Fill(
+        allowed, [&](size_t i) { return scheme(sums[i], sums[i] * multiplier); }, first, step);
   };
 
   if (contract.requantization == LF_REQUANTIZE_F32_EXACT) {
@@ -66,8 +66,13 @@ void RequantizeChannel(const Operands& o, const Exact& exact, const lf_contract&
     const double shift_error =
         IsFixedPoint(contract.requantization) ? DoubleRoundingError(multiplier) : 0;
     for_each([&](double, double real) {
-      return output.Near(real, output.SingleError(real, kRoundings) + shift_error);
+      return output.Within(real, output.SingleError(real, kRoundings) + shift_error);
     });
+  }
+  for (size_t i = first; i < allowed.size(); i += step) {
+    if (OverflowsInt32(exact.value[i], exact.magnitude[i])) [[unlikely]] {
+      allowed[i] = output.Anything(exact.value[i] * multiplier);
+    }
   }
 }
 
@@ -83,10 +88,11 @@ double DoubleRoundingError(double multiplier) {
 
 void Requantize(const Operands& o, const Operand& weights, const Exact& exact,
                 const lf_contract& contract, std::span<Allowed> allowed) {
+  const Output output(o, contract);
   const std::span<const float> scales =
       weights.channel_scales.empty() ? std::span(&weights.scale, 1) : weights.channel_scales;
   for (size_t c = 0; c < scales.size(); ++c) {
-    RequantizeChannel(o, exact, contract, scales[c], c, scales.size(), allowed);
+    RequantizeChannel(o, output, exact, contract, scales[c], c, scales.size(), allowed);
   }
 }
 

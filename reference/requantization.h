@@ -15,7 +15,7 @@ void Requantize(const Operands& operands, const Operand& weights, const Exact& e
 
 // In some order: the worst adds all the terms of one sign first.
 inline bool OverflowsInt32(double sum, double magnitude) {
-  return (magnitude + std::abs(sum)) / 2 > INT32_MAX;
+  return magnitude > INT32_MAX && (magnitude + std::abs(sum)) / 2 > INT32_MAX;
 }
 
 constexpr bool IsFixedPoint(lf_requantization scheme) {

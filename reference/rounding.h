@@ -11,8 +11,11 @@ namespace lanefuzz::reference {
 
 inline float RoundToHalf(float x) { return fp16_ieee_to_fp32_value(fp16_ieee_from_fp32_value(x)); }
 
-// Baseline x86-64 has no instruction for this. Beyond 2^51 the result is only close to x.
-inline double RoundToInteger(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
+// Its last place is 1, so adding it rounds: baseline x86-64 has no instruction for that.
+inline constexpr double kIntegerCarrier = 0x1.8p52;
+
+// Beyond 2^51 the result is only close to x.
+inline double RoundToInteger(double x) { return x + kIntegerCarrier - kIntegerCarrier; }
 
 inline double DistanceToInteger(double x) { return std::abs(x - RoundToInteger(x)); }
 

@@ -61,43 +61,48 @@ double Compounded(double relative) { return relative / (1 - relative); }
 
 void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contract,
                  std::vector<Allowed>& allowed) {
-  const FloatOutput output(o.params, contract);
+  const Output output(o, contract);
   const Format& format = FormatOf(contract.accumulator);
   const double flushed = contract.flushes_denormals ? 4 * FormatOf(o.params.type).min_normal : 0;
   const float least = output.Near(0, 0).low;
+  const auto relative = [&](size_t i) { return RelativeError(format, exact, i) + flushed; };
+  output.Fill(allowed, [&](size_t i) {
+    const double p = exact.value[i];
+    return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + Cutoff(format)};
+  });
   for (size_t i = 0; i < allowed.size(); ++i) {
-    const double p = exact.value[i], relative = RelativeError(format, exact, i) + flushed;
+    allowed[i].low = std::max(allowed[i].low, least);
     if (exact.marks[i] == Exact::kNanInWindow && contract.nan == LF_NAN_PROPAGATE) {
       allowed[i] = output.Nan();
-    } else if (std::isnan(p) || relative >= kUsefulError) {
-      allowed[i] = output.Anything(p);
-    } else {
-      allowed[i] =
-          output.Near(p, p * (Compounded(relative) + contract.extra_error) + Cutoff(format));
-      allowed[i].low = std::max(allowed[i].low, least);
+    } else if (std::isnan(exact.value[i]) || relative(i) >= kUsefulError) {
+      allowed[i] = output.Anything(exact.value[i]);
     }
   }
 }
 
 void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& contract,
                     std::vector<Allowed>& allowed) {
-  const QuantizedOutput output(o, contract);
+  const Output output(o, contract);
   const double channels = exact.terms, steps = 1.0 / o.output.scale;
   // Inputs may be scaled before the maximum is subtracted, or their difference after.
   const double dequantized = 4 * 255 * kSingle.roundoff * o.input.scale;
   // Half a step of a table of integers whose sum fits in 32 bits, each exact in f32.
   const double entry_error =
       IsFixedPoint(contract.requantization) ? 0.5 / std::min(UINT32_MAX / channels, 0x1p23 - 1) : 0;
-  for (size_t row = 0, i = 0; row < exact.divisors.size(); ++row) {
+  const auto relative = [&](size_t i) { return RelativeError(kSingle, exact, i) + dequantized; };
+  for (size_t row = 0; row < exact.divisors.size(); ++row) {
+    const size_t first = row * exact.terms;
     const double least_sum = exact.divisors[row] - channels * entry_error;
-    for (int64_t c = 0; c < exact.terms; ++c, ++i) {
-      const double p = exact.value[i], real = p * steps;
-      const double relative = RelativeError(kSingle, exact, i) + dequantized;
-      const double table_error = entry_error * (1 + p * channels) / least_sum;
-      const double error = (p * Compounded(relative) + Cutoff(kSingle) + table_error) * steps;
-      allowed[i] = relative >= kUsefulError || least_sum <= 0
-                       ? output.Anything(real)
-                       : output.Near(real, error + output.SingleError(real, 2));
+    const double entry_share = entry_error / least_sum;
+    output.Fill(std::span(allowed).subspan(first, exact.terms), [&](size_t c) {
+      const double p = exact.value[first + c];
+      const double error =
+          p * Compounded(relative(first + c)) + Cutoff(kSingle) + entry_share * (1 + p * channels);
+      return output.Within(p * steps, error * steps + output.SingleError(p * steps, 2));
+    });
+    for (size_t i = first; i < first + exact.terms; ++i) {
+      if (relative(i) >= kUsefulError || least_sum <= 0)
+        allowed[i] = output.Anything(exact.value[i] * steps);
     }
   }
 }

@@ -116,7 +116,7 @@ void AllowSum(const Operands& o, const Exact& exact, const lf_contract& contract
               std::vector<Allowed>& allowed) {
   allowed.resize(exact.value.size());
   if (!IsFloat(o.params.type)) return Requantize(o, o.weights, exact, contract, allowed);
-  FloatSum(o.params, exact, contract, exact.terms + (o.bias.shape.rank > 0)).AllowAll(allowed);
+  FloatSum(o, exact, contract, exact.terms + (o.bias.shape.rank > 0)).AllowAll(allowed);
 }
 
 }  // namespace lanefuzz::reference
