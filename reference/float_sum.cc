@@ -42,7 +42,7 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
 }
 
 // A quick test that Revise would change nothing.
-inline bool FloatSum::Ordinary(size_t i) const {
+[[gnu::always_inline]] inline bool FloatSum::Ordinary(size_t i) const {
   const double magnitude = exact_.magnitude[i];
   return magnitude > ordinary_above_ && magnitude + std::abs(exact_.value[i]) < ordinary_below_ &&
          exact_.marks[i] == 0;
@@ -65,7 +65,14 @@ void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
 }
 
 void FloatSum::AllowAll(std::span<Allowed> allowed) const {
-  output_.Fill(allowed, [&](size_t i) { return Estimate{exact_.value[i], ErrorOf(i)}; });
+  if (flushes_operands_) {
+    output_.Fill(allowed, [&](size_t i) { return Estimate{exact_.value[i], ErrorOf(i)}; });
+  } else {  // the same, in a form that vectorises
+    output_.Fill(allowed, [sum = *this, value = exact_.value.data(),
+                           magnitude = exact_.magnitude.data()](size_t i) {
+      return Estimate{value[i], sum.Error(magnitude[i])};
+    });
+  }
   for (size_t i = 0; i < allowed.size(); ++i) {
     if (!Ordinary(i)) [[unlikely]]
       Revise(i, 1, allowed[i]);

@@ -72,7 +72,9 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
   // A maximum is never rounded, so it is flushed only if it is a denormal operand.
   const Output output(o, {.nan = contract.nan});
   const double offset = o.input.zero_point - o.output.zero_point;
-  output.Fill(allowed, [&](size_t i) { return Estimate{exact.value[i] + offset, 0}; });
+  output.Fill(allowed, [=, value = exact.value.data()](size_t i) {
+    return Estimate{value[i] + offset, 0};
+  });
   for (size_t i = 0; i < allowed.size(); ++i) {
     if (exact.marks[i] == 0) continue;
     if (exact.marks[i] == Exact::kNanInWindow) {

@@ -33,7 +33,7 @@ Masks IsTie(const Doubles& value, Floats nearest, lf_type type) {
   const Doubles reflection = 2 * value - __builtin_convertvector(nearest, Doubles);
   const Floats other = Round(reflection, type);
   return Equal(__builtin_convertvector(other, Doubles), reflection) & (other != nearest) &
-         (nearest - nearest == 0);
+         (Max(nearest, -nearest) < kInfinity);
 }
 
 // Transposes four lanes into four structs.

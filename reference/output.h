@@ -30,8 +30,8 @@ class Output {
   // Sets every `step`th element i, from `first`, to what estimate(i) allows. A value may be
   // infinite; for one that is NaN the element is left for the caller to overwrite.
   template <typename Function>
-  void Fill(std::span<Allowed> allowed, Function estimate, size_t first = 0,
-            size_t step = 1) const {
+  [[gnu::always_inline]] void Fill(std::span<Allowed> allowed, Function estimate, size_t first = 0,
+                                   size_t step = 1) const {
     Block block;
     for (; first < allowed.size(); first += Block::kSize * step) {
       const size_t count = std::min(Block::kSize, (allowed.size() - first + step - 1) / step);

@@ -19,7 +19,7 @@ class Gemmlowp {
  public:
   explicit Gemmlowp(double multiplier) {
     int exponent = 0;
-    mantissa_ = static_cast<int64_t>(std::frexp(multiplier, &exponent) * 0x1p31 + 0.5);
+    mantissa_ = std::llround(std::frexp(multiplier, &exponent) * 0x1p31);
     if (mantissa_ == kOne) mantissa_ /= 2, ++exponent;
     left_ = std::clamp(exponent, 0, 31);
     right_ = std::clamp(-exponent, 0, 62);
