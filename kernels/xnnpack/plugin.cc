@@ -40,8 +40,8 @@ constexpr Operator kMaxPool[] = {OPERATOR(kMaxPool, F32, max_pooling2d_nhwc_f32)
                                  OPERATOR(kMaxPool, S8, max_pooling2d_nhwc_s8)};
 constexpr Operator kAvgPool[] = {OPERATOR(kAvgPool, F32, average_pooling2d_nhwc_f32),
                                  OPERATOR(kAvgPool, QU8, average_pooling2d_nhwc_qu8)};
-constexpr Operator kSoftmaxF32[] = {OPERATOR(kSoftmax, F32, softmax_nc_f32)};
-constexpr Operator kSoftmaxQu8[] = {OPERATOR(kSoftmax, QU8, softmax_nc_qu8)};
+constexpr Operator kSoftmax[] = {OPERATOR(kSoftmax, F32, softmax_nc_f32),
+                                 OPERATOR(kSoftmax, QU8, softmax_nc_qu8)};
 
 // The windows that xnn_create_convolution2d_nchw_f32 takes for one filter per channel.
 constexpr struct {
@@ -58,13 +58,6 @@ constexpr struct {
      "padding.right == 2 and padding.bottom == 2 and padding.left == 2"},
 };
 
-// Error bounds beyond the final rounding, derived in docs/backends.md.
-constexpr double kQuantizedAddError = 255.0 / (1 << 13);
-constexpr double kFloatSoftmaxError = 8 * 0x1p-24;
-constexpr double QuantizedSoftmaxError(double channels) {
-  return 256 * (channels + 1) / 2 / (channels <= 512 ? 0x1p23 - 1 : (0x1p32 - 1) / channels);
-}
-
 // One operator of lanefuzz on XNNPACK operators that differ only in type.
 struct Row {
   const char* op;
@@ -72,18 +65,15 @@ struct Row {
   std::string domain;
   const char* tiles = nullptr;  // null for those of the ISA's GEMM
   const char* suffix = "";
-  double float_error = 0, quantized_error = 0;
 };
 
-lf_requantization Requantization(const Row& row, lf_type type) {
-  if (std::strcmp(row.op, "add") == 0) return LF_REQUANTIZE_FIXED_POINT;
+lf_requantization Requantization(const Operator& op) {
+  if (op.family == Family::kSoftmax) return LF_REQUANTIZE_FIXED_POINT;  // a table of integers
 #if defined(__aarch64__)
-  return type == LF_TYPE_QC8 ? LF_REQUANTIZE_F32_EXACT : LF_REQUANTIZE_FIXED_POINT;
+  return op.type == LF_TYPE_QC8 ? LF_REQUANTIZE_F32_EXACT : LF_REQUANTIZE_FIXED_POINT;
 #else
-  const Family family = row.operators[0].family;
-  const bool weighted = family != Family::kAvgPool && family != Family::kBinary &&
-                        family != Family::kSoftmax && family != Family::kMaxPool;
-  return weighted && IsQuantized(type) ? LF_REQUANTIZE_F32_EXACT : LF_REQUANTIZE_F32;
+  const bool weighted = op.family != Family::kAvgPool && op.family != Family::kBinary;
+  return weighted ? LF_REQUANTIZE_F32_EXACT : LF_REQUANTIZE_F32;
 #endif
 }
 
@@ -96,8 +86,7 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
     kernel.name = name.c_str();
     kernel.op = row.op;
     kernel.isa = isa.name;
-    const bool quantized = IsQuantized(op.type);
-    const char* gemm_tiles = quantized ? isa.quantized_gemm_tiles : isa.float_gemm_tiles;
+    const char* gemm_tiles = IsQuantized(op.type) ? isa.quantized_gemm_tiles : isa.float_gemm_tiles;
     const int32_t weight_limit = op.type == LF_TYPE_QS8 || op.type == LF_TYPE_QC8 ? 127 : 0;
     const lf_contract contract = {
         .domain = row.domain.c_str(),
@@ -105,14 +94,13 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
         .tiles = row.tiles != nullptr ? row.tiles : gemm_tiles,
         .cpu = isa.cpu,
         .accumulator = op.type == LF_TYPE_F16 ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32,
-        .requantization = Requantization(row, op.type),
+        .requantization = Requantization(op),
         .flushes_denormals = true,
         .input_slack = XNN_EXTRA_BYTES,
         .weight_slack = XNN_EXTRA_BYTES,
         .output_slack = XNN_EXTRA_BYTES,
         .weight_min = -weight_limit,
         .weight_max = weight_limit,
-        .extra_error = quantized ? row.quantized_error : row.float_error,
     };
     lf_add_kernel(host, kernel, contract);
   }
@@ -128,17 +116,9 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   add({"depthwise_conv", kDepthwise, nhwc, isa.depthwise_tiles});
   add({"max_pool", kMaxPool, nhwc, "output.c=16 window=9 window=8"});
   add({"avg_pool", kAvgPool, nhwc + " and dilation == 1x1", "output.c=8 window=9 window=8"});
-  add({.op = "add",
-       .operators = kAdd,
-       .domain = "dense",
-       .tiles = "output.c=16",
-       .quantized_error = kQuantizedAddError});
+  add({"add", kAdd, "dense", "output.c=16"});
   add({"mul", kMul, "dense", "output.c=16"});
-  add({"softmax", kSoftmaxF32, pixels, "output.c=20 output.c=16", "", kFloatSoftmaxError});
-  add({"softmax", kSoftmaxQu8, pixels + " and channels <= 512", "output.c=16", "", 0,
-       QuantizedSoftmaxError(512)});
-  add({"softmax", kSoftmaxQu8, pixels + " and channels >= 513", "output.c=16", "-long", 0,
-       QuantizedSoftmaxError(4096)});
+  add({"softmax", kSoftmax, pixels, "output.c=20 output.c=16"});
 
   const std::string nchw =
       "layout == nchw and border == 0 and input_stride == 0 and output_stride == 0 and ";
