@@ -14,7 +14,8 @@ extern "C" {
 /* fully_connected. */
 void lf_drive_gemm(const lf_gemm* microkernel, lf_kernel* kernel);
 
-/* A convolution of an NHWC input, with groups and dilation, into an output of either layout. */
+/* A convolution of an NHWC input, with groups and dilation, into an output of either layout. It
+ * writes the rows from `row_begin` to `row_end`. */
 void lf_drive_igemm(const lf_igemm* microkernel, lf_kernel* kernel);
 
 /* depthwise_conv in NHWC. */

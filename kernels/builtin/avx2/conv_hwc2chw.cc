@@ -6,8 +6,8 @@
 namespace lanefuzz::builtin::avx2 {
 
 constinit const Table<lf_igemm> kConvHwc2Chw = {
-    {LF_TYPE_F32, Igemm<Float<Avx2, float>, 6, 2>()},
-    {LF_TYPE_F16, Igemm<Float<Avx2, Half>, 6, 2>()},
+    {LF_TYPE_F32, kIgemm<Float<Avx2, float>, 6, 2>},
+    {LF_TYPE_F16, kIgemm<Float<Avx2, Half>, 6, 2>},
 };
 
 }  // namespace lanefuzz::builtin::avx2

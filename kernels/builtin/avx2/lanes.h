@@ -13,31 +13,6 @@ namespace lanefuzz::builtin {
 namespace {
 
 struct Avx2 {
-  LF_INLINE static __m256i LoadUpTo32(const void* from, size_t n) {
-    if (n == 32) [[likely]] {
-      return Read<__m256i>(from);
-    }
-    if (n & 16) return _mm256_set_m128i(LoadUnder16(At(from, 16), n - 16), Read<__m128i>(from));
-    return _mm256_zextsi128_si256(LoadUnder16(from, n));
-  }
-
-  // In pieces, because a masked store is slow on AMD processors.
-  static void StoreUnder32(void* to, __m256i v, size_t n) {
-    __m128i rest = _mm256_castsi256_si128(v);
-    if (n & 16) {
-      Write(to, rest);
-      rest = _mm256_extracti128_si256(v, 1);
-    }
-    StoreUnder16(At(to, n & 16), rest, n & 15);
-  }
-
-  LF_INLINE static void StoreUpTo32(void* to, __m256i v, size_t n) {
-    if (n == 32) [[likely]] {
-      return Write(to, v);
-    }
-    StoreUnder32(to, v, n);
-  }
-
   struct Floats {
     using Lane = float;
     using Vector = __m256;
@@ -69,7 +44,19 @@ struct Avx2 {
       return Load(from, n);
     }
     LF_INLINE static void Store(float* to, Vector v, size_t n) {
-      StoreUpTo32(to, _mm256_castps_si256(v), n * sizeof(float));
+      if (n == kLanes) [[likely]] {
+        return _mm256_storeu_ps(to, v);
+      }
+      StorePartial(to, v, n);
+    }
+    // In pieces, because a masked store is slow on AMD processors.
+    static void StorePartial(float* to, Vector v, size_t n) {
+      __m128 rest = _mm256_castps256_ps128(v);
+      if (n & 4) {
+        _mm_storeu_ps(to, rest);
+        rest = _mm256_extractf128_ps(v, 1);
+      }
+      StoreUnder16(to + (n & 4), _mm_castps_si128(rest), (n & 3) * sizeof(float));
     }
     LF_INLINE static void Store(Half* to, Vector v, size_t n) {
       StoreBytes<16>(to, _mm256_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT), n * sizeof(Half));
@@ -155,8 +142,19 @@ struct Avx2 {
     static Vector Max(Vector a, Vector b) {
       return std::is_signed_v<T> ? _mm256_max_epi8(a, b) : _mm256_max_epu8(a, b);
     }
-    LF_INLINE static Vector Load(const T* from, size_t n) { return LoadUpTo32(from, n); }
-    LF_INLINE static void Store(T* to, Vector v, size_t n) { StoreUpTo32(to, v, n); }
+
+    // From 16 bytes up, a partial vector is the first 16 and the last 16, which overlap.
+    LF_INLINE static Vector Load(const T* from, size_t n) {
+      if (n == kLanes) return Read<Vector>(from);
+      if (n >= 16) return _mm256_set_m128i(Read<__m128i>(from + n - 16), Read<__m128i>(from));
+      return _mm256_zextsi128_si256(LoadUnder16(from, n));
+    }
+    LF_INLINE static void Store(T* to, Vector v, size_t n) {
+      if (n == kLanes) return Write(to, v);
+      if (n < 16) return StoreUnder16(to, _mm256_castsi256_si128(v), n);
+      Write(to, _mm256_castsi256_si128(v));
+      Write(to + n - 16, _mm256_extracti128_si256(v, 1));
+    }
   };
 };
 

@@ -10,6 +10,7 @@
 //   Load(elements, n)      1 to kLanes elements, each widened to a lane; the other lanes are zero
 //   Store(elements, v, n)  the reverse. Neither touches memory beyond the n elements
 //   Min(a, b), Max(a, b)   b if either is NaN
+// Bytes may lay a partial vector out in any way, as long as Load and Store agree.
 // Floats and Ints multiply. An instruction may sum kGroup products into each lane:
 //   LoadGroups(elements, n)   1 to kLanes * kGroup elements, as operands of MulAdd
 //   MulAdd(a, b, sum)

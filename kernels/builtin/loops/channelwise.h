@@ -2,6 +2,7 @@
 //
 // A window is taken kPass taps at a time, so that the input is read as a bounded number of streams.
 // Between passes the partial results wait in the accumulators. A Reduction gives
+//   Element, Lanes, kPacking
 //   Reduction(weights, taps, numerics)
 //   Start(tile, v), Step(partial, input, tile, v, tap), Finish(partial, tile, v)
 // for vector v of a tile of channels.
@@ -25,16 +26,6 @@ class Channelwise {
   static constexpr size_t kUnrolledTaps = 9;
   static_assert(kPass >= kUnrolledTaps);
 
- public:
-  static constexpr lf_depthwise Microkernel(lf_packing packing) {
-    return {.channel_tile = kTile,
-            .packing = packing,
-            .run = Run,
-            .pass_taps = kPass,
-            .accumulator_bytes = sizeof(typename Lanes::Lane)};
-  }
-
- private:
   struct Pass {
     size_t first_tap, taps;
     bool last;
@@ -79,10 +70,12 @@ class Channelwise {
             reduction, pass, [&](size_t t) { return inputs[t]; }, tile, 0, kLanes);
       }
     }
-    // The remainder goes a vector at a time, the last of them partial.
+    // The remainder goes a vector at a time, the last of them partial. It is worth unrolling where
+    // one vector is the whole tile, and so may be much of the work.
 #pragma nounroll
     for (size_t v = 0, c = tiles * kTile; c < channels; ++v, c += kLanes) {
-      Reduce<1, 1>(reduction, pass, look_up, tiles, v, Min(kLanes, channels - c));
+      Reduce<1, kVectors == 1 ? kUnroll : 1>(reduction, pass, look_up, tiles, v,
+                                             Min(kLanes, channels - c));
     }
   }
 
@@ -119,6 +112,13 @@ class Channelwise {
       }
     }
   }
+
+ public:
+  static constexpr lf_depthwise kMicrokernel = {.channel_tile = kTile,
+                                                .packing = Reduction::kPacking,
+                                                .run = Run,
+                                                .pass_taps = kPass,
+                                                .accumulator_bytes = sizeof(typename Lanes::Lane)};
 };
 
 }  // namespace

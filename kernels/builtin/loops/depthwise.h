@@ -17,6 +17,7 @@ class WeightedSum {
   using Lanes = typename Format::Lanes;
   using Vector = typename Lanes::Vector;
   using Layout = Packed<Format, kVectors * Lanes::kLanes, Weights::kFactors>;
+  static constexpr lf_packing kPacking = Layout::kPacking;
 
   LF_INLINE WeightedSum(const void* weights, size_t taps, const lf_numerics& numerics)
       : format_(numerics), weights_(weights), tile_bytes_(Layout::TileBytes(taps, 1)) {}
@@ -43,10 +44,8 @@ class WeightedSum {
 };
 
 template <typename Format, size_t kVectors, size_t kPass>
-constexpr lf_depthwise Depthwise() {
-  using Sum = WeightedSum<Format, kVectors>;
-  return Channelwise<Sum, kVectors, kPass>::Microkernel(Sum::Layout::Packing());
-}
+constexpr lf_depthwise kDepthwise =
+    Channelwise<WeightedSum<Format, kVectors>, kVectors, kPass>::kMicrokernel;
 
 }  // namespace
 }  // namespace lanefuzz::builtin

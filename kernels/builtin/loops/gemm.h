@@ -20,12 +20,12 @@ class GemmTile {
 
   static constexpr size_t kLanes = Lanes::kLanes;
   static constexpr size_t kChunk = kLanes * Lanes::kGroup;  // the elements of one operand vector
-
- public:
+  static constexpr size_t kBlock = 64;                      // inputs widened at a time
   static constexpr size_t kColumns = kVectors * kLanes;
   static constexpr size_t kDepth = std::is_same_v<Element, Lane> ? 1 : kChunk;
   using Layout = Packed<Format, kColumns, Weights::kElements>;
 
+ public:
   // A tile with fewer than kRows rows repeats its last one, and does not store the repeats.
   static void Direct(size_t rows, size_t columns, size_t depth, const void* input,
                      size_t input_stride, const void* weights, void* output, size_t output_stride,
@@ -73,13 +73,19 @@ class GemmTile {
     if constexpr (std::is_same_v<Element, Lane>) {
       Multiply(inputs, depth);
     } else {
-      // Narrow inputs are widened a vector at a time, and broadcast from memory like wide ones.
-      Lane widened[kRows][kLanes];
-      for (size_t k = 0; k < depth; k += kChunk) {
-        const size_t n = Min(kChunk, depth - k);
+      // Narrow inputs are widened a block at a time, and broadcast from memory like wide ones.
+      Lane widened[kRows][kBlock / Lanes::kGroup];
+      for (size_t begin = 0; begin < depth; begin += kBlock) {
+        const size_t block = Min(kBlock, depth - begin);
+#pragma nounroll
+        for (size_t k = 0; k < block; k += kChunk) {
 #pragma unroll
-        for (size_t r = 0; r < kRows; ++r) Write(widened[r], Lanes::LoadGroups(inputs[r] + k, n));
-        Multiply(widened, DivideUp(n, Lanes::kGroup));
+          for (size_t r = 0; r < kRows; ++r) {
+            Write(&widened[r][k / Lanes::kGroup],
+                  Lanes::LoadGroups(inputs[r] + begin + k, Min(kChunk, block - k)));
+          }
+        }
+        Multiply(widened, DivideUp(block, Lanes::kGroup));
       }
     }
   }
@@ -128,19 +134,17 @@ class GemmTile {
   Vector sums_[kRows][kVectors];
   const Element* weights_;
   int32_t weight_zero_point_;
+
+ public:
+  static constexpr lf_gemm kDirect = {kRows, kColumns, Layout::kPacking, Direct, kDepth};
+  static constexpr lf_igemm kIndirect = {kRows, kColumns, Layout::kPacking, Indirect};
 };
 
 template <typename Format, size_t kRows, size_t kVectors>
-constexpr lf_gemm Gemm() {
-  using Tile = GemmTile<Format, kRows, kVectors>;
-  return {kRows, Tile::kColumns, Tile::Layout::Packing(), Tile::Direct, Tile::kDepth};
-}
+constexpr lf_gemm kGemm = GemmTile<Format, kRows, kVectors>::kDirect;
 
 template <typename Format, size_t kRows, size_t kVectors>
-constexpr lf_igemm Igemm() {
-  using Tile = GemmTile<Format, kRows, kVectors>;
-  return {kRows, Tile::kColumns, Tile::Layout::Packing(), Tile::Indirect};
-}
+constexpr lf_igemm kIgemm = GemmTile<Format, kRows, kVectors>::kIndirect;
 
 }  // namespace
 }  // namespace lanefuzz::builtin

@@ -16,6 +16,7 @@ class Maximum {
   using Element = T;
   using Lanes = L;
   using Vector = typename Lanes::Vector;
+  static constexpr lf_packing kPacking = {};
 
   LF_INLINE Maximum(const void* /*weights*/, size_t /*taps*/, const lf_numerics& numerics)
       : min_(Lanes::Splat(static_cast<typename Lanes::Lane>(numerics.output_min))),
@@ -37,9 +38,7 @@ class Maximum {
 };
 
 template <typename Lanes, typename Element, size_t kVectors>
-constexpr lf_depthwise MaxPool() {
-  return Channelwise<Maximum<Lanes, Element>, kVectors, 9>::Microkernel({});
-}
+constexpr lf_depthwise kMaximum = Channelwise<Maximum<Lanes, Element>, kVectors, 9>::kMicrokernel;
 
 }  // namespace
 }  // namespace lanefuzz::builtin

@@ -40,10 +40,6 @@ class Packed {
     return kFirstWeight + taps * TapWeights(depth) * sizeof(Weight);
   }
 
-  static constexpr lf_packing Packing() {
-    return {TileBytes, PackTile, sizeof(typename Lanes::Vector)};
-  }
-
  private:
   static size_t TapWeights(size_t depth) { return DivideUp(depth, kGroup) * kGroup * kTile; }
 
@@ -98,6 +94,12 @@ class Packed {
       }
     }
   }
+
+ public:
+  // Factors for less than a vector of channels are broadcast, and need no more than their own
+  // alignment.
+  static constexpr lf_packing kPacking = {TileBytes, PackTile,
+                                          Min(kTile, Lanes::kLanes) * sizeof(Lane)};
 };
 
 }  // namespace

@@ -21,14 +21,6 @@ class PlanarLoops {
   static constexpr size_t kLanes = Lanes::kLanes;
   static constexpr size_t kUnrolledTaps = 9;
 
- public:
-  static constexpr drivers::PlanarMicrokernel Microkernel() {
-    lf_packing packing = Layout::Packing();
-    packing.alignment = sizeof(Lane);  // a tile is not a whole number of vectors
-    return {kRows, kLanes, packing, Stage, Convolve};
-  }
-
- private:
   // Every `step`th element, of the `left` that remain in a row, until the vector is full.
   LF_INLINE static Vector LoadEvery(size_t step, const Element* elements, size_t left) {
     if constexpr (kLanes == 1) {
@@ -50,12 +42,25 @@ class PlanarLoops {
   static void Stage(size_t height, size_t width, size_t step, Rows input, Rows staged,
                     const lf_numerics* numerics) {
     const Vector padding = Lanes::Splat(static_cast<Lane>(numerics->input_zero_point));
+    if (step == 1) return StageRows(height, width, 1, input, staged, padding);
+    if (step == 2) return StageRows(height, width, 2, input, staged, padding);
+    StageRows(height, width, step, input, staged, padding);
+  }
+
+  LF_INLINE static void StageRows(size_t height, size_t width, size_t step, Rows input, Rows staged,
+                                  Vector padding) {
     const size_t count = DivideUp(width, step);
+    const size_t whole = width / (step * kLanes) * kLanes;  // lanes whose loads are not partial
     for (size_t y = 0; y < height; ++y) {
       const Element* from = At<Element>(input.data, y * input.stride);
       std::byte* to = staged.data + y * staged.stride;
-      for (size_t i = 0; i < count; i += kLanes) {
-        Write(to + i * sizeof(Lane), LoadEvery(step, from + i * step, width - i * step));
+#pragma nounroll
+      for (size_t i = 0; i < whole; i += kLanes) {
+        Write(to + i * sizeof(Lane), LoadEvery(step, from + i * step, step * kLanes));
+      }
+      if (whole < count) {
+        Write(to + whole * sizeof(Lane),
+              LoadEvery(step, from + whole * step, width - whole * step));
       }
       Write(to + count * sizeof(Lane), padding);  // over the last vector's spare lanes
     }
@@ -105,12 +110,14 @@ class PlanarLoops {
       }
     }
   }
+
+ public:
+  static constexpr drivers::PlanarMicrokernel kMicrokernel = {kRows, kLanes, Layout::kPacking,
+                                                              Stage, Convolve};
 };
 
 template <typename Format, size_t kRows>
-constexpr drivers::PlanarMicrokernel Planar() {
-  return PlanarLoops<Format, kRows>::Microkernel();
-}
+constexpr drivers::PlanarMicrokernel kPlanar = PlanarLoops<Format, kRows>::kMicrokernel;
 
 }  // namespace
 }  // namespace lanefuzz::builtin

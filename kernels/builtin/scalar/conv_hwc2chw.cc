@@ -6,8 +6,8 @@
 namespace lanefuzz::builtin::scalar {
 
 constinit const Table<lf_igemm> kConvHwc2Chw = {
-    {LF_TYPE_F32, Igemm<Float<Scalar, float>, 2, 4>()},
-    {LF_TYPE_F16, Igemm<Float<Scalar, Half>, 2, 4>()},
+    {LF_TYPE_F32, kIgemm<Float<Scalar, float>, 2, 4>},
+    {LF_TYPE_F16, kIgemm<Float<Scalar, Half>, 2, 4>},
 };
 
 }  // namespace lanefuzz::builtin::scalar

@@ -6,11 +6,11 @@
 namespace lanefuzz::builtin::scalar {
 
 constinit const Table<lf_gemm> kFullyConnected = {
-    {LF_TYPE_F32, Gemm<Float<Scalar, float>, 2, 4>()},
-    {LF_TYPE_F16, Gemm<Float<Scalar, Half>, 2, 4>()},
-    {LF_TYPE_QU8, Gemm<Scaled<Scalar, uint8_t>, 2, 4>()},
-    {LF_TYPE_QS8, Gemm<Scaled<Scalar, int8_t>, 2, 4>()},
-    {LF_TYPE_QC8, Gemm<Scaled<Scalar, int8_t>, 2, 4>()},
+    {LF_TYPE_F32, kGemm<Float<Scalar, float>, 2, 4>},
+    {LF_TYPE_F16, kGemm<Float<Scalar, Half>, 2, 4>},
+    {LF_TYPE_QU8, kGemm<Scaled<Scalar, uint8_t>, 2, 4>},
+    {LF_TYPE_QS8, kGemm<Scaled<Scalar, int8_t>, 2, 4>},
+    {LF_TYPE_QC8, kGemm<Scaled<Scalar, int8_t>, 2, 4>},
 };
 
 }  // namespace lanefuzz::builtin::scalar

@@ -6,7 +6,7 @@
 namespace lanefuzz::builtin::sse41 {
 
 constinit const Table<lf_igemm> kConvHwc2Chw = {
-    {LF_TYPE_F32, Igemm<Float<Sse41, float>, 4, 2>()},
+    {LF_TYPE_F32, kIgemm<Float<Sse41, float>, 4, 2>},
 };
 
 }  // namespace lanefuzz::builtin::sse41

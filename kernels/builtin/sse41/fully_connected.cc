@@ -6,10 +6,10 @@
 namespace lanefuzz::builtin::sse41 {
 
 constinit const Table<lf_gemm> kFullyConnected = {
-    {LF_TYPE_F32, Gemm<Float<Sse41, float>, 4, 2>()},
-    {LF_TYPE_QU8, Gemm<Scaled<Sse41, uint8_t>, 4, 2>()},
-    {LF_TYPE_QS8, Gemm<Scaled<Sse41, int8_t>, 4, 2>()},
-    {LF_TYPE_QC8, Gemm<Scaled<Sse41, int8_t>, 4, 2>()},
+    {LF_TYPE_F32, kGemm<Float<Sse41, float>, 4, 2>},
+    {LF_TYPE_QU8, kGemm<Scaled<Sse41, uint8_t>, 4, 2>},
+    {LF_TYPE_QS8, kGemm<Scaled<Sse41, int8_t>, 4, 2>},
+    {LF_TYPE_QC8, kGemm<Scaled<Sse41, int8_t>, 4, 2>},
 };
 
 }  // namespace lanefuzz::builtin::sse41

@@ -6,9 +6,9 @@
 namespace lanefuzz::builtin::sse41 {
 
 constinit const Table<lf_depthwise> kMaxPool = {
-    {LF_TYPE_F32, MaxPool<Sse41::Floats, float, 2>()},
-    {LF_TYPE_U8, MaxPool<Sse41::Bytes<uint8_t>, uint8_t, 1>()},
-    {LF_TYPE_S8, MaxPool<Sse41::Bytes<int8_t>, int8_t, 1>()},
+    {LF_TYPE_F32, kMaximum<Sse41::Floats, float, 2>},
+    {LF_TYPE_U8, kMaximum<Sse41::Bytes<uint8_t>, uint8_t, 1>},
+    {LF_TYPE_S8, kMaximum<Sse41::Bytes<int8_t>, int8_t, 1>},
 };
 
 }  // namespace lanefuzz::builtin::sse41
