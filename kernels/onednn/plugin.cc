@@ -41,7 +41,7 @@ struct Row {
 constexpr Row kRows[] = {
     {"fully_connected", InnerProduct, kWeighted},
     {"fully_connected", Matmul, kWeighted, "-matmul"},
-    {"conv_hwc2chw", Conv, kFloat, "", false, "rows == 0"},
+    {"conv_hwc2chw", Conv, kFloat, "", false, "row_range == 0"},
     {"conv", Conv, kWeighted},
     {"conv", Conv, kFloat, "-blocked", true},
     {"depthwise_conv", DepthwiseConv, kWeighted},
@@ -71,11 +71,14 @@ const char* Run(void* state, const lf_call* call) {
 }
 
 lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
-  lf_contract contract = {.domain = row.domain, .tiles = isa.tiles, .cpu = isa.cpu};
+  const bool weighted = row.types.data() == kWeighted;
+  const bool has_width = row.compute != Add && row.compute != Mul;
+  lf_contract contract = {
+      .domain = row.domain, .tiles = has_width ? isa.tiles : "output.c=8", .cpu = isa.cpu};
   if (type != LF_TYPE_QU8 && type != LF_TYPE_QS8 && type != LF_TYPE_QC8) return contract;
   // The output's zero point is added in f32, before rounding.
   contract.extra_error = 256 * 0x1p-24;
-  if (row.types.data() != kWeighted) return contract;
+  if (!weighted) return contract;
 
   // The bias, and the sum that may cancel it, are each rounded up to three times.
   contract.extra_error += 6 * 0x1p-24 * kLargestInexactBias;

@@ -145,9 +145,9 @@ void Primitive::BindValues(const Argument& tensor, const char* c_type, const Arg
 void Primitive::SetScales(const Argument& tensor, int mask, std::span<const float> scales) {
 #if DNNL_VERSION_MAJOR >= 3
   Ask(LF_FUNCTION(dnnl_primitive_attr_set_scales_mask), {attributes_, tensor, mask});
-  BindValues(LF_CONSTANT(DNNL_ARG_ATTR_SCALES) | tensor, "float", LF_CONSTANT(dnnl_f32), scales);
+  BindValues(LF_CONSTANT(DNNL_ARG_ATTR_SCALES) | tensor, "float[]", LF_CONSTANT(dnnl_f32), scales);
 #else
-  const Argument values = Argument::Array("float", scales);
+  const Argument values = Argument::Array("float[]", scales);
   if (tensor.As<int>() == DNNL_ARG_DST) {
     Ask(LF_FUNCTION(dnnl_primitive_attr_set_output_scales),
         {attributes_, scales.size(), mask, values});
@@ -167,7 +167,7 @@ void Primitive::SetZeroPoint(const Argument& tensor, int32_t zero_point) {
   Ask(LF_FUNCTION(dnnl_primitive_attr_set_zero_points),
       {attributes_, tensor, 1, 0, Argument::Pointer(&later, "(int32_t[]){DNNL_RUNTIME_S32_VAL}")});
 #endif
-  BindValues<int32_t>(LF_CONSTANT(DNNL_ARG_ATTR_ZERO_POINTS) | tensor, "int32_t",
+  BindValues<int32_t>(LF_CONSTANT(DNNL_ARG_ATTR_ZERO_POINTS) | tensor, "int32_t[]",
                       LF_CONSTANT(dnnl_s32), {&zero_point, 1});
 }
 
@@ -243,11 +243,11 @@ void Primitive::Execute() {
   scope_.owned_.emplace_back(LF_FUNCTION(dnnl_primitive_destroy), primitive);
   const auto spell = [&](const dnnl_exec_arg_t& argument) {
     const Argument& name = bound_names_[&argument - bound_.data()];
-    return "\n          {" + name.text() + ", " + Argument(argument.memory).text() + "}";
+    return "{" + name.text() + ", " + Argument(argument.memory).text() + "}";
   };
   Call(LF_FUNCTION(dnnl_primitive_execute),
        {primitive, stream, bound_.size(),
-        Argument::Array<dnnl_exec_arg_t>("dnnl_exec_arg_t", bound_, spell)});
+        Argument::Array<dnnl_exec_arg_t>("dnnl_exec_arg_t[]", bound_, spell)});
   Call(LF_FUNCTION(dnnl_stream_wait), {stream});
 }
 

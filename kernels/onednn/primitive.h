@@ -1,4 +1,4 @@
-// oneDNN's objects, alike for versions 2 and 3. Every call to the library is made behind this file.
+// oneDNN's objects, alike for versions 2 and 3.
 #pragma once
 
 #include <oneapi/dnnl/dnnl.h>
@@ -27,7 +27,7 @@ using Dims = std::vector<dnnl_dim_t>;
 
 // `dims` must outlive the call that takes the argument.
 inline Argument DimsArgument(const Dims& dims) {
-  return Argument::Array<dnnl_dim_t>("dnnl_dim_t", dims);
+  return Argument::Array<dnnl_dim_t>("dnnl_dims_t", dims);
 }
 
 // Thrown from any depth of a translation, and caught before it reaches the C ABI.

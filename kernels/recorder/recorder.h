@@ -47,13 +47,13 @@ class Argument {
   // A pointer that the reproducer writes as `text`.
   static Argument Pointer(const void* pointer, std::string_view text);
 
-  // Elements that outlive the call. `spell` gives the text of one.
+  // Elements that outlive the call. `type` is the array's, and `spell` gives the text of one.
   template <typename T, typename Spell>
   static Argument Array(const char* type, std::span<const T> elements, Spell spell) {
     std::string list;
     if (Recording()) {
       for (const T& element : elements) list += (list.empty() ? "" : ", ") + spell(element);
-      list = std::string("(") + type + "[]){" + list + "}";
+      list = std::string("(") + type + "){" + list + "}";
     }
     return Pointer(elements.data(), list);
   }

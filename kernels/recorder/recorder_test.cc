@@ -62,7 +62,7 @@ TEST_F(RecorderTest, NamesHandlesAndBuffers) {
 
 TEST_F(RecorderTest, SpellsArraysInPlace) {
   const size_t shape[] = {2, 3};
-  EXPECT_EQ(LF_FUNCTION(Second)({Argument::Array<size_t>("size_t", shape)}), 3);
+  EXPECT_EQ(LF_FUNCTION(Second)({Argument::Array<size_t>("size_t[]", shape)}), 3);
   EXPECT_EQ(lines, Lines{"Second((size_t[]){2, 3});"});
 }
 

@@ -22,16 +22,16 @@ using recorder::Record;
 #if defined(__x86_64__)
 
 constexpr Isa kIsas[] = {
-    {"sse2", "sse2", false, "output.c=8 rows_total=4", "output.c=4 rows_total=3 input.c=8",
+    {"sse2", "sse2", false, "output.c=8 rows=4", "output.c=4 rows=3 input.c=8",
      "output.c=8 window=9"},
-    {"sse41", "ssse3 sse4_1", false, "output.c=8 rows_total=4", "output.c=4 rows_total=3 input.c=8",
+    {"sse41", "ssse3 sse4_1", false, "output.c=8 rows=4", "output.c=4 rows=3 input.c=8",
      "output.c=8 window=9"},
-    {"avx", "avx", false, "output.c=16 rows_total=5", "output.c=4 rows_total=2 input.c=8",
+    {"avx", "avx", false, "output.c=16 rows=5", "output.c=4 rows=2 input.c=8",
      "output.c=16 window=9"},
-    {"avx2", "avx2 fma f16c", true, "output.c=16 rows_total=5", "output.c=8 rows_total=3 input.c=8",
+    {"avx2", "avx2 fma f16c", true, "output.c=16 rows=5", "output.c=8 rows=3 input.c=8",
      "output.c=16 window=9"},
-    {"avx512", "avx512f avx512bw avx512dq avx512vl", true, "output.c=16 rows_total=7",
-     "output.c=16 rows_total=4 input.c=8", "output.c=32 window=9"},
+    {"avx512", "avx512f avx512bw avx512dq avx512vl", true, "output.c=16 rows=7",
+     "output.c=16 rows=4 input.c=8", "output.c=32 window=9"},
 };
 
 // The flags that init.c consults, each with the index of the first ISA that keeps it.
@@ -56,8 +56,8 @@ void HoldTo(const Isa& isa) {
 
 #else
 
-constexpr Isa kIsas[] = {{"neon", "asimd", true, "output.c=8 rows_total=6",
-                          "output.c=16 rows_total=4 input.c=8", "output.c=16 window=9"}};
+constexpr Isa kIsas[] = {{"neon", "asimd", true, "output.c=8 rows=6",
+                          "output.c=16 rows=4 input.c=8", "output.c=16 window=9"}};
 
 void HoldTo(const Isa&) {}
 

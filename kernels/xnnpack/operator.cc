@@ -55,16 +55,18 @@ std::optional<size_t> ChannelStride(const lf_tensor& tensor, bool planar) {
   }
   const size_t plane = height * width * element, planes = tensor.stride[0] / plane;
   if (!HasStrides(tensor, {planes * plane, width * element, element, plane})) return {};
+  if (planes < tensor.shape[3]) return {};
   return planes;
 }
 
-std::optional<Geometry> GeometryOf(Family family, const lf_call& call) {
+std::optional<Geometry> GeometryOf(const Operator& op, const lf_call& call) {
+  const Family family = op.family;
   if (family == Family::kBinary) {
     if (!IsDense(*call.input) || !IsDense(*call.input2) || !IsDense(*call.output)) return {};
     return Geometry{};
   }
   const lf_params& params = *call.params;
-  const bool planar_output = family == Family::kHwc2Chw || params.layout == LF_NCHW;
+  const bool planar_output = op.IsNchw();
   const auto input = ChannelStride(*call.input, planar_output && family != Family::kHwc2Chw);
   const auto output = ChannelStride(*call.output, planar_output);
   if (!input || !output) return {};
@@ -76,14 +78,18 @@ std::optional<Geometry> GeometryOf(Family family, const lf_call& call) {
 }
 
 // The reason if the API has no way to ask for this set-up.
-const char* Inexpressible(Family family, const lf_call& call) {
+const char* Inexpressible(const Operator& op, const lf_call& call) {
+  const Family family = op.family;
   const lf_params& params = *call.params;
   if (family == Family::kSoftmax && HasClamp(call)) return "XNNPACK's softmax has no clamp";
+  if (family == Family::kAvgPool && params.dilation.height * params.dilation.width != 1) {
+    return "XNNPACK's average pooling has no dilation";
+  }
   if (family == Family::kAvgPool && HasPadding(params) &&
       params.count_padding != IsQuantized(params.type)) {
     return "XNNPACK counts padding in qu8 averages, and only in those";
   }
-  return GeometryOf(family, call) ? nullptr : "XNNPACK cannot be given these strides";
+  return GeometryOf(op, call) ? nullptr : "XNNPACK cannot be given these strides";
 }
 
 void AppendQuantization(Arguments& arguments, const lf_tensor& tensor) {
@@ -170,7 +176,7 @@ void AppendInputs(Arguments& arguments, Family family, const lf_call& call) {
   const size_t* shape = call.input->shape;
   if (family == Family::kBinary) {
     for (const lf_tensor* input : {call.input, call.input2}) {
-      Append(arguments, {input->rank, Argument::Array("size_t", Shape(*input))});
+      Append(arguments, {input->rank, Argument::Array("size_t[]", Shape(*input))});
     }
   } else if (family == Family::kFullyConnected || family == Family::kSoftmax) {
     Append(arguments, {shape[0] * shape[1] * shape[2]});
@@ -192,8 +198,8 @@ struct Instance {
 
 const char* Create(const void* context, const lf_call* call, void** state) {
   const auto& op = *static_cast<const Operator*>(context);
-  if (const char* reason = Inexpressible(op.family, *call)) return reason;
-  Instance instance{op, *GeometryOf(op.family, *call)};
+  if (const char* reason = Inexpressible(op, *call)) return reason;
+  Instance instance{op, *GeometryOf(op, *call)};
   Arguments arguments = CreateArguments(op.family, *call, instance.geometry);
   Append(arguments, {Argument::Out("xnn_operator_t", "op", &instance.handle)});
   if (const char* reason = Call(op.create, arguments)) return reason;
@@ -203,8 +209,8 @@ const char* Create(const void* context, const lf_call* call, void** state) {
 
 const char* Plan(void* state, const lf_call* call, lf_plan*) {
   const auto& instance = *static_cast<Instance*>(state);
-  if (const char* reason = Inexpressible(instance.op.family, *call)) return reason;
-  if (GeometryOf(instance.op.family, *call) == instance.geometry) return nullptr;
+  if (const char* reason = Inexpressible(instance.op, *call)) return reason;
+  if (GeometryOf(instance.op, *call) == instance.geometry) return nullptr;
   return "XNNPACK fixes strides and explicit padding when it creates an operator";
 }
 

@@ -2,6 +2,8 @@
 // arguments of their `create` and `setup` functions.
 #pragma once
 
+#include <string_view>
+
 #include "kernels/api/lanefuzz.h"
 #include "kernels/recorder/recorder.h"
 
@@ -23,6 +25,8 @@ struct Operator {
   Family family;
   lf_type type;
   recorder::Function create, setup;
+
+  bool IsNchw() const { return std::string_view(create.name()).ends_with("_nchw_f32"); }
 };
 
 // Fills in a kernel's functions and context. `op` must outlive the kernel.

@@ -90,7 +90,9 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
     const int32_t weight_limit = op.type == LF_TYPE_QS8 || op.type == LF_TYPE_QC8 ? 127 : 0;
     const lf_contract contract = {
         .domain = row.domain.c_str(),
-        .fixed = "input_stride output_stride input_batch_stride output_batch_stride",
+        .fixed = op.family == Family::kBinary
+                     ? nullptr
+                     : "input_stride output_stride input_batch_stride output_batch_stride",
         .tiles = row.tiles != nullptr ? row.tiles : gemm_tiles,
         .cpu = isa.cpu,
         .accumulator = op.type == LF_TYPE_F16 ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32,
@@ -108,26 +110,26 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
 
 void AddKernels(const lf_host* host, const Isa& isa) {
   const auto add = [&](const Row& row) { AddRow(host, isa, row); };
-  const std::string pixels = "border == 0 and input_batch_stride == 0 and output_batch_stride == 0";
-  const std::string nhwc = pixels + " and layout == nhwc";
+  const std::string pixels = "input_batch_stride == 0 and output_batch_stride == 0";
   add({"fully_connected", kFullyConnected, pixels});
-  add({"conv", kConv, nhwc});
-  add({"deconv", kDeconv, nhwc});
-  add({"depthwise_conv", kDepthwise, nhwc, isa.depthwise_tiles});
-  add({"max_pool", kMaxPool, nhwc, "output.c=16 window=9 window=8"});
-  add({"avg_pool", kAvgPool, nhwc + " and dilation == 1x1", "output.c=8 window=9 window=8"});
+  add({"conv", kConv, pixels + " and layout == nhwc"});
+  add({"deconv", kDeconv, pixels});
+  add({"depthwise_conv", kDepthwise, pixels + " and layout == nhwc and border == 0",
+       isa.depthwise_tiles});
+  add({"max_pool", kMaxPool, pixels, "output.c=16 window=9 window=8"});
+  add({"avg_pool", kAvgPool, pixels, "output.c=8 window=9 window=8"});
   add({"add", kAdd, "dense", "output.c=16"});
   add({"mul", kMul, "dense", "output.c=16"});
   add({"softmax", kSoftmax, pixels, "output.c=20 output.c=16"});
 
-  const std::string nchw =
-      "layout == nchw and border == 0 and input_stride == 0 and output_stride == 0 and ";
+  const std::string nchw = "layout == nchw and input_stride == 0 and output_stride == 0 and ";
   add({"conv", kConvNchw, nchw + "kernel == 1x1 and stride == 1x1 and padding == 0 and groups == 1",
-       "rows_total=32 output.c=4", "-nchw-1x1"});
+       "rows=32 output.c=4", "-nchw-1x1"});
   for (const auto& [suffix, window] : kPlanarWindows) {
     const std::string domain = nchw + window + " and dilation == 1x1 and ";
     const char* tiles = "output.w=4 output.h=4";
-    add({"depthwise_conv", kDepthwiseNchw, domain + "depth_multiplier == 1", tiles, suffix});
+    add({"depthwise_conv", kDepthwiseNchw, domain + "depth_multiplier == 1 and border == 0", tiles,
+         suffix});
     add({"conv", kConvNchw, domain + "input_channels == 1 and output_channels == 1", tiles,
          suffix});
   }
@@ -135,7 +137,7 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   // The operator takes any number of input channels. The second kernel keeps a share of the cases
   // for the three that its microkernel is named after.
   const std::string stem =
-      "kernel == 3x3 and stride == 2x2 and padding == 1 and rows == 0 and border == 0 and "
+      "kernel == 3x3 and stride == 2x2 and padding == 1 and row_range == 0 and "
       "input_batch_stride == 0 and output_stride == 0";
   const char* tiles = "output.c=4 output.w=2 output.h=2";
   add({"conv_hwc2chw", kHwc2Chw, stem, tiles, "-3x3s2"});
