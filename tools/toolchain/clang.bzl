@@ -56,6 +56,7 @@ def _config_impl(ctx):
         ])),
         _sanitizer("asan", ["-fsanitize=address"]),
         _sanitizer("ubsan", ["-fsanitize=undefined", "-fno-sanitize-recover=undefined"]),
+        _feature("sanitizer_runtimes", (_LINK_PROGRAM, ["-fsanitize=address,undefined"])),
         # Edges only: comparisons in a kernel are on addresses, which tell an engine nothing.
         _feature("libfuzzer_edges", (_COMPILE, ["-fsanitize-coverage=inline-8bit-counters,pc-table"])),
         _feature("afl_edges", (_COMPILE, ["-fsanitize-coverage=trace-pc-guard"])),

@@ -1,0 +1,29 @@
+// Cases as an engine's inputs: five-byte records, each a tag and a little-endian 32-bit code.
+// docs/formats.md specifies the format.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "testers/case/operator.h"
+
+namespace lanefuzz {
+
+inline constexpr size_t kRecordBytes = 5;
+inline constexpr size_t kMaxInputBytes = 100 * kRecordBytes;  // later bytes are ignored
+inline constexpr size_t kMaxFuzzedSetups = 4;
+
+// Takes any bytes. The values are within their fuzz ranges, and still need Fit.
+Case Decode(const Operator& op, std::string_view bytes);
+
+// Decode gives the case back if its values are within their fuzz ranges, and one near it if not.
+std::string Encode(const Case& c);
+
+// The value that a code gives one slot. Uniform codes give the distribution that is fuzzed.
+double DecodeSlot(const Field& field, int slot, uint32_t code);
+
+// The same for an element that a record overrides.
+Element DecodeElement(uint32_t code);
+
+}  // namespace lanefuzz

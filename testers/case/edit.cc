@@ -1,0 +1,77 @@
+#include "testers/case/edit.h"
+
+#include <optional>
+#include <utility>
+
+#include "testers/case/bytes.h"
+#include "testers/case/fields.h"
+#include "testers/case/layout.h"
+#include "testers/case/validity.h"
+
+namespace lanefuzz {
+namespace {
+
+// Axes are matched from the innermost, as when they broadcast.
+std::optional<int64_t> Reindex(int64_t index, const Shape& from, const Shape& to) {
+  int64_t result = 0;
+  int64_t step = 1;
+  for (int back = 1; back <= from.rank; ++back) {
+    const int64_t coordinate = index % from[from.rank - back];
+    const int64_t extent = back <= to.rank ? to[to.rank - back] : 1;
+    if (coordinate >= extent || to.rank == 0) return std::nullopt;
+    index /= from[from.rank - back];
+    result += coordinate * step;
+    step *= extent;
+  }
+  return result;
+}
+
+}  // namespace
+
+Case Edited(const Case& c, const std::function<void(Case&)>& change) {
+  Case edited = c;
+  change(edited);
+  std::vector<std::array<Elements, kRoles>> spelled(c.setups.size());
+  const auto for_each_tensor = [&](auto visit) {
+    for (size_t i = 0; i < c.setups.size(); ++i) {
+      for (const Field& field : c.op->fields) {
+        if (field.syntax == Field::kElements)
+          visit(i, field.role, field.ElementsOf(edited.setups[i]));
+      }
+    }
+  };
+  for_each_tensor(
+      [&](size_t i, Role role, Elements& elements) { spelled[i][role].swap(elements); });
+  Repair(edited);
+  for_each_tensor([&](size_t i, Role role, Elements& elements) {
+    if (spelled[i][role].empty()) return;
+    const Shape from = c.op->geometry(c.setups[i]).shapes[role];
+    const Shape to = c.op->geometry(edited.setups[i]).shapes[role];
+    for (const Element& e : spelled[i][role]) {
+      if (const auto index = Reindex(e.index, from, to)) elements.push_back({*index, e.value});
+    }
+  });
+  Repair(edited);
+  return edited;
+}
+
+void SetSlot(Case& c, size_t setup, const Field& field, int slot, double value) {
+  for (Setup& s :
+       field.Has(Field::kPerSetup) ? std::span(c.setups).subspan(setup, 1) : std::span(c.setups)) {
+    if (field.syntax == Field::kSides && slot != kAutomaticSlot) field.Set(s, kAutomaticSlot, 0);
+    field.Set(s, slot, value);
+  }
+}
+
+Case RandomCase(const Operator& op, Random& random) {
+  std::string bytes(random.Below(kMaxInputBytes), '\0');
+  for (char& byte : bytes) byte = static_cast<char>(random.Next());
+  // Uniform tags are mostly spare, which would leave most fields at their default.
+  for (size_t at = 0; at < bytes.size(); at += 2 * kRecordBytes) {
+    const Field& field = random.Among(op.fields);
+    bytes[at] = static_cast<char>(field.tag + random.Below(std::max(field.Slots(), 1)));
+  }
+  return Decode(op, bytes);
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "testers/case/operator.h"
+
+namespace lanefuzz {
+
+// One set-up of a valid case, ready to give the value of any term. It refers to the case.
+class Facts {
+ public:
+  Facts(const Case& c, size_t setup_index)
+      : op(*c.op),
+        index(setup_index),
+        setup(c.setups[index]),
+        previous(c.setups[index > 0 ? index - 1 : 0]),
+        geometry(op.geometry(setup)) {}
+
+  double operator[](const Term& term) const { return term.read(term, *this); }
+
+  const Operator& op;
+  const size_t index;
+  const Setup& setup;
+  const Setup& previous;  // the first set-up is its own
+  const Geometry geometry;
+};
+
+}  // namespace lanefuzz

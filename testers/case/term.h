@@ -1,0 +1,30 @@
+// The quantities that conditions speak of: the slots of fields, and some that follow from them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "testers/case/case.h"
+#include "testers/case/field.h"
+
+namespace lanefuzz {
+
+class Facts;
+
+struct Term {
+  std::string name;
+  double (*read)(const Term&, const Facts&);
+  // The field and slot that it is, or that moves it most directly. Null for `setup`.
+  const Field* field = nullptr;
+  int slot = 0;
+  bool is_slot = false;
+  bool is_count = false;  // it makes sense to take its residue
+};
+
+// General terms come first, so that of two that explain a failure equally the wider is chosen.
+std::vector<Term> MakeTerms(const Operator& op);
+
+// Throws BadInput if there is none.
+const Term& FindTerm(const Operator& op, std::string_view name);
+
+}  // namespace lanefuzz

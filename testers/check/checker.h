@@ -1,0 +1,42 @@
+// From a case and a kernel to a verdict. Fuzz targets, `repro`, the shrinker and regression tests
+// all end here.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "testers/check/arena.h"
+#include "testers/check/kernel.h"
+#include "testers/check/problem.h"
+#include "testers/check/staged_tensor.h"
+
+namespace lanefuzz {
+
+// Keep one for many cases: it reuses its memory, and the reference's result while the case stays.
+// A crash, hang or sanitizer report does not return; see sentinel.h.
+class Checker {
+ public:
+  // `c` is valid, and of the kernel's operator and type.
+  Verdict Check(const Kernel& kernel, const Case& c, Placement placement);
+
+  // Under both placements. Of two failures, it gives the one that says more.
+  Verdict Check(const Kernel& kernel, const Case& c);
+
+ private:
+  void Describe(Role role, size_t setup, lf_sides least_border = {});
+  lf_call Call(size_t setup) const;
+  Verdict RunSetups(void* state);
+  std::optional<Verdict> PlaceBuffers(size_t setup, const lf_plan& plan);
+  Verdict Run(void* state, size_t setup);
+  std::optional<Verdict> InspectMemory(size_t setup);
+  std::span<const std::byte> Packed(Role role, size_t setup) const;
+
+  const Kernel* kernel_ = nullptr;
+  Problem problem_;
+  std::array<StagedTensor, kRoles> tensors_;
+  Buffer* scratch_ = nullptr;
+  std::vector<float> output_;
+};
+
+}  // namespace lanefuzz

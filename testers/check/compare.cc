@@ -1,0 +1,98 @@
+#include "testers/check/compare.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "testers/text/value.h"
+
+namespace lanefuzz {
+namespace {
+
+using reference::Allowed;
+
+constexpr size_t kElementsShown = 3;
+constexpr size_t kElementsKept = 4096;
+
+std::string Coordinates(const Shape& shape, int64_t index, bool is_image) {
+  std::vector<std::string> parts(shape.rank);
+  for (int axis = shape.rank - 1; axis >= 0; index /= shape[axis--]) {
+    parts[axis] = is_image ? fmt::format("{}={}", "nyxc"[axis], index % shape[axis])
+                           : fmt::format("{}", index % shape[axis]);
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+std::string Describe(const Allowed& a) {
+  std::vector<std::string> options;
+  if (a.low == a.high) options.push_back(FormatNumber(a.low));
+  if (a.low < a.high)
+    options.push_back(fmt::format("{} to {}", FormatNumber(a.low), FormatNumber(a.high)));
+  if ((a.flags & Allowed::kNan) != 0) options.emplace_back("nan");
+  if ((a.flags & Allowed::kClampBound) != 0) options.emplace_back("a bound of the clamp");
+  std::string text = fmt::format("{}", fmt::join(options, " or "));
+  if (a.exact != a.low && !std::isnan(a.exact))
+    text += fmt::format(" (exact {})", FormatNumber(a.exact));
+  return text;
+}
+
+// Within one more step, or a few more widths of the interval.
+bool IsSlight(float value, const Allowed& a, lf_type type) {
+  const float size = std::max(std::abs(a.low), std::abs(a.high));
+  const float step = type == LF_TYPE_F32   ? size * 0x1p-23F
+                     : type == LF_TYPE_F16 ? std::max(size * 0x1p-10F, 0x1p-24F)
+                                           : 1;
+  const float room = type <= LF_TYPE_F16 ? std::max(step, 2 * (a.high - a.low)) : step;
+  return std::isfinite(room) && value >= a.low - room && value <= a.high + room;
+}
+
+}  // namespace
+
+bool IsAllowed(float value, const Allowed& a, const lf_params& params) {
+  if (std::isnan(value)) return (a.flags & Allowed::kNan) != 0;
+  if (value >= a.low && value <= a.high) {
+    return value != 0 || (a.flags & Allowed::kSignedZero) == 0 ||
+           std::signbit(value) == std::signbit(a.low);
+  }
+  return (a.flags & Allowed::kClampBound) != 0 &&
+         (value == params.output_min || value == params.output_max);
+}
+
+size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage& stage,
+               Verdict& verdict) {
+  const Allowed* allowed = stage.expectation.allowed.data() + first;
+  // Without branches, for the usual output: every element plainly inside its interval.
+  int doubtful = 0, near_bound = 0;
+  for (size_t i = 0; i < actual.size(); ++i) {
+    const Allowed& a = allowed[i];
+    doubtful |= static_cast<int>(!(actual[i] >= a.low)) | static_cast<int>(!(actual[i] <= a.high)) |
+                (a.flags & Allowed::kSignedZero);
+    near_bound |= static_cast<int>(a.high > a.low) & static_cast<int>(a.flags == 0) &
+                  static_cast<int>(8 * std::abs(actual[i] - a.exact) > a.high - a.low);
+  }
+  if (near_bound != 0) verdict.observations |= kErrorNearBound;
+  if (doubtful == 0) return 0;
+
+  const Shape& shape = stage.geometry.shapes[kOutput];
+  const lf_params& params = stage.operands.params;
+  size_t count = 0;
+  for (size_t i = 0; i < actual.size(); ++i) {
+    if (IsAllowed(actual[i], allowed[i], params)) continue;
+    ++count;
+    const auto index = static_cast<int64_t>(first + i);
+    verdict.slight =
+        (verdict.wrong.empty() || verdict.slight) && IsSlight(actual[i], allowed[i], params.type);
+    if (verdict.wrong.size() < kElementsShown) {
+      const bool is_image = stage.geometry.shapes[kInput2].rank == 0;
+      verdict.detail += fmt::format(
+          "{}output[{}] = {}, allowed {}", verdict.wrong.empty() ? "" : "\n",
+          Coordinates(shape, index, is_image), FormatNumber(actual[i]), Describe(allowed[i]));
+    }
+    if (verdict.wrong.size() < kElementsKept) verdict.wrong.push_back(index);
+  }
+  if (count > 0) verdict.shape.assign(shape.extents.begin(), shape.extents.begin() + shape.rank);
+  return count;
+}
+
+}  // namespace lanefuzz

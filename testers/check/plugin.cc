@@ -1,0 +1,125 @@
+#include "testers/check/plugin.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <bit>
+#include <cfenv>
+#include <cstring>
+
+#include "testers/check/arena.h"
+#include "testers/check/cpu.h"
+#include "testers/check/poison.h"
+
+namespace lanefuzz {
+namespace {
+
+// What the plug-in's entry point has declared so far. Errors wait until it has returned, since no
+// exception may cross C.
+struct Registration {
+  Plugin plugin;
+  std::vector<std::pair<KernelDeclaration, lf_kernel>> kernels;
+};
+Registration* registration = nullptr;
+
+std::string Text(const char* text) { return text != nullptr ? text : ""; }
+
+// A struct of an older plug-in is shorter, and the rest is zero.
+template <typename T>
+T Widen(const T* given) {
+  T whole{};
+  std::memcpy(&whole, given, std::min<size_t>(given->struct_size, sizeof whole));
+  return whole;
+}
+
+void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract* given_contract) {
+  const lf_kernel kernel = Widen(given_kernel);
+  lf_contract contract = Widen(given_contract);
+  const auto take = [](const char*& text) { return Text(std::exchange(text, nullptr)); };
+  KernelDeclaration declaration{Text(kernel.name),     Text(kernel.op),
+                                Text(kernel.isa),      static_cast<Type>(kernel.type),
+                                take(contract.domain), take(contract.fixed),
+                                take(contract.tiles),  take(contract.cpu)};
+  declaration.contract = contract;
+  registration->kernels.emplace_back(std::move(declaration), kernel);
+}
+
+void* Allocate(const lf_host*, const char* name, size_t bytes, size_t alignment) {
+  Arena& arena = Arena::Get();
+  Buffer& buffer = arena.Allocate({name != nullptr ? name : "an allocation", bytes,
+                                   std::bit_ceil(std::clamp<size_t>(alignment, 1, 4096)), 0,
+                                   DirtPattern(arena.placement())});
+  buffer.pattern.Fill(buffer.data, buffer.end());
+  return buffer.data;
+}
+
+void Release(const lf_host*, void* memory) {
+  if (Buffer* buffer = Arena::Get().Find(memory)) Arena::Retire(*buffer);
+}
+
+lf_host host = {
+    .struct_size = sizeof(lf_host),
+    .add_variant = [](const lf_host*,
+                      const char* name) { registration->plugin.variants.push_back(Text(name)); },
+    .add_kernel = AddKernel,
+    .set_library = [](const lf_host*,
+                      const char* name) { registration->plugin.library = Text(name); },
+    .allocate = Allocate,
+    .release = Release,
+    .set_implementation = [](const lf_host*,
+                             const char* name) { CurrentImplementation() = Text(name); },
+};
+
+}  // namespace
+
+const lf_host* Host() { return &host; }
+
+std::string& CurrentImplementation() {
+  static std::string& implementation = *new std::string;
+  return implementation;
+}
+
+Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
+  static std::string& kept_variant = *new std::string;
+  kept_variant = variant;
+  host.variant = variant.empty() ? nullptr : kept_variant.c_str();
+  Registration declared;
+  registration = &declared;
+  entry(&host);
+  registration = nullptr;
+
+  Plugin& plugin = declared.plugin;
+  for (auto& [declaration, functions] : declared.kernels) {
+    const std::string name = declaration.name;
+    if (functions.run == nullptr) throw BadInput("kernel {} has no run function", Quoted(name));
+    if (std::any_of(plugin.kernels.begin(), plugin.kernels.end(),
+                    [&](const Kernel& k) { return k.name() == name; })) {
+      throw BadInput("two kernels are named {}", Quoted(name));
+    }
+    declaration.missing_cpu = MissingCpuFeatures(declaration.cpu);
+    Kernel& kernel = plugin.kernels.emplace_back(std::move(declaration));
+    kernel.functions = functions;
+    kernel.variant = variant;
+  }
+  return std::move(plugin);
+}
+
+Plugin LoadPlugin(const std::string& path, const std::string& variant) {
+  // A library built with -ffast-math turns denormals off as it loads, for the reference too.
+  std::fenv_t environment;
+  std::fegetenv(&environment);
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  std::fesetenv(&environment);
+  if (library == nullptr) throw BadInput("cannot load the plug-in: {}", dlerror());
+  const auto version = reinterpret_cast<uint32_t (*)()>(dlsym(library, "lanefuzz_abi_version"));
+  const auto entry = reinterpret_cast<PluginEntry>(dlsym(library, "lanefuzz_plugin"));
+  if (version == nullptr || entry == nullptr)
+    throw BadInput("{} has no entry point: define one with LF_PLUGIN", path);
+  if (version() > LF_ABI_VERSION) {
+    throw BadInput("{} was built for ABI version {}, and this lanefuzz has version {}", path,
+                   version(), LF_ABI_VERSION);
+  }
+  return LoadPlugin(entry, variant);
+}
+
+}  // namespace lanefuzz

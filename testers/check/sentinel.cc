@@ -1,0 +1,177 @@
+#include "testers/check/sentinel.h"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <sanitizer/asan_interface.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <utility>
+
+#include "testers/check/arena.h"
+#include "testers/check/sanitizer.h"
+
+#pragma weak __asan_get_report_description
+#pragma weak __asan_set_error_report_callback
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) void __ubsan_get_current_report_data(
+    const char** kind, const char** message, const char** file, unsigned* line, unsigned* column,
+    char** address);
+
+namespace lanefuzz {
+
+Activity activity;
+
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kTick{20};
+
+FatalHandler fatal_handler = nullptr;
+std::atomic<milliseconds> patience{kDefaultPatience};
+std::atomic_flag dying;
+
+bool InKernel() { return activity.function != nullptr && fatal_handler != nullptr; }
+
+// One thread reports; others that fail meanwhile wait for the process to end.
+[[noreturn]] void Die(Verdict verdict) {
+  while (dying.test_and_set()) pause();
+  verdict.summary += fmt::format(" in {}", activity.function.load());
+  verdict.setup = activity.setup;
+  // A stray access before the end is more likely the cause, and says more.
+  if (const auto stray = Arena::Get().Inspect())
+    verdict.detail = "first it " + stray->summary + "\n" + verdict.detail;
+  fatal_handler(verdict);
+  std::_Exit(EXIT_FAILURE);
+}
+
+void* InstructionOf(void* context) {
+  const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  return reinterpret_cast<void*>(machine.gregs[REG_RIP]);
+#else
+  return reinterpret_cast<void*>(machine.pc);
+#endif
+}
+
+void OnFault(int number, siginfo_t* info, void* context) {
+  if (!InKernel()) {  // our own fault, or damage that cannot be pinned on a call
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+    return;
+  }
+  if (number == SIGSEGV && Arena::Get().OpenGuard(info->si_addr, InstructionOf(context))) return;
+  Die({Kind::kCrash, strsignal(number), Locate(InstructionOf(context))});
+}
+
+milliseconds ProcessorTime() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return milliseconds(now.tv_sec * 1000 + now.tv_nsec / 1000000);
+}
+
+// Wall time is counted in ticks, so that a stopped process or a sleeping machine is no hang.
+void OnTick(int, siginfo_t*, void* context) {
+  static uint64_t call = 0;
+  static milliseconds start, waited;
+  if (!InKernel() || dying.test()) return;
+  if (call != activity.calls) {
+    call = activity.calls;
+    start = ProcessorTime();
+    waited = {};
+  }
+  waited += kTick;
+  if (ProcessorTime() - start >= patience.load() || waited >= 10 * patience.load()) {
+    Die({Kind::kHang, fmt::format("no return after {} ms", patience.load().count()),
+         Locate(InstructionOf(context))});
+  }
+}
+
+void Handle(int number, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action {};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  sigaction(number, &action, nullptr);
+}
+
+// A child does not inherit timers.
+void StartTicking() {
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGRTMIN;
+  timer_t timer = nullptr;
+  const timespec tick{0, std::chrono::nanoseconds(kTick).count()};
+  const itimerspec schedule{tick, tick};
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0)
+    timer_settime(timer, 0, &schedule, nullptr);
+}
+
+Verdict AddressError() {
+  return {Kind::kSanitizer, fmt::format("AddressSanitizer: {}", __asan_get_report_description())};
+}
+
+void OnAddressReport(const char* report) {
+  if (!InKernel()) return;
+  Verdict verdict = AddressError();
+  // The access and its stack; the dump of shadow memory helps nobody here.
+  std::string_view text = report;
+  text.remove_prefix(std::min(text.find('\n', text.find("ERROR")) + 1, text.size()));
+  verdict.detail =
+      text.substr(0, std::min(text.find("\n\n"), text.rfind('\n', text.find("lanefuzz::Checker"))));
+  Die(verdict);
+}
+
+}  // namespace
+
+void InstallSentinel(FatalHandler handler) {
+  if (std::exchange(fatal_handler, handler) != nullptr) return;
+  static char stack[1 << 18];  // a kernel may have used up its own
+  const stack_t alternate{.ss_sp = stack, .ss_size = sizeof stack};
+  sigaltstack(&alternate, nullptr);
+  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    Handle(number, OnFault);
+  Handle(SIGRTMIN, OnTick);
+  StartTicking();
+  pthread_atfork(nullptr, nullptr, StartTicking);
+  std::atexit([] {
+    if (InKernel()) Die({Kind::kCrash, "called exit"});
+  });
+  if (&__asan_set_error_report_callback != nullptr)
+    __asan_set_error_report_callback(OnAddressReport);
+}
+
+void SetPatience(milliseconds value) { patience = value; }
+
+}  // namespace lanefuzz
+
+// The sanitizers call these before they print a report.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __asan_on_error() {
+  if (!lanefuzz::InKernel()) return;
+  if (!lanefuzz::IsSymbolizing()) lanefuzz::Die(lanefuzz::AddressError());
+  lanefuzz::SetPatience(std::chrono::minutes(1));
+}
+
+extern "C" void __ubsan_on_report() {
+  if (!lanefuzz::InKernel()) return;
+  const char *kind = nullptr, *message = nullptr, *file = nullptr;
+  unsigned line = 0, column = 0;
+  char* address = nullptr;
+  __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
+  lanefuzz::Die({lanefuzz::Kind::kSanitizer, fmt::format("UndefinedBehaviorSanitizer: {}", kind),
+                 fmt::format("{}:{}: {}", file, line, message)});
+}
+
+// Signals are the sentinel's. The small quarantine keeps a worker's memory flat, and operators that
+// a failure cut short are expected to leak.
+extern "C" const char* __asan_default_options() {
+  return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:"
+         "quarantine_size_mb=8:malloc_context_size=4:allocator_may_return_null=1";
+}
+// NOLINTEND(bugprone-reserved-identifier)

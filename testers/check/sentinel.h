@@ -1,0 +1,44 @@
+// Turns whatever ends a process inside a kernel into a verdict: a signal, a sanitizer's report, a
+// hang, or a call to exit. It also lets the arena see its guard pages being touched.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include "testers/check/verdict.h"
+
+namespace lanefuzz {
+
+// Gets the verdict, often inside a signal handler, and must not return.
+using FatalHandler = void (*)(const Verdict&);
+
+// Forked children inherit it.
+void InstallSentinel(FatalHandler handler);
+
+// A kernel hangs once one call has used this much processor time, or ten times as much wall time.
+void SetPatience(std::chrono::milliseconds patience);
+inline constexpr std::chrono::milliseconds kDefaultPatience{2000};
+
+// What the process is doing, for the sentinel.
+struct Activity {
+  std::atomic<const char*> function{nullptr};  // of the kernel; null outside one
+  std::atomic<int> setup{0};
+  std::atomic<uint64_t> calls{0};
+};
+extern Activity activity;
+
+// Calls one of a kernel's functions.
+template <typename Call>
+auto Watched(const char* function, size_t setup, Call call) {
+  struct Leave {
+    ~Leave() { activity.function.store(nullptr, std::memory_order_relaxed); }
+  } leave;
+  activity.setup.store(static_cast<int>(setup), std::memory_order_relaxed);
+  activity.calls.store(activity.calls.load(std::memory_order_relaxed) + 1,
+                       std::memory_order_relaxed);
+  activity.function.store(function, std::memory_order_release);
+  return call();
+}
+
+}  // namespace lanefuzz

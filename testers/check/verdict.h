@@ -1,0 +1,51 @@
+// What came of running one case on one kernel.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lanefuzz {
+
+// Failures are in rising order of how much they say about their cause.
+enum class Kind { kPass, kSkip, kMismatch, kBadRead, kBadWrite, kSanitizer, kCrash, kHang };
+
+inline constexpr std::string_view kKindNames[] = {"pass",      "skip",      "mismatch", "bad_read",
+                                                  "bad_write", "sanitizer", "crash",    "hang"};
+
+constexpr std::string_view NameOf(Kind kind) { return kKindNames[static_cast<int>(kind)]; }
+constexpr bool IsFailure(Kind kind) { return kind >= Kind::kMismatch; }
+// The process does not survive it.
+constexpr bool IsFatal(Kind kind) { return kind >= Kind::kSanitizer; }
+
+// What the output of a run went through. These are coverage features, beside those of the case.
+enum Observation : uint32_t {
+  kClampBindsOnPart = 1,
+  kExactTie = 2,
+  kNonFiniteOutput = 4,
+  kNonFiniteInTail = 8,  // in the last channel of a pixel that has several
+  kErrorNearBound = 16,  // more than a quarter of the way to it
+};
+inline constexpr std::string_view kObservationNames[] = {"clamp binds on part", "exact tie",
+                                                         "non-finite output", "non-finite in tail",
+                                                         "error near bound"};
+
+struct Verdict {
+  Kind kind = Kind::kPass;
+  std::string summary;  // one line: what went wrong, or why the case was skipped
+  std::string detail;
+  std::string implementation;  // as the library calls it
+  int setup = 0;               // in which it failed
+  bool weak = false;           // a pass whose outputs were mostly clamped, all equal or unchecked
+  bool slight = false;         // a mismatch no larger than one more rounding would cause
+  uint32_t observations = 0;
+
+  // Of a mismatch: the output's shape, and the first wrong elements by row-major index.
+  std::vector<int64_t> shape;
+  std::vector<int64_t> wrong;
+
+  bool failed() const { return IsFailure(kind); }
+};
+
+}  // namespace lanefuzz

@@ -1,0 +1,8 @@
+"""The registry: each operator, with the function in NAME.cc that declares it."""
+
+OPERATORS = {
+    "fully_connected": "FullyConnected",
+    "conv_hwc2chw": "ConvHwc2Chw",
+    "depthwise_conv": "DepthwiseConv",
+    "max_pool": "MaxPool",
+}

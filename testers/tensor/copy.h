@@ -1,0 +1,13 @@
+// Moves elements between a strided tensor and a dense row-major array.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/api/lanefuzz.h"
+
+namespace lanefuzz {
+
+void Scatter(const std::byte* dense, const lf_tensor& tensor);
+void Gather(const lf_tensor& tensor, std::byte* dense);
+
+}  // namespace lanefuzz

@@ -1,0 +1,88 @@
+#include "testers/tensor/descriptor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "testers/tensor/element.h"
+
+namespace lanefuzz {
+
+TensorDescriptor::TensorDescriptor(lf_element element, std::span<const int64_t> extents)
+    : element_(element), rank_(static_cast<int>(extents.size())) {
+  for (int axis = 0; axis < rank_; ++axis) {
+    extents_.at(axis) = extents[axis];
+    logical_order_[axis] = rank_ - 1 - axis;
+  }
+  UpdateStrides();
+}
+
+TensorDescriptor& TensorDescriptor::SetBorder(lf_sides border) {
+  border_ = {border.top, border.right, border.bottom, border.left};
+  return UpdateStrides();
+}
+
+TensorDescriptor& TensorDescriptor::SetAutoBorder() {
+  constexpr int32_t kMargin = 4;
+  constexpr int32_t kWidestStep = 32;  // elements that one iteration of a kernel may read
+  const int32_t x = rank_ >= 1 ? kMargin : 0;
+  const int32_t y = rank_ >= 2 ? kMargin : 0;
+  return SetBorder({y, x > 0 ? x + kWidestStep : 0, y, x});
+}
+
+TensorDescriptor& TensorDescriptor::SetStride(int axis, int64_t bytes) {
+  chosen_strides_.at(axis) = bytes;
+  return UpdateStrides();
+}
+
+TensorDescriptor& TensorDescriptor::SetQuantization(Quantization quantization) {
+  quantization_ = std::move(quantization);
+  return *this;
+}
+
+TensorDescriptor& TensorDescriptor::SetLogicalOrder(std::initializer_list<int> axes) {
+  std::copy(axes.begin(), axes.end(), logical_order_.begin());
+  return *this;
+}
+
+TensorDescriptor& TensorDescriptor::UpdateStrides() {
+  for (int axis = 0; axis < LF_MAX_RANK && rank_ > 0; ++axis) {
+    strides_[axis] = std::max(chosen_strides_[axis], DenseStride(axis));
+  }
+  return *this;
+}
+
+int64_t TensorDescriptor::DenseStride(int axis) const {
+  if (axis == 0) return static_cast<int64_t>(SizeOf(element_));
+  const lf_sides b = border();
+  const int64_t around = axis == 1 ? b.left + b.right : axis == 2 ? b.top + b.bottom : 0;
+  return (extents_[axis - 1] + around) * strides_[axis - 1];
+}
+
+int64_t TensorDescriptor::Offset() const {
+  return border().top * strides_[1] + border().left * strides_[0];
+}
+
+int64_t TensorDescriptor::TotalSize() const {
+  int64_t last = Offset() + border().bottom * strides_[1] + border().right * strides_[0];
+  for (int axis = 0; axis < rank_; ++axis) last += (extents_[axis] - 1) * strides_[axis];
+  return last + strides_[0];
+}
+
+lf_tensor TensorDescriptor::View(std::byte* buffer) const {
+  lf_tensor view{
+      .struct_size = sizeof view,
+      .element = element_,
+      .data = buffer != nullptr ? buffer + Offset() : nullptr,
+      .rank = static_cast<size_t>(rank_),
+      .border = border(),
+      .zero_point = quantization_.zero_point,
+      .scale = quantization_.scale,
+  };
+  for (int axis = 0; axis < rank_; ++axis) {
+    view.shape[axis] = extents_[logical_order_[axis]];
+    view.stride[axis] = strides_[logical_order_[axis]];
+  }
+  return view;
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,155 @@
+#include "testers/text/value.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstdlib>
+
+#include "testers/case/bad_input.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+// Scales within this range keep every multiplier made of three of them a normal float.
+constexpr double kLeastScale = 0x1p-40, kLargestScale = 0x1p40;
+
+bool IsWhole(double value) { return std::abs(value) <= 0x1p32 && value == std::floor(value); }
+
+char Separator(const Field& field) {
+  return field.syntax == Field::kSize || field.syntax == Field::kExtents ? 'x' : ',';
+}
+
+// Whether the keyword stands for the default of a single slot.
+bool NamesDefault(const Field& field) { return !field.keyword.empty() && field.Slots() == 1; }
+
+void RequireInRange(const Field& field, double value) {
+  if (field.syntax == Field::kScale) {
+    if (!(value >= kLeastScale && value <= kLargestScale))
+      throw BadInput("a scale is from 2^-40 to 2^40");
+  } else if (field.syntax == Field::kClamp) {
+    if (std::isnan(value) || value == -field.Default())
+      throw BadInput("no output can meet this clamp");
+  } else {
+    // 0 stands for a keyword or for no axis, and is not typed as a number.
+    const bool zero_is_special =
+        field.syntax == Field::kExtents || (NamesDefault(field) && field.Default() == 0);
+    const int32_t min = zero_is_special ? 1 : field.min;
+    if (!IsWhole(value) || value < min || value > field.limit) {
+      throw BadInput("{} is not a whole number from {} to {}", FormatNumber(value), min,
+                     field.limit);
+    }
+  }
+}
+
+Elements ParseElements(std::string_view text) {
+  Elements elements;
+  const bool indexed = text.find(':') != std::string_view::npos;
+  for (const std::string_view item : Split(text, ',')) {
+    const std::vector<std::string_view> parts = Split(item, ':');
+    if (parts.size() != (indexed ? 2 : 1)) throw BadInput("give every element an index, or none");
+    const double index = indexed ? ParseNumber(parts[0]) : static_cast<double>(elements.size());
+    if (!IsWhole(index) || index < 0) throw BadInput("{} is not an index", Quoted(parts[0]));
+    elements.push_back({static_cast<int64_t>(index), ParseNumber(parts.back())});
+  }
+  return elements;
+}
+
+void ParseSlots(const Field& field, std::string_view text, Setup& setup) {
+  const std::vector<std::string_view> parts = Split(text, Separator(field));
+  const int count = static_cast<int>(parts.size());
+  const int slots = field.syntax == Field::kSides ? kAutomaticSlot : field.Slots();
+  if (field.syntax == Field::kExtents ? count > slots : count != slots)
+    throw BadInput("expected {}", SyntaxOf(field));
+  for (int slot = 0; slot < count; ++slot) {
+    const double value = ParseSlot(field, slot, parts[slot]);
+    if (field.syntax != Field::kChoice) RequireInRange(field, value);
+    field.Set(setup, slot, value);
+  }
+  if (field.syntax == Field::kRange && field.IsDefault(setup)) throw BadInput("the range is empty");
+}
+
+}  // namespace
+
+std::string FormatNumber(double value) {
+  if (std::isnan(value)) return "nan";
+  return IsWhole(value) ? fmt::format("{:.0f}", value)
+                        : fmt::format("{}", static_cast<float>(value));
+}
+
+double ParseNumber(std::string_view text) {
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double value = std::strtod(terminated.c_str(), &end);
+  if (text.empty() || end != terminated.c_str() + text.size())
+    throw BadInput("{} is not a number", Quoted(text));
+  if (std::isnan(value)) return kNan;
+  if (IsWhole(value)) return value;
+  const float rounded = std::strtof(terminated.c_str(), nullptr);
+  if (std::isinf(rounded) && text.find("inf") == std::string_view::npos) {
+    throw BadInput("{} is too large for a float", Quoted(text));
+  }
+  return rounded;
+}
+
+std::string FormatSlot(const Field& field, int slot, double value) {
+  if (field.syntax == Field::kChoice) return std::string(field.choices[static_cast<size_t>(value)]);
+  return NamesDefault(field) && value == field.Default(slot) ? std::string(field.keyword)
+                                                             : FormatNumber(value);
+}
+
+double ParseSlot(const Field& field, int slot, std::string_view text) {
+  if (NamesDefault(field) && text == field.keyword) return field.Default(slot);
+  if (field.syntax != Field::kChoice) return ParseNumber(text);
+  const auto choice = std::find(field.choices.begin(), field.choices.end(), text);
+  if (choice != field.choices.end()) return static_cast<double>(choice - field.choices.begin());
+  if (field.enum_name.empty() && (text == "0" || text == "1")) return ParseNumber(text);
+  throw UnknownName("value", text, {field.choices.begin(), field.choices.end()});
+}
+
+std::string FormatValue(const Field& field, const Setup& setup, int64_t elements) {
+  const bool by_keyword = field.syntax == Field::kSides
+                              ? field.Get(setup, kAutomaticSlot) != 0
+                              : !field.keyword.empty() && field.IsDefault(setup);
+  if (by_keyword) return std::string(field.keyword);
+  std::vector<std::string> parts;
+  if (field.syntax == Field::kElements) {
+    const bool whole = std::ssize(field.ElementsOf(setup)) == elements;
+    for (const auto& [index, value] : field.ElementsOf(setup)) {
+      parts.push_back(whole ? FormatNumber(value)
+                            : fmt::format("{}:{}", index, FormatNumber(value)));
+    }
+  }
+  for (int slot = 0; slot < (field.syntax == Field::kSides ? kAutomaticSlot : field.Slots());
+       ++slot) {
+    const double value = field.Get(setup, slot);
+    if (field.syntax != Field::kExtents || value != 0)
+      parts.push_back(FormatSlot(field, slot, value));
+  }
+  return fmt::format("{}", fmt::join(parts, std::string(1, Separator(field))));
+}
+
+void ParseValue(const Field& field, std::string_view text, Setup& setup) {
+  field.Reset(setup);
+  if (!field.keyword.empty() && text == field.keyword) {
+    if (field.syntax == Field::kSides) field.Set(setup, kAutomaticSlot, 1);
+  } else if (field.syntax == Field::kElements) {
+    field.ElementsOf(setup) = ParseElements(text);
+  } else if (field.syntax != Field::kSides || text != "none") {
+    ParseSlots(field, text, setup);
+  }
+}
+
+std::string SyntaxOf(const Field& field) {
+  // In the order of Field::Syntax.
+  static constexpr std::string_view kForms[] = {
+      "N",       "",     "HxW",  "top,right,bottom,left", "begin,end",
+      "AxBx...", "REAL", "REAL", "V,V,...|I:V,I:V,..."};
+  if (field.syntax == Field::kChoice) return fmt::format("{}", fmt::join(field.choices, "|"));
+  return fmt::format("{}{}{}", kForms[field.syntax], field.keyword.empty() ? "" : "|",
+                     field.keyword);
+}
+
+}  // namespace lanefuzz

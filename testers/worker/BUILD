@@ -1,0 +1,20 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//testers:library.bzl", "folder_library")
+
+folder_library(
+    name = "client",
+    exclude = ["worker_main.cc"],
+    deps = [
+        "//testers/check",
+        "//third_party:json",
+    ],
+)
+
+# It holds the runtimes that instrumented plug-ins call, and is not instrumented itself.
+cc_binary(
+    name = "worker",
+    srcs = ["worker_main.cc"],
+    features = ["sanitizer_runtimes"],
+    visibility = ["//visibility:public"],
+    deps = [":client"],
+)

@@ -1,0 +1,79 @@
+#include "testers/worker/backend.h"
+
+#include <sys/socket.h>
+
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+
+using namespace std::chrono_literals;
+
+const Kernel* Judge::FindKernel(std::string_view name) const {
+  for (const Kernel& kernel : kernels()) {
+    if (kernel.name() == name) return &kernel;
+  }
+  return nullptr;
+}
+
+Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
+  std::vector<std::string> variants = {""};
+  for (size_t i = 0; i < variants.size(); ++i) {
+    const std::string variant = variants[i];
+    Greeting greeting = Start(variant);
+    if (i == 0) variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
+    if (!greeting.library.empty()) library_ = greeting.library;
+    if (greeting.kernels.empty()) workers_.erase(variant);
+    for (KernelDeclaration& declaration : greeting.kernels) {
+      if (FindKernel(declaration.name) != nullptr)
+        throw BadInput("two kernels are named {}", Quoted(declaration.name));
+      kernels_.emplace_back(std::move(declaration)).variant = variant;
+    }
+  }
+}
+
+Greeting Backend::Start(const std::string& variant) {
+  Worker& worker = workers_[variant];
+  int ends[2] = {-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+  worker.channel = Descriptor(ends[0], "cannot make a socket");
+  Command command{.arguments = spec_.launcher, .channel = ends[1], .output = worker.log.fd()};
+  command.arguments.insert(command.arguments.end(),
+                           {spec_.worker, std::filesystem::absolute(spec_.plugin), variant});
+  {
+    const Descriptor far_end(ends[1], "cannot make a socket");
+    worker.process = std::make_unique<Process>(command);
+  }
+  const std::optional<Greeting> greeting = Receive<Greeting>(worker.channel.get(), 30s);
+  if (!greeting) {
+    const std::optional<int> status = worker.process->Wait(1s);
+    throw BadInput("cannot load {}: its worker {}\n{}", spec_.plugin.string(),
+                   status ? DescribeStatus(*status) : "hung", worker.log.Tail());
+  }
+  if (!greeting->error.empty()) throw BadInput("{}", greeting->error);
+  return *greeting;
+}
+
+Verdict Backend::Check(const Kernel& kernel, const Case& c, const CheckOptions& options) {
+  if (std::string reason = kernel.Exclusion(c); !reason.empty())
+    return {Kind::kSkip, std::move(reason)};
+  Worker& worker = workers_.at(kernel.variant);
+  const auto ask = [&](const Request& request) {
+    Send(worker.channel.get(), request);
+    // The worker times the kernel itself. This is for a kernel that has broken even that.
+    return Receive<Verdict>(worker.channel.get(), 10s + 20 * options.PatienceFor(c));
+  };
+  if (options.thorough) ask({});
+  worker.log.Clear();
+  std::optional<Verdict> verdict = ask({kernel.name(), FormatCase(c), options});
+  if (!verdict) {
+    Start(kernel.variant);
+    return {Kind::kHang, "its worker stopped answering"};
+  }
+  if (verdict->kind == Kind::kCrash)
+    verdict->detail += "\n" + worker.log.Tail(500);  // such as an assertion's text
+  verdict->detail = Trimmed(verdict->detail);
+  return *verdict;
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,59 @@
+// A plug-in's kernels, run in worker processes so that nothing they do can harm the caller.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "testers/worker/process.h"
+#include "testers/worker/protocol.h"
+
+namespace lanefuzz {
+
+struct BackendSpec {
+  std::filesystem::path worker;
+  std::filesystem::path plugin;
+  std::vector<std::string> launcher;  // such as an emulator, with its arguments
+};
+
+// Whatever can run a case on a kernel. Tests of the shrinker use one that needs no process.
+class Judge {
+ public:
+  virtual ~Judge() = default;
+  virtual const std::vector<Kernel>& kernels() const = 0;
+  // Under both placements.
+  virtual Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) = 0;
+
+  // Null if there is none.
+  const Kernel* FindKernel(std::string_view name) const;
+};
+
+class Backend : public Judge {
+ public:
+  // Starts a worker for each variant. Throws BadInput if the plug-in cannot be used.
+  explicit Backend(BackendSpec spec);
+
+  const std::vector<Kernel>& kernels() const override { return kernels_; }
+  Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) override;
+
+  const BackendSpec& spec() const { return spec_; }
+  const std::string& library() const { return library_; }
+
+ private:
+  struct Worker {
+    Descriptor channel;
+    Log log;
+    std::unique_ptr<Process> process;
+  };
+
+  Greeting Start(const std::string& variant);
+
+  BackendSpec spec_;
+  std::string library_;
+  std::vector<Kernel> kernels_;
+  std::map<std::string, Worker> workers_;  // by variant
+};
+
+}  // namespace lanefuzz

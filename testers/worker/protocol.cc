@@ -1,0 +1,66 @@
+#include "testers/worker/protocol.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "testers/case/validity.h"
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(lf_contract, accumulator, requantization, nan, padding,
+                                   empty_window, flushes_denormals, orders_zeros, writes_borders,
+                                   input_slack, weight_slack, output_slack, weight_min, weight_max,
+                                   weight_multiple, extra_error)
+
+namespace lanefuzz {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domain, fixed, tiles,
+                                   cpu, missing_cpu, contract)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, variants, kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,
+                                   slight, observations, shape, wrong)
+
+std::chrono::milliseconds CheckOptions::PatienceFor(const Case& c) const {
+  // A microsecond for each multiply-add is generous even under a sanitizer in an emulator.
+  return std::chrono::milliseconds(patience_ms + static_cast<int64_t>(Measure(c).work / 1000));
+}
+
+// A message is one line of JSON. Each waits for its answer, so a read never takes in the next.
+template <typename Message>
+void Send(int fd, const Message& message) {
+  const std::string line =
+      nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(send(fd, rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (sent < 0) throw std::system_error(errno, std::generic_category(), "cannot reach a worker");
+    rest.remove_prefix(sent);
+  }
+}
+
+template <typename Message>
+std::optional<Message> Receive(int fd, std::chrono::milliseconds timeout) {
+  std::string line;
+  while (!line.ends_with('\n')) {
+    pollfd readable{fd, POLLIN, 0};
+    if (TEMP_FAILURE_RETRY(poll(&readable, 1, static_cast<int>(timeout.count()))) <= 0)
+      return std::nullopt;
+    char buffer[1 << 14];
+    const ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer));
+    if (count <= 0) return std::nullopt;
+    line.append(buffer, count);
+  }
+  return nlohmann::json::parse(line).get<Message>();
+}
+
+template void Send(int, const Greeting&);
+template void Send(int, const Request&);
+template void Send(int, const Verdict&);
+template std::optional<Greeting> Receive(int, std::chrono::milliseconds);
+template std::optional<Request> Receive(int, std::chrono::milliseconds);
+template std::optional<Verdict> Receive(int, std::chrono::milliseconds);
+
+}  // namespace lanefuzz

@@ -1,0 +1,48 @@
+// What a supervisor and its worker say to each other. Both come from one build, so it has no
+// versions.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "testers/check/kernel.h"
+#include "testers/check/sentinel.h"
+#include "testers/check/verdict.h"
+
+namespace lanefuzz {
+
+// The worker's first message.
+struct Greeting {
+  std::string error;  // why the plug-in cannot be used
+  std::string library;
+  std::vector<std::string> variants;
+  std::vector<KernelDeclaration> kernels;
+};
+
+struct CheckOptions {
+  // For a small case; it grows with the work.
+  int64_t patience_ms = kDefaultPatience.count();
+  // In a process that has run nothing before, and with symbols in the report.
+  bool thorough = false;
+
+  std::chrono::milliseconds PatienceFor(const Case& c) const;
+};
+
+// The answer is a Verdict. With no kernel, it asks for a fresh process.
+struct Request {
+  std::string kernel;
+  std::string case_line;
+  CheckOptions options;
+};
+
+// Sending throws std::system_error if the other side has gone. Receiving then gives nothing, as it
+// does after `timeout`, unless that is negative.
+template <typename Message>
+void Send(int fd, const Message& message);
+template <typename Message>
+std::optional<Message> Receive(int fd,
+                               std::chrono::milliseconds timeout = std::chrono::milliseconds(-1));
+
+}  // namespace lanefuzz
