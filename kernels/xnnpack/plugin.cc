@@ -117,7 +117,7 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   add({"depthwise_conv", kDepthwise, pixels + " and layout == nhwc and border == 0",
        isa.depthwise_tiles});
   add({"max_pool", kMaxPool, pixels, "output.c=16 window=9 window=8"});
-  add({"avg_pool", kAvgPool, pixels, "output.c=8 window=9 window=8"});
+  add({"avg_pool", kAvgPool, pixels + " and dilation == 1x1", "output.c=8 window=9 window=8"});
   add({"add", kAdd, "dense", "output.c=16"});
   add({"mul", kMul, "dense", "output.c=16"});
   add({"softmax", kSoftmax, pixels, "output.c=20 output.c=16"});

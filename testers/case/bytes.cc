@@ -35,9 +35,10 @@ double DecodeInteger(const Field& f, uint32_t code) {
 }
 
 uint32_t EncodeInteger(const Field& f, double value) {
-  const uint32_t style = value <= SmallMax(f) ? kSmallStyle
-                         : value <= f.usual   ? kUsualStyle
-                                              : kLongStyle;
+  const uint32_t style = f.Has(Field::kRare)    ? kLongStyle
+                         : value <= SmallMax(f) ? kSmallStyle
+                         : value <= f.usual     ? kUsualStyle
+                                                : kLongStyle;
   return Code(style, std::clamp<double>(value, f.min, f.fuzz_max) - f.min);
 }
 
@@ -121,6 +122,7 @@ double DecodeSlot(const Field& field, int slot, uint32_t code) {
     return choice < field.choices.size() ? choice : field.Default();
   }
   if (Style(code) == kDefaultStyle) return field.Default(slot);
+  if (field.Has(Field::kRare) && Style(code) != kLongStyle) return field.Default(slot);
   if (field.syntax == Field::kSides && slot == kAutomaticSlot)
     return Style(code) < kUsualStyle ? 1 : 0;
   if (field.syntax == Field::kScale) return DecodeScale(field, code);

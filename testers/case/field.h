@@ -24,6 +24,7 @@ struct Field {
     kPerSetup = 1,   // a later set-up may change it
     kQuantized = 2,  // only quantized types have it
     kWork = 4,       // the larger it is, the longer a case takes
+    kRare = 8,       // fuzzed cases mostly leave it at its default
   };
 
   std::string_view name;
@@ -61,6 +62,12 @@ struct Field {
     Field field = *this;
     field.usual = new_usual;
     field.fuzz_max = new_max;
+    return field;
+  }
+
+  constexpr Field Rare() const {
+    Field field = *this;
+    field.flags |= kRare;
     return field;
   }
 };

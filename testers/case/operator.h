@@ -24,6 +24,13 @@ struct Geometry {
   int64_t work_per_output = 1;  // multiply-adds or comparisons
 };
 
+// What `auto` stands for in the quantization fields.
+struct AutoQuantization {
+  float input_scale = 0x1p-5F;                 // times a mantissa from the seed
+  float output_scale = 0;                      // 0: fitted to the results
+  int32_t output_zero_point = kAutoZeroPoint;  // the middle of the type
+};
+
 struct Operator {
   std::string_view name;
   std::vector<Type> types;
@@ -36,6 +43,9 @@ struct Operator {
   const reference::Reference* reference;
   // A maximum can swallow a NaN, so memory that it must not use is filled with large values.
   bool takes_maximum = false;
+  AutoQuantization (*auto_quantization)(const Setup&) = [](const Setup&) {
+    return AutoQuantization{};
+  };
   // Filled in from `fields` when the operator is registered.
   std::vector<Term> terms;
 

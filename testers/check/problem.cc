@@ -107,10 +107,14 @@ void Problem::ChooseInputQuantization() {
                                                    : 0,
     };
   };
-  choose(kInput, s.input_zero_point, s.input_scale);
+  const AutoQuantization automatic = case_.op->auto_quantization(s);
+  choose(kInput, s.input_zero_point,
+         s.input_scale != 0 ? s.input_scale : Mantissa(s, kInput) * automatic.input_scale);
   choose(kInput2, s.input2_zero_point, s.input2_scale);
   choose(kWeights, s.weight_zero_point, s.weight_scale);
-  choose(kOutput, s.output_zero_point, s.output_scale);
+  choose(kOutput,
+         s.output_zero_point != kAutoZeroPoint ? s.output_zero_point : automatic.output_zero_point,
+         s.output_scale != 0 ? s.output_scale : automatic.output_scale);
   if (s.type != Type::qc8) return;
   Quantization& weights = quantization_[kWeights];
   weights.scheme = Quantization::kPerChannel;
@@ -155,7 +159,7 @@ void Problem::Evaluate(size_t setup) {
 void Problem::ChooseOutputScale() {
   const Setup& s = case_.setups[0];
   Quantization& output = quantization_[kOutput];
-  if (s.output_scale != 0) return;
+  if (s.output_scale != 0 || case_.op->auto_quantization(s).output_scale != 0) return;
   double lowest = 0, highest = 0;
   for (const Stage& stage : std::span(stages_).first(case_.setups.size())) {
     const auto [min, max] = std::minmax_element(stage.exact.value.begin(), stage.exact.value.end());

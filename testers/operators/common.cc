@@ -11,9 +11,15 @@ using reference::MakeShape;
 using reference::WindowSpan;
 
 FieldList Table(std::initializer_list<FieldList> groups) {
-  FieldList table = {kType,    kOutputMin, kOutputMax, kThreads,  kRuns,
-                     kBuffers, kData,      kSeed,      kInputData};
-  for (const FieldList& group : groups) table.insert(table.end(), group.begin(), group.end());
+  FieldList table;
+  const auto add = [&](const FieldList& group) {
+    for (const Field& field : group) {
+      const auto same = [&](const Field& other) { return other.tag == field.tag; };
+      if (std::none_of(table.begin(), table.end(), same)) table.push_back(field);
+    }
+  };
+  std::for_each(groups.begin(), groups.end(), add);
+  add({kType, kOutputMin, kOutputMax, kThreads, kRuns, kBuffers, kData, kSeed, kInputData});
   // Case lines and designated initializers both follow the order of Setup's members.
   std::sort(table.begin(), table.end(),
             [](const Field& a, const Field& b) { return a.offset < b.offset; });
@@ -22,6 +28,16 @@ FieldList Table(std::initializer_list<FieldList> groups) {
 
 FieldList ImageFields() {
   return {kBatch, kInputSize, kInputStride, kOutputStride, kInputBatchStride, kOutputBatchStride};
+}
+
+FieldList GroupedFilterFields() {
+  return {kInputChannels.Fuzzed(18, 4200),
+          kOutputChannels.Fuzzed(34, 4200),
+          kGroups,
+          kKernel.Fuzzed(5, 300),
+          kStride,
+          kDilation,
+          kPadding};
 }
 
 FieldList WeightFields() { return {kHasBias, kWeightData, kBiasData}; }
@@ -48,14 +64,18 @@ void RequireWindowFits(Setup& s, const Rules& rules) {
           "wide");
 }
 
+Sides SplitPadding(int64_t rows, int64_t columns) {
+  const auto h = static_cast<int32_t>(rows), w = static_cast<int32_t>(columns);
+  return {.top = h / 2, .right = w - w / 2, .bottom = h - h / 2, .left = w / 2};
+}
+
 Geometry SlideWindow(const Setup& s, int64_t input_channels, int64_t output_channels) {
   const int64_t span_h = WindowSpan(s.kernel.h, s.dilation.h);
   const int64_t span_w = WindowSpan(s.kernel.w, s.dilation.w);
   Geometry g{.padding = s.padding, .work_per_output = int64_t{s.kernel.h} * s.kernel.w};
   if (s.padding.automatic != 0) {
-    const auto h = static_cast<int32_t>(reference::SamePadding(s.input.h, span_h, s.stride.h));
-    const auto w = static_cast<int32_t>(reference::SamePadding(s.input.w, span_w, s.stride.w));
-    g.padding = {.top = h / 2, .right = w - w / 2, .bottom = h - h / 2, .left = w / 2};
+    g.padding = SplitPadding(reference::SamePadding(s.input.h, span_h, s.stride.h),
+                             reference::SamePadding(s.input.w, span_w, s.stride.w));
   }
   g.planar_input = g.planar_output = s.layout == Layout::nchw;
   g.shapes[kInput] = MakeShape(s.batch, s.input.h, s.input.w, input_channels);
@@ -73,6 +93,12 @@ Geometry WithWeights(Geometry geometry, const Setup& s, const Shape& weights,
   if (s.bias != 0) geometry.shapes[kBias] = MakeShape(geometry.shapes[kOutput][3]);
   geometry.work_per_output = work_per_output;
   return geometry;
+}
+
+Geometry WithFilters(const Geometry& geometry, const Setup& s) {
+  return WithWeights(
+      geometry, s, MakeShape(geometry.shapes[kOutput][3], s.kernel.h, s.kernel.w, s.input_channels),
+      int64_t{s.kernel.h} * s.kernel.w * s.input_channels);
 }
 
 }  // namespace lanefuzz::operators

@@ -8,10 +8,7 @@ namespace {
 Geometry Shapes(const Setup& s) {
   Geometry geometry = SlideWindow(s, s.input_channels, s.output_channels);
   geometry.planar_output = true;
-  return WithWeights(
-      geometry, s,
-      reference::MakeShape(s.output_channels, s.kernel.h, s.kernel.w, s.input_channels),
-      geometry.work_per_output * s.input_channels);
+  return WithFilters(geometry, s);
 }
 
 void Constrain(Setup& s, const Rules& rules) {

@@ -5,4 +5,10 @@ OPERATORS = {
     "conv_hwc2chw": "ConvHwc2Chw",
     "depthwise_conv": "DepthwiseConv",
     "max_pool": "MaxPool",
+    "conv": "Conv",
+    "deconv": "Deconv",
+    "avg_pool": "AvgPool",
+    "add": "Add",
+    "mul": "Mul",
+    "softmax": "Softmax",
 }
