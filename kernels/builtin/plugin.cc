@@ -4,6 +4,7 @@
 #include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/tables.h"
 #include "kernels/drivers/drivers.h"
+#include "kernels/drivers/elementwise.h"
 #include "kernels/drivers/planar.h"
 
 namespace lanefuzz::builtin {
@@ -17,6 +18,9 @@ struct Text {
   }
   char chars[96];
 };
+
+template <typename Microkernel>
+using Driver = void (*)(const Microkernel*, lf_kernel*);
 
 class Registrar {
  public:
@@ -32,11 +36,14 @@ class Registrar {
   }
 
   void ConvHwc2Chw(Table<lf_igemm> table) const {
-    for (const auto& entry : table) {
-      const lf_igemm& m = entry.microkernel;
-      Add("conv_hwc2chw", entry, lf_drive_igemm, Text("%zux%zu", m.row_tile, m.column_tile),
-          Text("output.w=%zu output.c=%zu", m.row_tile, m.column_tile), kSum);
-    }
+    Igemm("conv_hwc2chw", table, lf_drive_igemm, kSum);
+  }
+
+  void ConvAndDeconv(Table<lf_igemm> table) const {
+    lf_contract contract = kSum;
+    contract.domain = "layout == nhwc";
+    Igemm("conv", table, lf_drive_igemm, contract);
+    Igemm("deconv", table, lf_drive_deconv, kSum);
   }
 
   void Depthwise(Table<lf_depthwise> nhwc, Table<drivers::PlanarMicrokernel> nchw) const {
@@ -56,11 +63,31 @@ class Registrar {
                 {.nan = LF_NAN_IGNORE, .empty_window = LF_EMPTY_IDENTITY});
   }
 
+  void AvgPool(Table<lf_depthwise> table) const {
+    Channelwise("avg_pool", table, lf_drive_avg_pool,
+                {.nan = LF_NAN_PROPAGATE, .empty_window = LF_EMPTY_IDENTITY});
+  }
+
+  template <typename Microkernel>
+  void Elementwise(const char* op, Table<Microkernel> table, Driver<Microkernel> drive) const {
+    for (const auto& entry : table) {
+      const size_t tile = entry.microkernel.tile;
+      Add(op, entry, drive, Text("c%zu", tile), Text("output.c=%zu", tile),
+          {.nan = LF_NAN_PROPAGATE});
+    }
+  }
+
  private:
   static constexpr lf_contract kSum = {.nan = LF_NAN_PROPAGATE, .padding = LF_PADDING_MULTIPLIED};
 
-  template <typename Microkernel>
-  using Driver = void (*)(const Microkernel*, lf_kernel*);
+  void Igemm(const char* op, Table<lf_igemm> table, Driver<lf_igemm> drive,
+             const lf_contract& contract) const {
+    for (const auto& entry : table) {
+      const lf_igemm& m = entry.microkernel;
+      Add(op, entry, drive, Text("%zux%zu", m.row_tile, m.column_tile),
+          Text("output.w=%zu output.c=%zu", m.row_tile, m.column_tile), contract);
+    }
+  }
 
   void Channelwise(const char* op, Table<lf_depthwise> table, Driver<lf_depthwise> drive,
                    const lf_contract& contract) const {
@@ -93,20 +120,28 @@ class Registrar {
 }  // namespace
 }  // namespace lanefuzz::builtin
 
-#define LF_ADD_ISA(isa, cpu)                                 \
-  {                                                          \
-    const Registrar add(host, #isa, cpu);                    \
-    add.FullyConnected(isa::kFullyConnected);                \
-    add.ConvHwc2Chw(isa::kConvHwc2Chw);                      \
-    add.Depthwise(isa::kDepthwiseNhwc, isa::kDepthwiseNchw); \
-    add.MaxPool(isa::kMaxPool);                              \
-  }
+#define LF_ADD_CORE(isa)                                   \
+  add.FullyConnected(isa::kFullyConnected);                \
+  add.ConvHwc2Chw(isa::kConvHwc2Chw);                      \
+  add.Depthwise(isa::kDepthwiseNhwc, isa::kDepthwiseNchw); \
+  add.MaxPool(isa::kMaxPool)
+
+#define LF_ADD_ALL(isa)                                              \
+  LF_ADD_CORE(isa);                                                  \
+  add.ConvAndDeconv(isa::kConv);                                     \
+  add.AvgPool(isa::kAvgPool);                                        \
+  add.Elementwise("add", isa::kAdd, lanefuzz::drivers::DriveBinary); \
+  add.Elementwise("mul", isa::kMul, lanefuzz::drivers::DriveBinary); \
+  add.Elementwise("softmax", isa::kSoftmax, lanefuzz::drivers::DriveSoftmax)
 
 LF_PLUGIN(host) {
   using namespace lanefuzz::builtin;
-  LF_ADD_ISA(scalar, nullptr)
+  Registrar add(host, "scalar", nullptr);
+  LF_ADD_ALL(scalar);
 #ifdef __x86_64__
-  LF_ADD_ISA(sse41, "sse4_1")
-  LF_ADD_ISA(avx2, "avx2 fma f16c")
+  add = Registrar(host, "sse41", "sse4_1");
+  LF_ADD_CORE(sse41);
+  add = Registrar(host, "avx2", "avx2 fma f16c");
+  LF_ADD_ALL(avx2);
 #endif
 }

@@ -7,6 +7,7 @@
 
 #include "kernels/api/lanefuzz.h"
 #include "kernels/api/microkernel.h"
+#include "kernels/drivers/elementwise.h"
 #include "kernels/drivers/planar.h"
 
 namespace lanefuzz::builtin {
@@ -21,6 +22,7 @@ struct Entry {
 template <typename Microkernel>
 using Table = std::initializer_list<Entry<Microkernel>>;
 
+// An ISA defines those that plugin.cc adds for it.
 #define LF_DECLARE_TABLES(isa)                                   \
   namespace isa {                                                \
   extern const Table<lf_gemm> kFullyConnected;                   \
@@ -28,6 +30,10 @@ using Table = std::initializer_list<Entry<Microkernel>>;
   extern const Table<lf_depthwise> kDepthwiseNhwc;               \
   extern const Table<drivers::PlanarMicrokernel> kDepthwiseNchw; \
   extern const Table<lf_depthwise> kMaxPool;                     \
+  extern const Table<lf_igemm> kConv;                            \
+  extern const Table<lf_depthwise> kAvgPool;                     \
+  extern const Table<drivers::BinaryMicrokernel> kAdd, kMul;     \
+  extern const Table<drivers::SoftmaxMicrokernel> kSoftmax;      \
   }
 
 LF_DECLARE_TABLES(scalar)

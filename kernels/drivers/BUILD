@@ -6,6 +6,7 @@ cc_library(
         "channelwise.cc",
         "driver.cc",
         "driver.h",
+        "elementwise.cc",
         "gemm.cc",
         "igemm.cc",
         "indirection.cc",
@@ -16,6 +17,7 @@ cc_library(
     ],
     hdrs = [
         "drivers.h",
+        "elementwise.h",
         "planar.h",
     ],
     copts = ["-fno-exceptions"],

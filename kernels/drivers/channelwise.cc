@@ -24,20 +24,29 @@ class ChannelwiseDriver {
   }
 
   void Run(const lf_call& call) {
+    ForEachRow(call,
+               [&](size_t /*y*/, auto run) { run(0, call.output->shape[kX], weights_.Tile(0)); });
+  }
+
+ protected:
+  // Calls visit(y, run) for each output row, where run(x, pixels, weights) computes part of it.
+  template <typename Visit>
+  void ForEachRow(const lf_call& call, Visit visit) {
     const lf_tensor& output = *call.output;
     for (size_t n = 0; n < output.shape[kBatch]; ++n) {
       const std::byte* image = PrepareImage(call, n);
       for (size_t y = 0; y < output.shape[kY]; ++y) {
-        const lf_indirection windows = indirection_.Windows(image, y, 0);
-        microkernel_.run(output.shape[kX], channels_, Taps(*call.params), &windows,
-                         weights_.Tile(0),
-                         Data(output) + n * output.stride[kBatch] + y * output.stride[kY],
-                         output.stride[kX], call.scratch, &numerics_);
+        visit(y, [&](size_t x, size_t pixels, const void* weights) {
+          const lf_indirection windows = indirection_.Windows(image, y, x);
+          microkernel_.run(pixels, channels_, Taps(*call.params), &windows, weights,
+                           Pixel(output, n, y, x), output.stride[kX], call.scratch, &numerics_);
+        });
       }
     }
   }
 
- protected:
+  const lf_numerics& numerics() const { return numerics_; }
+
   ChannelwiseDriver(const lf_depthwise& microkernel, const lf_call& call, uint32_t padding)
       : microkernel_(microkernel),
         numerics_(Numerics(call)),
@@ -96,6 +105,47 @@ struct MaxPoolDriver : ChannelwiseDriver {
       : ChannelwiseDriver(microkernel, call, kLowest[call.input->element]) {}
 };
 
+class AvgPoolDriver : public DepthwiseDriver {
+ public:
+  using DepthwiseDriver::DepthwiseDriver;
+
+  void Run(const lf_call& call) {
+    const size_t width = call.output->shape[kX];
+    const float ratio = numerics().input_scale / numerics().output_scale;
+    ForEachRow(call, [&](size_t y, auto run) {
+      for (size_t x = 0, end = 0; x < width; x = end) {
+        const size_t divisor = Divisor(call, y, x);
+        end = x + 1;
+        while (end < width && Divisor(call, y, end) == divisor) ++end;
+        const float multiplier = ratio / static_cast<float>(divisor);
+        run(x, end - x, &multiplier);
+      }
+    });
+  }
+
+ private:
+  // Along one axis, of a window that starts `start` into the padded input.
+  static size_t TapsInside(size_t start, size_t padding, size_t input, size_t kernel,
+                           size_t dilation) {
+    const auto before = [&](size_t edge) {
+      return edge > start ? Min(DivideUp(edge - start, dilation), kernel) : 0;
+    };
+    return before(padding + input) - before(padding);
+  }
+
+  // The sum of an empty window is zero, so any divisor will do.
+  static size_t Divisor(const lf_call& call, size_t y, size_t x) {
+    const lf_params& p = *call.params;
+    if (p.count_padding) return Taps(p);
+    const size_t* input = call.input->shape;
+    const size_t inside =
+        TapsInside(y * p.stride.height, p.padding.top, input[kY], p.kernel.height,
+                   p.dilation.height) *
+        TapsInside(x * p.stride.width, p.padding.left, input[kX], p.kernel.width, p.dilation.width);
+    return inside != 0 ? inside : 1;
+  }
+};
+
 }  // namespace
 }  // namespace lanefuzz::drivers
 
@@ -105,4 +155,8 @@ void lf_drive_depthwise(const lf_depthwise* microkernel, lf_kernel* kernel) {
 
 void lf_drive_max_pool(const lf_depthwise* microkernel, lf_kernel* kernel) {
   lanefuzz::drivers::Drive<lanefuzz::drivers::MaxPoolDriver>(microkernel, kernel);
+}
+
+void lf_drive_avg_pool(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::AvgPoolDriver>(microkernel, kernel);
 }

@@ -23,16 +23,26 @@ constexpr size_t RoundUp(size_t n, size_t d) { return DivideUp(n, d) * d; }
 
 inline std::byte* Data(const lf_tensor& tensor) { return static_cast<std::byte*>(tensor.data); }
 
+inline std::byte* Pixel(const lf_tensor& tensor, size_t n, size_t y, size_t x) {
+  return Data(tensor) + n * tensor.stride[kBatch] + y * tensor.stride[kY] + x * tensor.stride[kX];
+}
+
 inline size_t Taps(const lf_params& params) {
   return static_cast<size_t>(params.kernel.height) * params.kernel.width;
 }
 
 size_t ElementBytes(const lf_tensor& tensor);
 
+// A second input stands for the weights. Scales that the call does not have are 1.
 lf_numerics Numerics(const lf_call& call);
 
+// Each output pixel gathers from a window of the input, or in deconv each input pixel scatters to a
+// window of the output.
+enum class Direction { kGather, kScatter };
+
 // Tells the host the output shape of a sliding window.
-void PlanWindowOutput(const lf_call& call, size_t channels, lf_plan& plan);
+void PlanWindowOutput(const lf_call& call, size_t channels, lf_plan& plan,
+                      Direction direction = Direction::kGather);
 
 // Copies `count` elements of 1, 2 or 4 bytes. A `from_stride` of 0 fills.
 void CopyStrided(size_t element_bytes, size_t count, const void* from, size_t from_stride, void* to,

@@ -1,4 +1,4 @@
-// Convolution over an indirect-GEMM microkernel.
+// Convolution and deconv over an indirect-GEMM microkernel.
 #include "kernels/drivers/driver.h"
 #include "kernels/drivers/drivers.h"
 #include "kernels/drivers/indirection.h"
@@ -9,8 +9,9 @@ namespace {
 
 class IgemmDriver {
  public:
-  IgemmDriver(const lf_igemm& igemm, const lf_call& call)
+  IgemmDriver(const lf_igemm& igemm, const lf_call& call, Direction direction = Direction::kGather)
       : igemm_(igemm),
+        direction_(direction),
         numerics_(Numerics(call)),
         groups_(call.params->groups),
         taps_(Taps(*call.params)),
@@ -19,10 +20,10 @@ class IgemmDriver {
         element_(ElementBytes(*call.output)),
         block_(kBlockTiles * igemm.row_tile),
         weights_(call, numerics_, igemm.packing, igemm.column_tile, groups_),
-        indirection_(call, depth_, numerics_.input_zero_point, igemm.input_slack) {}
+        indirection_(call, depth_, numerics_.input_zero_point, igemm.input_slack, direction) {}
 
   void Plan(const lf_call& call, lf_plan& plan) const {
-    PlanWindowOutput(call, groups_ * columns_, plan);
+    PlanWindowOutput(call, groups_ * columns_, plan, direction_);
     if (IsPlanar(*call.output)) {
       plan.scratch_bytes =
           Min(block_, plan.output_shape[kX]) * Min(igemm_.column_tile, columns_) * element_;
@@ -85,6 +86,7 @@ class IgemmDriver {
   }
 
   const lf_igemm& igemm_;
+  const Direction direction_;
   const lf_numerics numerics_;
   const size_t groups_, taps_;
   const size_t depth_, columns_;  // a group's input and output channels
@@ -94,9 +96,18 @@ class IgemmDriver {
   Indirection indirection_;
 };
 
+struct DeconvDriver : IgemmDriver {
+  DeconvDriver(const lf_igemm& igemm, const lf_call& call)
+      : IgemmDriver(igemm, call, Direction::kScatter) {}
+};
+
 }  // namespace
 }  // namespace lanefuzz::drivers
 
 void lf_drive_igemm(const lf_igemm* microkernel, lf_kernel* kernel) {
   lanefuzz::drivers::Drive<lanefuzz::drivers::IgemmDriver>(microkernel, kernel);
+}
+
+void lf_drive_deconv(const lf_igemm* microkernel, lf_kernel* kernel) {
+  lanefuzz::drivers::Drive<lanefuzz::drivers::DeconvDriver>(microkernel, kernel);
 }

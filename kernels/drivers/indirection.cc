@@ -2,10 +2,19 @@
 
 namespace lanefuzz::drivers {
 
-Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack) {
+Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack,
+                         Direction direction)
+    : direction_(direction) {
   const size_t element = ElementBytes(*call.input);
   zero_ = call.host->allocate(call.host, "zero buffer", channels * element + slack, element);
   CopyStrided(element, channels, &padding, 0, zero_, element);
+}
+
+// A coordinate before the input wraps around.
+size_t Indirection::Source(size_t output, size_t tap_offset, size_t stride, size_t padding) const {
+  if (direction_ == Direction::kGather) return output * stride + tap_offset - padding;
+  const size_t origin = output + padding - tap_offset;
+  return origin % stride == 0 ? origin / stride : SIZE_MAX;
 }
 
 void Indirection::Update(const lf_call& call, const std::byte* image, size_t row_stride,
@@ -26,19 +35,19 @@ void Indirection::Update(const lf_call& call, const std::byte* image, size_t row
   // Without dilation, a window starts with the columns that it shares with the one before.
   const size_t height = p.kernel.height;
   const size_t width = p.kernel.width;
-  const size_t new_columns = p.dilation.width == 1 ? Min(p.stride.width, width) : width;
+  const bool shares = direction_ == Direction::kGather && p.dilation.width == 1;
+  const size_t new_columns = shares ? Min(p.stride.width, width) : width;
   pixel_step_ = new_columns * height;
   row_step_ = (g.output_width - 1) * pixel_step_ + width * height;
   auto* next = static_cast<const void**>(table_.Resize(
       call.host, "pointer table", g.output_height * row_step_ * sizeof(void*), alignof(void*)));
 
-  // A coordinate in the top or left padding wraps around, and so fails the same test as one beyond.
   for (size_t oy = 0; oy < g.output_height; ++oy) {
     for (size_t ox = 0; ox < g.output_width; ++ox) {
       for (size_t kx = ox == 0 ? 0 : width - new_columns; kx < width; ++kx) {
-        const size_t x = ox * p.stride.width + kx * p.dilation.width - g.left;
+        const size_t x = Source(ox, kx * p.dilation.width, p.stride.width, g.left);
         for (size_t ky = 0; ky < height; ++ky) {
-          const size_t y = oy * p.stride.height + ky * p.dilation.height - g.top;
+          const size_t y = Source(oy, ky * p.dilation.height, p.stride.height, g.top);
           *next++ = y < g.height && x < g.width ? image + y * row_stride + x * pixel_stride : zero_;
         }
       }

@@ -13,7 +13,8 @@ namespace lanefuzz::drivers {
 class Indirection {
  public:
   // The zero buffer holds `channels` input elements whose bits are the low ones of `padding`.
-  Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack);
+  Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack,
+              Direction direction = Direction::kGather);
 
   // Makes the table fit the call's windows over NHWC images with these strides, such as `image`.
   void Update(const lf_call& call, const std::byte* image, size_t row_stride, size_t pixel_stride);
@@ -34,6 +35,10 @@ class Indirection {
     bool operator==(const Geometry&) const = default;
   };
 
+  // The input coordinate under a tap, along one axis. Where there is none, it is past the input.
+  size_t Source(size_t output, size_t tap_offset, size_t stride, size_t padding) const;
+
+  Direction direction_;
   void* zero_;
   Buffer table_;
   Geometry geometry_ = {};

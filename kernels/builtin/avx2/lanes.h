@@ -23,18 +23,26 @@ struct Avx2 {
     static float Factor(float lane) { return lane; }
     static Vector Min(Vector a, Vector b) { return _mm256_min_ps(a, b); }
     static Vector Max(Vector a, Vector b) { return _mm256_max_ps(a, b); }
+    static Vector Add(Vector a, Vector b) { return _mm256_add_ps(a, b); }
+    static Vector Scale(Vector v, Vector multipliers) { return _mm256_mul_ps(v, multipliers); }
     static Vector MulAdd(Vector a, Vector b, Vector sum) { return _mm256_fmadd_ps(a, b, sum); }
     static Vector Even(Vector low, Vector high) {
       const __m256d pairs = _mm256_castps_pd(_mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0)));
       return _mm256_castpd_ps(_mm256_permute4x64_pd(pairs, _MM_SHUFFLE(3, 1, 2, 0)));
     }
 
+    static __m256i FirstLanes(size_t n) {
+      return _mm256_cmpgt_epi32(_mm256_set1_epi32(n), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    }
+    static Vector Fill(Vector v, size_t n, float lane) {
+      return _mm256_blendv_ps(Splat(lane), v, _mm256_castsi256_ps(FirstLanes(n)));
+    }
+
     LF_INLINE static Vector Load(const float* from, size_t n) {
       if (n == kLanes) [[likely]] {
         return _mm256_loadu_ps(from);
       }
-      const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-      return _mm256_maskload_ps(from, _mm256_cmpgt_epi32(_mm256_set1_epi32(n), lanes));
+      return _mm256_maskload_ps(from, FirstLanes(n));
     }
     LF_INLINE static Vector Load(const Half* from, size_t n) {
       return _mm256_cvtph_ps(LoadBytes<16>(from, n * sizeof(Half)));

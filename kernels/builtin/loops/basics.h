@@ -16,7 +16,11 @@
 //   MulAdd(a, b, sum)
 //   Factor(lane)              the operand b that multiplies what Load gave as a
 //   Even(low, high)           the even lanes of two vectors
-// Ints also has what formats.h needs to requantize.
+// Ints also has what formats.h needs to requantize. For avg_pool, add, mul and softmax, both have
+//   Add(a, b)
+//   Scale(v, multipliers)     the products, as Floats
+// and Floats has
+//   Fill(v, n, lane)          v with `lane` after its first n
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_BASICS_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_BASICS_H_
 
@@ -57,6 +61,15 @@ LF_INLINE const T* At(const void* base, size_t bytes) {
 template <typename T = std::byte>
 LF_INLINE T* At(void* base, size_t bytes) {
   return reinterpret_cast<T*>(static_cast<std::byte*>(base) + bytes);
+}
+
+// Calls visit(first element, n) for whole vectors, then for a partial one if there is a remainder.
+template <size_t kLanes, typename Visit>
+LF_INLINE void ForEachVector(size_t count, Visit visit) {
+  size_t i = 0;
+#pragma nounroll
+  for (; i + kLanes <= count; i += kLanes) visit(i, kLanes);
+  if (kLanes > 1 && i < count) visit(i, count - i);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // A format is all that a sum of products needs to know of a type: its elements, the lanes that sum
-// them, and how Finish turns a vector of sums into outputs that are ready to store.
+// them, and how Finish turns a vector of sums into outputs that are ready to store. Narrow does
+// the same for results in f32 that are already in output steps.
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_FORMATS_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_FORMATS_H_
 
@@ -14,15 +15,18 @@ template <typename Isa, typename T>
 class Float {
  public:
   using Element = T;
-  using Lanes = typename Isa::Floats;
+  using Floats = typename Isa::Floats;
+  using Lanes = Floats;
   using Vector = typename Lanes::Vector;
   static constexpr bool kScaled = false;
 
   LF_INLINE explicit Float(const lf_numerics& numerics)
       : min_(Lanes::Splat(numerics.output_min)), max_(Lanes::Splat(numerics.output_max)) {}
 
-  LF_INLINE Vector Finish(Vector sum, const void* /*multipliers*/) const {
-    return Lanes::Min(max_, Lanes::Max(min_, sum));
+  LF_INLINE Vector Finish(Vector sum, const void* /*multipliers*/) const { return Narrow(sum); }
+
+  LF_INLINE Vector Narrow(Vector result) const {
+    return Lanes::Min(max_, Lanes::Max(min_, result));
   }
 
  private:
@@ -35,6 +39,8 @@ template <typename Isa, typename T>
 class Scaled {
  public:
   using Element = T;
+  using Floats = typename Isa::Floats;
+  using Reals = typename Floats::Vector;
   using Lanes = typename Isa::Ints;
   using Vector = typename Lanes::Vector;
   static constexpr bool kScaled = true;
@@ -45,14 +51,14 @@ class Scaled {
         zero_point_(Lanes::Splat(numerics.output_zero_point)) {}
 
   LF_INLINE Vector Finish(Vector sum, const void* multipliers) const {
-    const Reals steps = Lanes::Scale(sum, Read<Reals>(multipliers));
+    return Narrow(Lanes::Scale(sum, Read<Reals>(multipliers)));
+  }
+
+  LF_INLINE Vector Narrow(Reals steps) const {
     return Lanes::Add(Lanes::Round(Floats::Min(max_, Floats::Max(min_, steps))), zero_point_);
   }
 
  private:
-  using Floats = typename Isa::Floats;
-  using Reals = typename Floats::Vector;
-
   Reals min_, max_;
   Vector zero_point_;
 };
@@ -88,6 +94,18 @@ class Gemmlowp {
   int left_, right_;
   Vector multiplier_, least_sum_, greatest_sum_, min_, max_, zero_point_;
 };
+
+// Up to a vector of elements in f32, less their zero point.
+template <typename Format>
+LF_INLINE auto LoadReals(const typename Format::Element* elements, size_t n, int32_t zero_point) {
+  using Lanes = typename Format::Lanes;
+  if constexpr (Format::kScaled) {
+    return Lanes::Scale(Lanes::Add(Lanes::Load(elements, n), Lanes::Splat(-zero_point)),
+                        Format::Floats::Splat(1));
+  } else {
+    return Lanes::Load(elements, n);
+  }
+}
 
 }  // namespace
 }  // namespace lanefuzz::builtin

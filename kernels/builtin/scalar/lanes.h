@@ -46,6 +46,9 @@ struct Scalar {
   using Bytes = OneLane<T>;
 
   struct Floats : OneLane<float> {
+    static float Add(float a, float b) { return a + b; }
+    static float Scale(float v, float multiplier) { return v * multiplier; }
+    static float Fill(float v, size_t /*n*/, float /*lane*/) { return v; }
     static float MulAdd(float a, float b, float sum) { return sum + a * b; }
   };
 

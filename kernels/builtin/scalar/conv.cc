@@ -10,4 +10,10 @@ constinit const Table<lf_igemm> kConvHwc2Chw = {
     {LF_TYPE_F16, kIgemm<Float<Scalar, Half>, 2, 4>},
 };
 
+// deconv too.
+constinit const Table<lf_igemm> kConv = {
+    {LF_TYPE_F32, kIgemm<Float<Scalar, float>, 2, 4>},
+    {LF_TYPE_QU8, kIgemm<Scaled<Scalar, uint8_t>, 2, 4>},
+};
+
 }  // namespace lanefuzz::builtin::scalar
