@@ -1,0 +1,13 @@
+load("//tools/toolchain:test.bzl", "unit_test")
+
+unit_test(
+    name = "onnx_test",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    deps = [
+        "//testers/check",
+        "//third_party:onnx",
+    ],
+)
