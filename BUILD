@@ -1,1 +1,6 @@
 exports_files([".clang-tidy"])
+
+exports_files(
+    ["docs/cases.md"],
+    visibility = ["//testers/text:__pkg__"],
+)

@@ -1,4 +1,5 @@
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "case",
@@ -7,4 +8,13 @@ folder_library(
         "//testers/tensor",
         "//third_party:fmt",
     ],
+)
+
+unit_test(
+    name = "case_test",
+    srcs = [
+        "case_test.cc",
+        "//testers/tensor:descriptor_test.cc",
+    ],
+    deps = ["//testers/text"],
 )

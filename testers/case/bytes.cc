@@ -46,10 +46,8 @@ uint32_t EncodeInteger(const Field& f, double value) {
 constexpr int kLeastExponent = -24;
 constexpr uint32_t kMantissaMask = (1 << 23) - 1;
 
-double DecodeScale(const Field& f, uint32_t code) {
+double DecodeScale(uint32_t code) {
   const uint32_t style = Style(code);
-  // An output scale picked blindly clamps or flattens the whole output, so it is mostly left out.
-  if (f.tag == fields::kOutputScale.tag && style < 12) return f.Default();
   uint32_t mantissa = code >> 9;
   if (style % 4 == 1) mantissa = 0;
   if (style % 4 == 2) mantissa = (mantissa % 8 - 4) & kMantissaMask;
@@ -62,23 +60,29 @@ uint32_t EncodeScale(double value) {
   return kLongStyle | exponent << 4 | (bits & kMantissaMask) << 9;
 }
 
-// Clamps are 64ths. Most lie on their own side of 0, where they bind on part of the output.
+// A clamp picked blindly tends to flatten the output, so most are automatic. The rest are 0, which
+// libraries treat specially, or 64ths, either anywhere or on their own side of 0.
 constexpr int32_t kClampOffset = 256 * 64;
 
 double DecodeClamp(const Field& f, uint32_t code) {
-  if (Style(code) == kLongStyle)
-    return (static_cast<int32_t>(Pick(code) % (2 * kClampOffset)) - kClampOffset) / 64.0;
-  const int32_t steps = Style(code) == kSmallStyle ? 0 : static_cast<int32_t>(Pick(code) % 128) - 8;
-  return (f.Default() < 0 ? -steps : steps) / 64.0;
+  const uint32_t style = code & 63;
+  const auto pick = static_cast<int32_t>(Pick(code));
+  if (style == kLongStyle) return (pick % (2 * kClampOffset) - kClampOffset) / 64.0;
+  if (style == kSmallStyle) return 0;
+  if (style == kUsualStyle) return (f.Default() < 0 ? 8 - pick % 128 : pick % 128 - 8) / 64.0;
+  return -f.Default();
+}
+
+uint32_t EncodeClamp(const Field& f, double value) {
+  if (f.IsAutoClamp(value)) return kLongStyle + 16;
+  return Code(kLongStyle, std::clamp<double>(value * 64 + kClampOffset, 0, 2 * kClampOffset - 1));
 }
 
 uint32_t EncodeSlot(const Field& f, int slot, double value) {
   if (f.syntax == Field::kChoice) return static_cast<uint32_t>(value);
   if (value == f.Default(slot)) return kDefaultStyle;
   if (f.syntax == Field::kScale) return EncodeScale(value);
-  if (f.syntax == Field::kClamp) {
-    return Code(kLongStyle, std::clamp<double>(value * 64 + kClampOffset, 0, 2 * kClampOffset - 1));
-  }
+  if (f.syntax == Field::kClamp) return EncodeClamp(f, value);
   return EncodeInteger(f, value);
 }
 
@@ -125,7 +129,7 @@ double DecodeSlot(const Field& field, int slot, uint32_t code) {
   if (field.Has(Field::kRare) && Style(code) != kLongStyle) return field.Default(slot);
   if (field.syntax == Field::kSides && slot == kAutomaticSlot)
     return Style(code) < kUsualStyle ? 1 : 0;
-  if (field.syntax == Field::kScale) return DecodeScale(field, code);
+  if (field.syntax == Field::kScale) return DecodeScale(code);
   if (field.syntax == Field::kClamp) return DecodeClamp(field, code);
   return DecodeInteger(field, code);
 }

@@ -35,6 +35,8 @@ constexpr bool IsQuantized(Type type) {
 
 inline constexpr float kInf = std::numeric_limits<float>::infinity();
 inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+// A clamp at the far infinity is `auto`: it is chosen from the data, to bind on part of the output.
+inline constexpr float kAutoMin = kInf, kAutoMax = -kInf;
 inline constexpr int32_t kAutoZeroPoint = std::numeric_limits<int32_t>::min();
 
 struct Size {

@@ -97,7 +97,10 @@ std::optional<Domain::Exclusion> Domain::Excludes(const Case& c) const {
     if (conditions_.empty()) continue;
     const Facts facts(c, i);
     for (const Condition& condition : conditions_) {
-      if (!condition.Holds(facts)) return Exclusion{.unmet = &condition};
+      const Term& term = *condition.term;
+      // Nothing is known of an automatic clamp's value.
+      if (!condition.Holds(facts) || term.field->IsAutoClamp(term.field->Get(facts.setup)))
+        return Exclusion{.unmet = &condition};
     }
   }
   return std::nullopt;
@@ -112,6 +115,7 @@ void Domain::Project(Case& c) const {
       if (field->syntax == Field::kSides && slot != kAutomaticSlot)
         field->Set(s, kAutomaticSlot, 0);
       double value = field->Get(s, slot);
+      if (field->IsAutoClamp(value)) value = field->Default();
       if (step > 1) value = std::ceil(value / step) * step;
       // Wrapping keeps the values varied, where clamping would pile them on one bound.
       const bool wraps = value > max && field->limit > 0;

@@ -71,7 +71,18 @@ Case RandomCase(const Operator& op, Random& random) {
     const Field& field = random.Among(op.fields);
     bytes[at] = static_cast<char>(field.tag + random.Below(std::max(field.Slots(), 1)));
   }
-  return Decode(op, bytes);
+  // With a lone channel or tap, much of an output is padding or all equal, so sizes are seldom left
+  // out.
+  std::string sizes;
+  for (const Field& field : op.fields) {
+    if (!field.Has(Field::kWork) || field.min != 1 || field.usual < fields::kKernel.usual) continue;
+    for (int slot = 0; slot < field.Slots(); ++slot) {
+      if (random.OneIn(8)) continue;
+      sizes += static_cast<char>(field.tag + slot);
+      for (size_t i = 1; i < kRecordBytes; ++i) sizes += static_cast<char>(random.Next());
+    }
+  }
+  return Decode(op, sizes + bytes);
 }
 
 }  // namespace lanefuzz

@@ -43,6 +43,7 @@ struct Field {
   std::string_view help;
 
   bool Has(Flag flag) const { return (flags & flag) != 0; }
+  bool IsAutoClamp(double value) const { return syntax == kClamp && value == -Default(); }
   int Slots() const;
   std::string_view SlotName(int slot) const;  // empty if the field has one slot
 

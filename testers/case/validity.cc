@@ -18,6 +18,18 @@ bool TooLargeToLayOut(const Geometry& geometry) {
                      [](const Shape& shape) { return CountElements(shape) > kSizeLimit.elements; });
 }
 
+// A case written in C++ has not been through the parser, and geometry divides by some of these.
+void RequireInLimits(const Field& field, const Setup& s) {
+  if (field.syntax == Field::kClamp) return;
+  for (int slot = 0; slot < field.Slots(); ++slot) {
+    const double value = field.Get(s, slot);
+    const bool inside = field.syntax == Field::kScale ? value > 0 && std::isfinite(value)
+                                                      : value >= field.min && value <= field.limit;
+    if (!inside && value != field.Default(slot))
+      throw BadInput("{} cannot hold {}", field.name, value);
+  }
+}
+
 void ConstrainFields(const Operator& op, Setup& s, const Rules& rules) {
   rules.Require(
       std::find(op.types.begin(), op.types.end(), s.type) != op.types.end(),
@@ -59,17 +71,21 @@ void ConstrainClamps(Setup& s, const Rules& rules) {
   const lf_element element = ElementOf(s.type, kOutput);
   for (const Field* field : {&fields::kOutputMin, &fields::kOutputMax}) {
     const double value = field->Get(s);
-    if (IsFloat(element) || value == field->Default()) continue;
+    if (IsFloat(element) || std::isinf(value)) continue;
     // Fuzzed clamps are 64ths around 0: count them as steps from the middle of the type.
     rules.Require(
         value == Nearest(element, value),
-        [&] { field->Set(s, 0, Nearest(element, Lowest(element) + 128 + value * 64)); },
+        [&] {
+          field->Set(s, 0,
+                     Nearest(element, Lowest(element) + 128 + std::remainder(value * 64, 256)));
+        },
         "{}={} is not a whole number from {} to {}", field->name, static_cast<float>(value),
         Lowest(element), Highest(element));
   }
   rules.Require(
-      s.output_min <= s.output_max, [&] { std::swap(s.output_min, s.output_max); },
-      "output_min={} is above output_max={}", s.output_min, s.output_max);
+      s.output_min <= s.output_max || s.output_min == kAutoMin || s.output_max == kAutoMax,
+      [&] { std::swap(s.output_min, s.output_max); }, "output_min={} is above output_max={}",
+      s.output_min, s.output_max);
 }
 
 void ConstrainStride(const Field& field, Role role, int axis, const Geometry& geometry, Setup& s,
@@ -152,6 +168,7 @@ void Validate(const Case& c) {
   for (size_t i = 0; i < c.setups.size(); ++i) {
     Setup setup = c.setups[i];
     for (const Field& field : c.op->fields) {
+      RequireInLimits(field, setup);
       if (!field.Has(Field::kPerSetup) && !field.Equal(setup, c.setups[0])) {
         throw BadInput("{} is fixed when the operator is created; it cannot change after 'then'",
                        field.name);

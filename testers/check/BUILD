@@ -1,4 +1,5 @@
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "check",
@@ -8,4 +9,14 @@ folder_library(
         "//testers/operators",
         "//testers/text",
     ],
+)
+
+unit_test(
+    name = "check_test",
+    srcs = [
+        "checker_test.cc",
+        "problem_test.cc",
+    ],
+    data = glob(["golden/*"]),
+    deps = [":check"],
 )

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "testers/case/fields.h"
 #include "testers/case/layout.h"
 #include "testers/check/compare.h"
 #include "testers/check/plugin.h"
@@ -37,6 +38,13 @@ std::optional<Verdict> CheckPlan(const lf_plan& plan, const Shape& shape) {
     return Verdict{Kind::kMismatch,
                    fmt::format("planned {} bytes of scratch and an alignment of {}",
                                plan.scratch_bytes, plan.alignment)};
+  }
+  for (const lf_sides& b : {plan.input_border, plan.output_border}) {
+    const auto [least, most] = std::minmax({b.top, b.right, b.bottom, b.left});
+    if (least < 0 || most > fields::kBorder.limit) {
+      return Verdict{Kind::kMismatch,
+                     fmt::format("planned a border of {}", least < 0 ? least : most)};
+    }
   }
   return std::nullopt;
 }
@@ -81,6 +89,10 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
   Verdict verdict = RunSetups(state);
   if (functions.destroy != nullptr) {
     Watched("destroy", verdict.setup, [&] { functions.destroy(state); });
+    if (auto stray = verdict.failed() ? std::nullopt : arena.Inspect()) {
+      stray->setup = verdict.setup;
+      verdict = *std::move(stray);
+    }
   }
   verdict.implementation = CurrentImplementation();
   return verdict;
@@ -212,7 +224,7 @@ std::optional<Verdict> Checker::InspectMemory(size_t setup) {
     if (auto failure = tensors_[role].CheckUnchanged(Packed(role, setup), writes_borders))
       return failure;
   }
-  if (auto failure = writes_borders ? std::nullopt : tensors_[kOutput].CheckGaps()) return failure;
+  if (auto failure = tensors_[kOutput].CheckGaps(writes_borders)) return failure;
   return stray;
 }
 

@@ -1,10 +1,12 @@
 #include "testers/check/kernel.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "testers/case/fields.h"
 #include "testers/case/layout.h"
+#include "testers/case/validity.h"
 #include "testers/operators/registry.h"
 #include "testers/tensor/element.h"
 #include "testers/text/predicate_text.h"
@@ -51,9 +53,13 @@ void RequirePossible(const KernelDeclaration& d, const Operator& op) {
     throw BadInput("{} does not have its type ({} in lf_type)", op.name, static_cast<int>(d.type));
   }
   const lf_contract& c = d.contract;
-  if (c.accumulator > LF_ACCUMULATE_F16 || c.requantization > LF_REQUANTIZE_GEMMLOWP ||
-      c.nan > LF_NAN_IGNORE || c.padding > LF_PADDING_SKIPPED ||
-      c.empty_window > LF_EMPTY_IDENTITY) {
+  // C lets an enum hold any number, which C++ may not read as that enum.
+  const auto past = [](const auto& value, uint32_t last) {
+    return std::bit_cast<uint32_t>(value) > last;
+  };
+  if (past(c.accumulator, LF_ACCUMULATE_F16) || past(c.requantization, LF_REQUANTIZE_GEMMLOWP) ||
+      past(c.nan, LF_NAN_IGNORE) || past(c.padding, LF_PADDING_SKIPPED) ||
+      past(c.empty_window, LF_EMPTY_IDENTITY)) {
     throw BadInput("its contract holds a value that is in no enum");
   }
   if (std::max({c.input_slack, c.weight_slack, c.output_slack}) > 4096)
@@ -82,7 +88,10 @@ Kernel::Kernel(KernelDeclaration declaration) : declared(std::move(declaration))
       weight_range = {declared.contract.weight_min, declared.contract.weight_max,
                       declared.contract.weight_multiple};
     }
-    if (domain.Excludes(Fit({op, {Setup{}}}))) throw BadInput("no valid case meets its domain");
+    const Case smallest = Fit({op, {Setup{}}});
+    if (domain.Excludes(smallest) || smallest.type() != declared.type)
+      throw BadInput("no valid case meets its domain");
+    Validate(smallest);
   } catch (const BadInput& error) {
     throw BadInput("kernel {}: {}", Quoted(declared.name), error.what());
   }

@@ -28,7 +28,8 @@ std::string Text(const char* text) { return text != nullptr ? text : ""; }
 template <typename T>
 T Widen(const T* given) {
   T whole{};
-  std::memcpy(&whole, given, std::min<size_t>(given->struct_size, sizeof whole));
+  if (given != nullptr)
+    std::memcpy(&whole, given, std::min<size_t>(given->struct_size, sizeof whole));
   return whole;
 }
 
@@ -37,7 +38,7 @@ void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract*
   lf_contract contract = Widen(given_contract);
   const auto take = [](const char*& text) { return Text(std::exchange(text, nullptr)); };
   KernelDeclaration declaration{Text(kernel.name),     Text(kernel.op),
-                                Text(kernel.isa),      static_cast<Type>(kernel.type),
+                                Text(kernel.isa),      std::bit_cast<Type>(kernel.type),
                                 take(contract.domain), take(contract.fixed),
                                 take(contract.tiles),  take(contract.cpu)};
   declaration.contract = contract;

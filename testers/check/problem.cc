@@ -44,8 +44,10 @@ lf_params MakeParams(const Setup& s, const Geometry& g) {
       .row_begin = s.row_range.begin,
       .row_end = all_rows ? static_cast<int32_t>(g.shapes[kOutput][1]) : s.row_range.end,
       // Rounding is monotone, so rounding a clamp is the same as rounding what it gives.
-      .output_min = static_cast<float>(Nearest(element, s.output_min)),
-      .output_max = static_cast<float>(Nearest(element, s.output_max)),
+      .output_min =
+          static_cast<float>(Nearest(element, s.output_min == kAutoMin ? -kInf : s.output_min)),
+      .output_max =
+          static_cast<float>(Nearest(element, s.output_max == kAutoMax ? kInf : s.output_max)),
       .threads = s.threads,
   };
 }
@@ -91,6 +93,7 @@ void Problem::Prepare(const Case& c, const IntegerRange& weight_range) {
   ChooseInputQuantization();
   for (size_t i = 0; i < c.setups.size(); ++i) Evaluate(i);
   if (IsQuantized(c.type())) ChooseOutputScale();
+  ChooseClamps();
 }
 
 void Problem::ChooseInputQuantization() {
@@ -178,6 +181,34 @@ void Problem::ChooseOutputScale() {
   if (s.data == Data::exact || s.data == Data::sparse) scale = std::ldexp(scale, s.seed % 4 * 2);
   output.scale = static_cast<float>(std::clamp(scale, 0x1p-100, 0x1p100));
   for (Stage& stage : stages_) stage.operands.output.scale = output.scale;
+}
+
+// An automatic clamp cuts off about an eighth of the first set-up's outputs, judging by a sample.
+void Problem::ChooseClamps() {
+  const Setup& s = case_.setups[0];
+  if (s.output_min != kAutoMin && s.output_max != kAutoMax) return;
+  Stage& first = stages_[0];
+  std::vector<Allowed>& allowed = first.expectation.allowed;
+  case_.op->reference->allow(first.operands, first.exact, {}, allowed);
+  float min = first.operands.params.output_min, max = first.operands.params.output_max;
+  std::array<float, 24> sample{};
+  size_t count = 0;
+  for (size_t i = 0; i < std::min(allowed.size(), sample.size()); ++i) {
+    const Allowed& a = allowed[allowed.size() > sample.size() ? Mix(0, i) % allowed.size() : i];
+    const auto value = static_cast<float>(Nearest(ElementOf(s.type, kOutput), a.exact));
+    if (value > min && value < max) sample[count++] = value;
+  }
+  if (count == 0) return;
+  std::sort(sample.begin(), sample.begin() + count);
+  const size_t cut = (count + 4) / 9;
+  // A clamp that would leave a single value is left out.
+  if (s.output_min == kAutoMin && sample[cut] < sample[count - 1]) min = sample[cut];
+  const float upper = sample[count - 1 - cut];
+  if (s.output_max == kAutoMax && upper > std::max(min, sample[0])) max = upper;
+  for (Stage& stage : stages_) {
+    stage.operands.params.output_min = min;
+    stage.operands.params.output_max = max;
+  }
 }
 
 const Expectation& Problem::Expect(size_t setup, const lf_contract& contract) {

@@ -47,6 +47,7 @@ class Problem {
   void ChooseInputQuantization();
   void Evaluate(size_t setup);
   void ChooseOutputScale();
+  void ChooseClamps();
 
   Case case_;
   IntegerRange weight_range_;

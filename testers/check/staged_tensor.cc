@@ -59,13 +59,15 @@ void StagedTensor::Write(std::span<const std::byte> packed) {
 }
 
 std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> packed,
-                                                    bool elements_only) {
+                                                    bool writes_borders) {
   if (descriptor_.rank() == 0 || std::memcmp(copy_.data(), buffer_->data, copy_.size()) == 0)
     return std::nullopt;
-  if (elements_only) {
+  if (writes_borders) {
     std::vector<std::byte> elements(packed.size());
     Gather(view_, elements.data());
-    if (std::equal(packed.begin(), packed.end(), elements.begin())) return std::nullopt;
+    RefillWithinBorders();
+    Scatter(elements.data(), view_);
+    if (std::equal(copy_.begin(), copy_.end(), buffer_->data)) return std::nullopt;
   }
   const auto change = std::mismatch(copy_.begin(), copy_.end(), buffer_->data).first;
   return Verdict{Kind::kBadWrite,
@@ -89,8 +91,16 @@ void StagedTensor::TakeOutput(Range rows, std::vector<float>& values) {
   Scatter(copy_.data(), part);
 }
 
-std::optional<Verdict> StagedTensor::CheckGaps() const {
+void StagedTensor::RefillWithinBorders() {
+  const lf_tensor whole = descriptor_.BorderedView(buffer_->data);
+  std::vector<std::byte> dense(Count(whole) * SizeOf(whole.element));
+  buffer_->pattern.Fill(dense.data(), dense.data() + dense.size());
+  Scatter(dense.data(), whole);
+}
+
+std::optional<Verdict> StagedTensor::CheckGaps(bool writes_borders) {
   if (copy_.size() == buffer_->size) return std::nullopt;
+  if (writes_borders) RefillWithinBorders();
   const std::byte* change = buffer_->pattern.FindChange(buffer_->data, buffer_->end());
   if (change == nullptr) return std::nullopt;
   return Verdict{Kind::kBadWrite, fmt::format("wrote byte {} of output ({} bytes), which is in a "

@@ -24,19 +24,21 @@ class StagedTensor {
 
   // Fills the buffer with its pattern, and then the elements with `packed`, unless that is empty.
   void Write(std::span<const std::byte> packed);
-  // A failure if any byte has changed since Write; of the elements alone if borders may be written.
-  std::optional<Verdict> CheckUnchanged(std::span<const std::byte> packed, bool elements_only);
+  // A failure if any byte has changed since Write; those of the borders may be exempt.
+  std::optional<Verdict> CheckUnchanged(std::span<const std::byte> packed, bool writes_borders);
 
   // Moves the elements of `rows` of every image (all, if there are no rows) into `values`, and
   // leaves the pattern in their place.
   void TakeOutput(Range rows, std::vector<float>& values);
   // After TakeOutput: a failure if anything but those elements was written.
-  std::optional<Verdict> CheckGaps() const;
+  std::optional<Verdict> CheckGaps(bool writes_borders);
 
   // Null if the case has no such tensor.
   const lf_tensor* view() const { return descriptor_.rank() > 0 ? &view_ : nullptr; }
 
  private:
+  void RefillWithinBorders();
+
   TensorDescriptor descriptor_;
   lf_tensor view_{};
   Buffer* buffer_ = nullptr;

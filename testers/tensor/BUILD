@@ -7,3 +7,9 @@ folder_library(
         "//third_party:fp16",
     ],
 )
+
+# It is linked into case_test, to spare a program.
+exports_files(
+    ["descriptor_test.cc"],
+    visibility = ["//testers/case:__pkg__"],
+)

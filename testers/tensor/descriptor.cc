@@ -55,7 +55,9 @@ int64_t TensorDescriptor::DenseStride(int axis) const {
   if (axis == 0) return static_cast<int64_t>(SizeOf(element_));
   const lf_sides b = border();
   const int64_t around = axis == 1 ? b.left + b.right : axis == 2 ? b.top + b.bottom : 0;
-  return (extents_[axis - 1] + around) * strides_[axis - 1];
+  // Far beyond any buffer. Saturating lets a case be measured, and refused, without overflow.
+  constexpr int64_t kLargestStride = int64_t{1} << 36;
+  return std::min((extents_[axis - 1] + around) * strides_[axis - 1], kLargestStride);
 }
 
 int64_t TensorDescriptor::Offset() const {
@@ -83,6 +85,14 @@ lf_tensor TensorDescriptor::View(std::byte* buffer) const {
     view.stride[axis] = strides_[logical_order_[axis]];
   }
   return view;
+}
+
+lf_tensor TensorDescriptor::BorderedView(std::byte* buffer) const {
+  TensorDescriptor whole = *this;
+  whole.extents_[0] += border().left + border().right;
+  whole.extents_[1] += border().top + border().bottom;
+  whole.border_ = {};
+  return whole.View(buffer);
 }
 
 }  // namespace lanefuzz

@@ -55,6 +55,8 @@ class TensorDescriptor {
 
   // As a kernel sees it, in a buffer that starts at `buffer`, which may be null.
   lf_tensor View(std::byte* buffer) const;
+  // The elements and their borders: all but the strides' gaps.
+  lf_tensor BorderedView(std::byte* buffer) const;
 
   bool operator==(const TensorDescriptor&) const = default;
 

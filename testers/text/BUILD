@@ -1,4 +1,5 @@
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "text",
@@ -6,4 +7,10 @@ folder_library(
         "//testers/case",
         "//testers/operators",
     ],
+)
+
+unit_test(
+    name = "text_test",
+    data = ["//:docs/cases.md"],
+    deps = [":text"],
 )

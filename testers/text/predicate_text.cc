@@ -14,7 +14,9 @@ namespace {
 constexpr std::string_view kRelations[] = {"==", "!=", ">=", "<="};
 
 double ParseOperand(const Term& term, std::string_view text) {
-  return term.is_slot ? ParseSlot(*term.field, term.slot, text) : ParseNumber(text);
+  const double value = term.is_slot ? ParseSlot(*term.field, term.slot, text) : ParseNumber(text);
+  if (std::isnan(value)) throw BadInput("{} cannot be compared with nan", term.name);
+  return value;
 }
 
 // The terms that a name stands for: itself, or the slots of a field.

@@ -18,6 +18,15 @@ constexpr double kLeastScale = 0x1p-40, kLargestScale = 0x1p40;
 
 bool IsWhole(double value) { return std::abs(value) <= 0x1p32 && value == std::floor(value); }
 
+double ParseDouble(std::string_view text) {
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double value = std::strtod(terminated.c_str(), &end);
+  if (text.empty() || end != terminated.c_str() + text.size())
+    throw BadInput("{} is not a number", Quoted(text));
+  return value;
+}
+
 char Separator(const Field& field) {
   return field.syntax == Field::kSize || field.syntax == Field::kExtents ? 'x' : ',';
 }
@@ -30,8 +39,7 @@ void RequireInRange(const Field& field, double value) {
     if (!(value >= kLeastScale && value <= kLargestScale))
       throw BadInput("a scale is from 2^-40 to 2^40");
   } else if (field.syntax == Field::kClamp) {
-    if (std::isnan(value) || value == -field.Default())
-      throw BadInput("no output can meet this clamp");
+    if (std::isnan(value)) throw BadInput("a clamp cannot be nan");
   } else {
     // 0 stands for a keyword or for no axis, and is not typed as a number.
     const bool zero_is_special =
@@ -50,7 +58,7 @@ Elements ParseElements(std::string_view text) {
   for (const std::string_view item : Split(text, ',')) {
     const std::vector<std::string_view> parts = Split(item, ':');
     if (parts.size() != (indexed ? 2 : 1)) throw BadInput("give every element an index, or none");
-    const double index = indexed ? ParseNumber(parts[0]) : static_cast<double>(elements.size());
+    const double index = indexed ? ParseDouble(parts[0]) : static_cast<double>(elements.size());
     if (!IsWhole(index) || index < 0) throw BadInput("{} is not an index", Quoted(parts[0]));
     elements.push_back({static_cast<int64_t>(index), ParseNumber(parts.back())});
   }
@@ -80,14 +88,10 @@ std::string FormatNumber(double value) {
 }
 
 double ParseNumber(std::string_view text) {
-  const std::string terminated(text);
-  char* end = nullptr;
-  const double value = std::strtod(terminated.c_str(), &end);
-  if (text.empty() || end != terminated.c_str() + text.size())
-    throw BadInput("{} is not a number", Quoted(text));
+  const double value = ParseDouble(text);
   if (std::isnan(value)) return kNan;
   if (IsWhole(value)) return value;
-  const float rounded = std::strtof(terminated.c_str(), nullptr);
+  const float rounded = std::strtof(std::string(text).c_str(), nullptr);
   if (std::isinf(rounded) && text.find("inf") == std::string_view::npos) {
     throw BadInput("{} is too large for a float", Quoted(text));
   }
@@ -96,13 +100,24 @@ double ParseNumber(std::string_view text) {
 
 std::string FormatSlot(const Field& field, int slot, double value) {
   if (field.syntax == Field::kChoice) return std::string(field.choices[static_cast<size_t>(value)]);
+  if (field.IsAutoClamp(value)) return "auto";
   return NamesDefault(field) && value == field.Default(slot) ? std::string(field.keyword)
                                                              : FormatNumber(value);
 }
 
 double ParseSlot(const Field& field, int slot, std::string_view text) {
   if (NamesDefault(field) && text == field.keyword) return field.Default(slot);
-  if (field.syntax != Field::kChoice) return ParseNumber(text);
+  if (field.syntax == Field::kClamp && text == "auto") return -field.Default();
+  if (field.syntax != Field::kChoice) {
+    const bool is_real = field.syntax == Field::kScale || field.syntax == Field::kClamp;
+    const double value = is_real ? ParseNumber(text) : ParseDouble(text);
+    if (field.IsAutoClamp(value)) throw BadInput("no output can meet this clamp");
+    if (!is_real && !IsWhole(value)) {
+      throw BadInput("{} is not a whole number from {} to {}", Quoted(text), field.min,
+                     field.limit);
+    }
+    return value;
+  }
   const auto choice = std::find(field.choices.begin(), field.choices.end(), text);
   if (choice != field.choices.end()) return static_cast<double>(choice - field.choices.begin());
   if (field.enum_name.empty() && (text == "0" || text == "1")) return ParseNumber(text);
@@ -145,8 +160,8 @@ void ParseValue(const Field& field, std::string_view text, Setup& setup) {
 std::string SyntaxOf(const Field& field) {
   // In the order of Field::Syntax.
   static constexpr std::string_view kForms[] = {
-      "N",       "",     "HxW",  "top,right,bottom,left", "begin,end",
-      "AxBx...", "REAL", "REAL", "V,V,...|I:V,I:V,..."};
+      "N",       "",     "HxW",       "top,right,bottom,left", "begin,end",
+      "AxBx...", "REAL", "REAL|auto", "V,V,...|I:V,I:V,..."};
   if (field.syntax == Field::kChoice) return fmt::format("{}", fmt::join(field.choices, "|"));
   return fmt::format("{}{}{}", kForms[field.syntax], field.keyword.empty() ? "" : "|",
                      field.keyword);
