@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 load(":operators.bzl", "OPERATORS")
 
 genrule(
@@ -16,7 +17,10 @@ cc_library(
             "*.cc",
             "*.h",
         ],
-        exclude = ["registry.h"],
+        exclude = [
+            "*_test.cc",
+            "registry.h",
+        ],
     ) + ["declarations.h"],
     hdrs = ["registry.h"],
     visibility = ["//testers:users"],
@@ -24,4 +28,9 @@ cc_library(
         "//reference",
         "//testers/case",
     ],
+)
+
+unit_test(
+    name = "operators_test",
+    deps = ["//testers/check"],
 )

@@ -19,11 +19,14 @@ AutoQuantization Quantize(const Setup& s) {
 
 Operator Softmax() {
   using namespace fields;
+  Field scale = kOutputScale.Rare(), zero_point = kOutputZeroPoint.Rare();
+  scale.help = "real value of one step; auto is 1/256";
+  zero_point.help = "the element that stands for 0; auto is the lowest of the type";
   return {
       .name = "softmax",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
       .fields = Table({{kChannels.Fuzzed(100, 4200), kInputSize.Fuzzed(4, 300)},
-                       {kInputScale.Rare(), kOutputScale.Rare(), kOutputZeroPoint.Rare()},
+                       {kInputScale.Rare(), scale, zero_point},
                        {kOutputMin.Rare(), kOutputMax.Rare()},
                        ImageFields(),
                        QuantizationFields()}),
