@@ -99,8 +99,7 @@ constexpr char kMaximum[] = "max_pool channels=4";
 TEST(Checker, PassesARightKernel) {
   for (const char* line :
        {kSum, kMaximum, "max_pool input=300x300 channels=3 output_min=auto output_max=auto",
-        "depthwise_conv input=3x2 channels=5 layout=nchw border=auto runs=2 then batch=3 then "
-        "input=1x1 buffers=reused",
+        "depthwise_conv input=3x2 layout=nchw border=auto then batch=3 then batch=1 buffers=reused",
         "depthwise_conv batch=2 input=3x2 channels=5 input_stride=7 output_batch_stride=99",
         "conv_hwc2chw batch=2 input=4x3 output_channels=3 row_range=1,3"}) {
     EXPECT_FALSE(Expect(Kind::kPass, "", line, {}).weak) << line;
