@@ -186,6 +186,18 @@ TEST(Sum, AllowsFlushingOnlyIfPromised) {
   }
 }
 
+TEST(Clamp, TurnsNanIntoZeroOnlyByFlushingADenormalBound) {
+  Problem p(kFullyConnected);
+  p.SetDot({kNan}, {1});
+  for (const float bound : {0x1p-127F, 0x1p-126F}) {
+    for (const bool flushes : {false, true}) {
+      p.params.output_min = bound;
+      p.contract.flushes_denormals = flushes;
+      EXPECT_EQ((p.Allow()[0].flags & Allowed::kFlushedBound) != 0, flushes && bound < 0x1p-126F);
+    }
+  }
+}
+
 TEST(Clamp, TreatsNanAsTheContractSays) {
   Problem p(kFullyConnected);
   p.params.output_max = 6;

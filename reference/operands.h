@@ -85,12 +85,13 @@ struct Exact {
 // The values that one output element may take, as stored: the zero point is included.
 struct Allowed {
   enum Flag : uint8_t {
-    kNan = 1,         // may be NaN
-    kClampBound = 2,  // may be either bound of the clamp, which without one are the infinities
-    kSignedZero = 4,  // a zero must have the sign of `low`
-    kUnchecked = 8,   // the contract says next to nothing about it
-    kClamped = 16,    // the clamp, or the type's range, decides it
-    kTie = 32,        // the exact value lies halfway between two outputs
+    kNan = 1,            // may be NaN
+    kClampBound = 2,     // may be either bound of the clamp, which without one are the infinities
+    kSignedZero = 4,     // a zero must have the sign of `low`
+    kUnchecked = 8,      // the contract says next to nothing about it
+    kClamped = 16,       // the clamp, or the type's range, decides it
+    kTie = 32,           // the exact value lies halfway between two outputs
+    kFlushedBound = 64,  // may be zero, in place of a bound of the clamp that is denormal
   };
 
   float low, high;  // inclusive; empty if low > high

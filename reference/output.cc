@@ -70,7 +70,9 @@ Output::Output(const Operands& operands, const lf_contract& contract)
   // A kernel may leave out a clamp that has no bounds, and then NaN passes whatever it promises.
   const bool no_clamp = min_ == -kInfinity && max_ == kInfinity;
   if (contract.nan != LF_NAN_IGNORE || no_clamp) nan_flags_ |= Allowed::kNan;
-  if (contract.nan != LF_NAN_PROPAGATE) nan_flags_ |= Allowed::kClampBound;
+  if (contract.nan == LF_NAN_PROPAGATE) return;
+  nan_flags_ |= Allowed::kClampBound;
+  if (std::min(std::abs(min_), std::abs(max_)) < flush_limit_) nan_flags_ |= Allowed::kFlushedBound;
 }
 
 void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) const {

@@ -55,6 +55,7 @@ bool IsAllowed(float value, const Allowed& a, const lf_params& params) {
     return value != 0 || (a.flags & Allowed::kSignedZero) == 0 ||
            std::signbit(value) == std::signbit(a.low);
   }
+  if (value == 0 && (a.flags & Allowed::kFlushedBound) != 0) return true;
   return (a.flags & Allowed::kClampBound) != 0 &&
          (value == params.output_min || value == params.output_max);
 }
