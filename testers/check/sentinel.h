@@ -18,7 +18,7 @@ void InstallSentinel(FatalHandler handler);
 
 // A kernel hangs once one call has used this much processor time, or ten times as much wall time.
 void SetPatience(std::chrono::milliseconds patience);
-inline constexpr std::chrono::milliseconds kDefaultPatience{2000};
+inline constexpr std::chrono::milliseconds kDefaultPatience{1000};
 
 // What the process is doing, for the sentinel.
 struct Activity {

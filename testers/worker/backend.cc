@@ -37,7 +37,10 @@ Greeting Backend::Start(const std::string& variant) {
   int ends[2] = {-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
   worker.channel = Descriptor(ends[0], "cannot make a socket");
-  Command command{.arguments = spec_.launcher, .channel = ends[1], .output = worker.log.fd()};
+  Command command{.arguments = spec_.launcher,
+                  .environment = spec_.environment,
+                  .channel = ends[1],
+                  .output = worker.log.fd()};
   command.arguments.insert(command.arguments.end(),
                            {spec_.worker, std::filesystem::absolute(spec_.plugin), variant});
   {

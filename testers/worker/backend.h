@@ -15,7 +15,8 @@ namespace lanefuzz {
 struct BackendSpec {
   std::filesystem::path worker;
   std::filesystem::path plugin;
-  std::vector<std::string> launcher;  // such as an emulator, with its arguments
+  std::vector<std::string> launcher;     // such as an emulator, with its arguments
+  std::vector<std::string> environment;  // NAME=value
 };
 
 // Whatever can run a case on a kernel. Tests of the shrinker use one that needs no process.

@@ -65,6 +65,8 @@ def _config_impl(ctx):
             "-fcoverage-compilation-dir=.",
         ])),
     ]
+
+    # buildifier: disable=native-cc-common
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         features = features,

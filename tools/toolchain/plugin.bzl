@@ -20,16 +20,27 @@ _instrument = transition(
 
 def _instrumented_impl(ctx):
     out = ctx.actions.declare_file(ctx.label.name)
-    ctx.actions.symlink(output = out, target_file = ctx.file.library)
+    ctx.actions.symlink(output = out, target_file = ctx.files.library[0])
     return [DefaultInfo(files = depset([out]), runfiles = ctx.runfiles([out]))]
 
-_instrumented = rule(_instrumented_impl, attrs = {
-    "library": attr.label(cfg = _instrument, allow_single_file = True),
+_ATTRS = {
+    "library": attr.label(cfg = _instrument),
     "mode": attr.string(values = _FEATURES.keys()),
     "_allowlist_function_transition": attr.label(
         default = "@bazel_tools//tools/allowlists/function_transition_allowlist",
     ),
-})
+}
+
+_instrumented = rule(_instrumented_impl, attrs = _ATTRS)
+
+def _instrumented_library_impl(ctx):
+    return [ctx.attr.library[0][CcInfo]]  # buildifier: disable=native-cc-info
+
+instrumented_library = rule(
+    _instrumented_library_impl,
+    attrs = _ATTRS,
+    doc = "A cc_library and all that it depends on, instrumented, to link into a plain program.",
+)
 
 def lanefuzz_plugin(name, deps, **kwargs):
     """Links kernels into NAME.so, and into NAME.MODE.so for libfuzzer, afl and coverage.

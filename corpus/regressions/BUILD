@@ -1,0 +1,19 @@
+load("//testers/gtest:plugin_test.bzl", "plugin_test")
+
+# `lanefuzz promote` writes these tests. The first word of a file's name is its backend.
+PLUGINS = {
+    "builtin": "//kernels/builtin:builtin.libfuzzer.so",
+    "onednn": "//kernels/onednn:onednn.so",
+    "xnnpack": "//kernels/xnnpack:xnnpack.so",
+}
+
+[
+    plugin_test(
+        name = source[:-len(".cc")],
+        plugin = PLUGINS[source.split("_")[0]],
+    )
+    for source in glob(
+        ["*_test.cc"],
+        allow_empty = True,
+    )
+]

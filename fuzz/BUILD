@@ -1,0 +1,105 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//testers/operators:operators.bzl", "OPERATORS")
+load("//tools/toolchain:plugin.bzl", "instrumented_library")
+
+package(default_visibility = [
+    "//fuzz:__subpackages__",
+    "//tools:__subpackages__",
+])
+
+cc_library(
+    name = "mutator",
+    srcs = ["mutator.cc"],
+    hdrs = ["mutator.h"],
+    deps = ["//testers/case"],
+)
+
+cc_library(
+    name = "target",
+    srcs = [
+        "board.cc",
+        "features.cc",
+        "sweep.cc",
+        "target.cc",
+    ],
+    hdrs = [
+        "board.h",
+        "entry.h",
+        "features.h",
+        "sweep.h",
+        "target.h",
+    ],
+    deps = ["//testers/triage"],
+)
+
+cc_library(
+    name = "supervised",
+    srcs = ["supervised.cc"],
+    deps = [":target"],
+)
+
+cc_library(
+    name = "libfuzzer",
+    srcs = ["libfuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    deps = [
+        ":mutator",
+        ":target",
+    ],
+    alwayslink = True,
+)
+
+# The two programs that `lanefuzz fuzz` runs, for any operator and plug-in.
+cc_binary(
+    name = "libfuzzer_target",
+    features = ["sanitizer_runtimes"],
+    deps = [
+        ":libfuzzer",
+        ":supervised",
+    ],
+)
+
+cc_binary(
+    name = "afl_target",
+    srcs = ["afl.cc"],
+    features = ["sanitizer_runtimes"],
+    linkopts = [
+        "/usr/lib/afl/libAFLDriver.a",
+        "/usr/lib/afl/afl-compiler-rt.o",
+    ],
+    tags = ["manual"],
+    deps = [":supervised"],
+)
+
+cc_binary(
+    name = "afl_mutator.so",
+    srcs = ["afl_mutator.cc"],
+    linkshared = True,
+    deps = [
+        ":mutator",
+        "//testers/operators",
+    ],
+)
+
+instrumented_library(
+    name = "builtin_kernels",
+    library = "//kernels/builtin:kernels",
+    mode = "libfuzzer",
+    tags = ["manual"],
+)
+
+# A plain libFuzzer target for each operator, on the built-in kernels.
+[
+    cc_binary(
+        name = op + "_fuzzer",
+        srcs = ["standalone.cc"],
+        features = ["sanitizer_runtimes"],
+        local_defines = ['LANEFUZZ_OP=\\"{}\\"'.format(op)],
+        tags = ["manual"],
+        deps = [
+            ":builtin_kernels",
+            ":libfuzzer",
+        ],
+    )
+    for op in OPERATORS
+]

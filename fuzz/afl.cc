@@ -1,0 +1,36 @@
+// The entry points that AFL++'s persistent driver calls.
+
+#include <iterator>
+
+#include "fuzz/entry.h"
+#include "fuzz/features.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" void __sanitizer_cov_trace_pc_guard_init(uint32_t* begin, uint32_t* end);
+extern "C" void __sanitizer_cov_trace_pc_guard(uint32_t* guard);
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace {
+
+// Features pose as edges, and so get a part of AFL++'s map that no edge has.
+uint32_t guards[lanefuzz::kFeatureCounters];
+
+// As early as the compiler registers real ones, before the map is sized.
+__attribute__((constructor(2))) void RegisterGuards() {
+  __sanitizer_cov_trace_pc_guard_init(guards, std::end(guards));
+}
+
+}  // namespace
+
+void lanefuzz::FeedEngine(uint32_t feature) { __sanitizer_cov_trace_pc_guard(&guards[feature]); }
+
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+  lanefuzz::StartTarget();
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  lanefuzz::FeedEngine(0);  // AFL++ takes an input that touches nothing for a broken target
+  lanefuzz::RunTarget({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -1,0 +1,86 @@
+// The memory that a supervisor shares with one fuzz target. The supervisor can read it at any
+// moment, and still can after the target has died.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+#include "testers/case/bytes.h"
+#include "testers/check/kernel.h"
+#include "testers/check/verdict.h"
+
+namespace lanefuzz {
+
+template <size_t kCapacity>
+struct FixedText {
+  size_t size;
+  char chars[kCapacity];
+
+  // What does not fit is cut off.
+  void Assign(std::string_view text) { size = text.copy(chars, kCapacity); }
+  std::string_view view() const { return {chars, std::min(size, kCapacity)}; }
+};
+
+using Input = FixedText<kMaxInputBytes>;
+
+struct KernelTally {
+  uint64_t cases;     // that it ran
+  uint64_t weak;      // of those
+  uint64_t declined;  // with `reason` for the latest
+  uint64_t avoided;   // inside a finding that would end the process
+  uint64_t features;  // a bit for each of FeatureTable's names
+  uint64_t residues[kMaxTiles];
+  FixedText<120> reason;
+  FixedText<400> implementations;  // separated by line ends
+};
+
+struct ScopeTally {
+  uint64_t hits, avoided;
+  // The latest case avoided.
+  size_t kernel;
+  Input input;
+};
+
+// All zero when it is made.
+struct Board {
+  using Clock = std::chrono::steady_clock;
+  static constexpr size_t kMaxKernels = 512, kMaxScopes = 256;
+  enum State { kRunning, kFinished, kFailed };
+
+  // The job, which the supervisor fills in.
+  FixedText<64> op;
+  FixedText<4096> plugin;
+  FixedText<256> variant;
+  FixedText<1024> kernel_glob;
+  FixedText<1 << 20> scopes;  // failures to count and pass over, as known bugs
+  uint64_t case_limit;
+  Clock::duration time_limit;
+  bool replaying;  // for merging and coverage: no failure and no limit ends the run
+  bool without_mutator, without_features;
+  std::atomic<bool> stop;
+
+  // The target's progress. Once it leaves kRunning, the target waits to be ended.
+  std::atomic<State> state;
+  std::atomic<uint64_t> cases;
+  std::atomic<Clock::rep> elapsed;
+  Clock::time_point start;
+  // The input at hand, and one more than the index of the kernel that it is in, or 0.
+  Input input;
+  size_t kernel_number;
+  Kind kind;  // with kFailed
+  bool slight;
+  FixedText<256> summary;
+  KernelTally kernels[kMaxKernels];  // in the order of SelectKernels
+  ScopeTally scope_tallies[kMaxScopes];
+};
+
+// The kernels that a job runs.
+std::vector<const Kernel*> SelectKernels(const std::vector<Kernel>& kernels, const Board& job);
+
+// Maps the board in a file descriptor, for as long as the process lives or until munmap.
+Board* MapBoard(int fd);
+
+}  // namespace lanefuzz

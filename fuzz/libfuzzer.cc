@@ -1,0 +1,56 @@
+// libFuzzer's entry points.
+
+#include <algorithm>
+
+#include "fuzz/entry.h"
+#include "fuzz/features.h"
+#include "fuzz/mutator.h"
+
+namespace {
+
+// libFuzzer finds these by the name of their section.
+__attribute__((used, retain, section("__libfuzzer_extra_counters")))
+uint8_t counters[lanefuzz::kFeatureCounters];
+
+const lanefuzz::Operator* op = nullptr;
+
+std::string_view View(const uint8_t* data, size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+size_t CopyOut(const std::string& bytes, uint8_t* out) {
+  return bytes.copy(reinterpret_cast<char*>(out), bytes.size());
+}
+
+}  // namespace
+
+void lanefuzz::FeedEngine(uint32_t feature) { counters[feature] = 1; }
+
+extern "C" {
+
+size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+int LLVMFuzzerInitialize(int*, char***) {
+  op = lanefuzz::StartTarget();
+  return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  lanefuzz::RunTarget(View(data, size));
+  return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+  if (op == nullptr || seed % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  return CopyOut(lanefuzz::Mutate(*op, View(data, size), max_size, seed), data);
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t* a, size_t a_size, const uint8_t* b, size_t b_size,
+                                 uint8_t* out, size_t max_size, unsigned seed) {
+  return op == nullptr
+             ? 0
+             : CopyOut(lanefuzz::CrossOver(*op, View(a, a_size), View(b, b_size), max_size, seed),
+                       out);
+}
+
+}  // extern "C"

@@ -1,0 +1,23 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "test_source",
+    srcs = ["test_source.cc"],
+    hdrs = ["test_source.h"],
+    visibility = ["//testers:users"],
+    deps = ["//testers/text"],
+)
+
+cc_library(
+    name = "regression",
+    srcs = ["regression.cc"],
+    hdrs = [
+        "regression.h",
+        "test_backend.h",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//testers/triage",
+        "@googletest//:gtest",
+    ],
+)

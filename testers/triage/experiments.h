@@ -1,0 +1,24 @@
+// Varies a shrunk case one field at a time, to see which variations still fail.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "testers/triage/finding.h"
+#include "testers/worker/backend.h"
+
+namespace lanefuzz {
+
+struct Evidence {
+  // The value of each of the operator's terms, in the set-up that failed, or the last that passed.
+  std::vector<std::vector<double>> failing, passing;
+  Kinds kinds;
+  bool all_slight = true;
+  std::vector<std::string> fails_on, passes_on;  // kernels of the same operator, on the shrunk case
+};
+
+// Adds to `evidence`. Failures that one of `others` explains are left out.
+void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> others,
+                Evidence& evidence);
+
+}  // namespace lanefuzz

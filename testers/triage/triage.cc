@@ -1,0 +1,149 @@
+#include "testers/triage/triage.h"
+
+#include <algorithm>
+
+#include "testers/case/random.h"
+#include "testers/text/case_line.h"
+#include "testers/triage/experiments.h"
+#include "testers/triage/inference.h"
+#include "testers/triage/same_bug.h"
+#include "testers/triage/shrink.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr uint64_t kFlakyTries = 20;
+constexpr size_t kMostBases = 8;
+constexpr int kMostRounds = 3;
+
+Failure Confirm(Judge& judge, Failure failure) {
+  failure.verdict = judge.Check(*judge.FindKernel(failure.kernel), failure.c, {.thorough = true});
+  return failure;
+}
+
+// Falls back on a less shrunk case if the shrunk one does not fail in a fresh process.
+Failure Present(Judge& judge, const Failure& shrunk, const Failure& original) {
+  const Failure spelled = SpellOut(judge, shrunk);
+  for (const Failure* candidate : {&spelled, &shrunk}) {
+    Failure confirmed = Confirm(judge, *candidate);
+    if (confirmed.verdict.failed()) return confirmed;
+  }
+  return original;
+}
+
+std::string MakeId(const Failure& failure) {
+  return fmt::format("{:08x}", Hash(failure.kernel + " " + FormatCase(failure.c)) >> 32);
+}
+
+std::optional<size_t> FindCovering(const std::vector<Finding>& findings, const Failure& failure) {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (findings[i].scope.Covers(failure)) return i;
+  }
+  return std::nullopt;
+}
+
+std::vector<Scope> ScopesOf(const std::vector<Finding>& findings, const Finding* except = nullptr) {
+  std::vector<Scope> scopes;
+  for (const Finding& finding : findings) {
+    if (&finding != except) scopes.push_back(finding.scope);
+  }
+  return scopes;
+}
+
+void Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
+  Evidence evidence{.kinds = finding.scope.kinds, .fails_on = finding.scope.kernels};
+  for (const Failure& basis : finding.bases) Experiment(judge, basis, others, evidence);
+  const Operator& op = *finding.bases[0].c.op;
+  finding.scope = {
+      &op, evidence.fails_on, {InferPredicate(op, evidence)}, evidence.kinds, evidence.all_slight};
+  finding.passes_on = evidence.passes_on;
+}
+
+// Flaky failures have no conditions to tell them apart, so those of a kernel and kind are one.
+size_t KeepFlaky(Judge& judge, const Failure& failure, std::vector<Finding>& findings) {
+  auto kept = std::find_if(findings.begin(), findings.end(), [&](const Finding& f) {
+    return f.flaky && f.example.kernel == failure.kernel &&
+           f.example.verdict.kind == failure.verdict.kind;
+  });
+  if (kept != findings.end()) return kept - findings.begin();
+  Finding finding{
+      .id = MakeId(failure), .example = failure, .rechecked = kFlakyTries, .flaky = true};
+  for (uint64_t i = 0; i < kFlakyTries; ++i) {
+    finding.recurred +=
+        judge.Check(*judge.FindKernel(failure.kernel), failure.c, {}).failed() ? 1 : 0;
+  }
+  findings.push_back(std::move(finding));
+  return findings.size() - 1;
+}
+
+// Shrinks the failure clear of every finding so far, and makes it a new one or part of an old one.
+size_t AddOrWiden(Judge& judge, const Failure& failure, std::vector<Finding>& findings) {
+  const std::vector<Scope> scopes = ScopesOf(findings);
+  Finding fresh{.bases = {Shrink(judge, failure, scopes)}};
+  Explain(judge, scopes, fresh);
+  for (Finding& old : findings) {
+    if (old.bases.empty() || !IsSameBug(judge, old, fresh)) continue;
+    Finding widened = old;
+    if (widened.bases.size() == kMostBases) widened.bases.erase(widened.bases.begin() + 1);
+    widened.bases.push_back(fresh.bases[0]);
+    Explain(judge, ScopesOf(findings, &old), widened);
+    old = std::move(widened);
+    return &old - findings.data();
+  }
+  fresh.example = Present(judge, fresh.bases[0], failure);
+  fresh.id = MakeId(fresh.example);
+  findings.push_back(std::move(fresh));
+  return findings.size() - 1;
+}
+
+size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
+  if (const auto covering = FindCovering(findings, seen)) return *covering;
+  // Both placements may show more than the one in which it was seen.
+  const Failure failure = Confirm(judge, seen);
+  if (const auto covering = FindCovering(findings, failure)) return *covering;
+  const auto recurs = [&] {
+    return judge.Check(*judge.FindKernel(seen.kernel), seen.c, {}).failed();
+  };
+  if (!failure.verdict.failed() ||
+      (failure.verdict.kind != Kind::kHang && !(recurs() && recurs() && recurs()))) {
+    return KeepFlaky(judge, seen, findings);
+  }
+  // Shrinking may slip from one bug into another, or end where the conditions are too narrow. The
+  // next round cannot end in the same place.
+  size_t index = 0;
+  for (int round = 0; round < kMostRounds; ++round) {
+    index = AddOrWiden(judge, failure, findings);
+    if (const auto covering = FindCovering(findings, failure)) {
+      findings[*covering].scope.kinds.Add(seen.verdict.kind);
+      return *covering;
+    }
+  }
+  return index;
+}
+
+}  // namespace
+
+Failure Minimize(Judge& judge, const Failure& failure) {
+  return Present(judge, Shrink(judge, failure), failure);
+}
+
+std::optional<Finding> ConfirmKnownBug(Judge& judge, const KnownBug& bug) {
+  for (const Kernel& kernel : judge.kernels()) {
+    if (kernel.op != bug.c.op || kernel.declared.type != bug.c.type() ||
+        !bug.scope.HasKernel(kernel.name()))
+      continue;
+    const Failure failure{kernel.name(), bug.c, judge.Check(kernel, bug.c, {})};
+    if (failure.verdict.failed())
+      return Finding{
+          .id = bug.Id(), .example = failure, .scope = bug.scope, .known = true, .note = bug.cause};
+  }
+  return std::nullopt;
+}
+
+size_t Triage(Judge& judge, const Failure& failure, std::vector<Finding>& findings) {
+  const size_t index = Sort(judge, failure, findings);
+  ++findings[index].hits;
+  return index;
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,23 @@
+// Sorts failures into findings: one for each bug, however many cases and kernels show it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "testers/triage/finding.h"
+#include "testers/triage/known_bugs.h"
+#include "testers/worker/backend.h"
+
+namespace lanefuzz {
+
+// Shrinks, spells out, and confirms the result in a fresh process.
+Failure Minimize(Judge& judge, const Failure& failure);
+
+// A known bug as a finding, if its case still fails; nothing if it is stale.
+std::optional<Finding> ConfirmKnownBug(Judge& judge, const KnownBug& bug);
+
+// Counts the failure in the finding that covers it, which it widens or appends if none does, and
+// returns its index. Findings keep their places and their ids.
+size_t Triage(Judge& judge, const Failure& failure, std::vector<Finding>& findings);
+
+}  // namespace lanefuzz

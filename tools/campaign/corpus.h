@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "testers/case/operator.h"
+
+namespace lanefuzz {
+
+// One operator's inputs, a file each, named by their content.
+class CorpusFolder {
+ public:
+  explicit CorpusFolder(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  void Add(std::string_view input) const;
+  void Remove(std::string_view input) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+// An operator's inputs in a corpus: the case lines of ROOT/OP.txt, and the files in ROOT/OP.
+std::vector<std::string> ReadCorpus(const std::filesystem::path& root, const Operator& op);
+
+}  // namespace lanefuzz

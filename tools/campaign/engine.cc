@@ -1,0 +1,89 @@
+#include "tools/campaign/engine.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+
+EngineRun::EngineRun(const Engine& engine, const Backend& backend, const Lane& lane)
+    : engine_(engine),
+      backend_(backend),
+      board_file_(memfd_create("board", MFD_CLOEXEC), "cannot make a board") {
+  ftruncate(board_file_.get(), sizeof(Board));
+  board_ = MapBoard(board_file_.get());
+  board_->op.Assign(lane.op->name);
+  board_->plugin.Assign(fs::absolute(engine.plugin).string());
+  board_->variant.Assign(lane.variant);
+  board_->kernel_glob.Assign(lane.kernel_glob);
+  board_->without_mutator = engine.without_mutator;
+  board_->without_features = engine.without_features;
+  kernels_ = SelectKernels(backend.kernels(), *board_);
+}
+
+EngineRun::~EngineRun() {
+  Stop();
+  munmap(board_, sizeof(Board));
+}
+
+void EngineRun::Launch(Command command) {
+  const std::vector<std::string>& environment = backend_.spec().environment;
+  command.environment.insert(command.environment.end(), environment.begin(), environment.end());
+  command.channel = board_file_.get();
+  command.output = log_.fd();
+  process_ = std::make_unique<Process>(command);
+}
+
+void EngineRun::Start(const std::vector<std::string>& arguments,
+                      const std::vector<std::string>& environment) {
+  Command command{backend_.spec().launcher, environment};
+  // The target watches its own time and memory.
+  command.arguments.insert(
+      command.arguments.end(),
+      {engine_.target, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
+       "-print_funcs=0", fmt::format("-max_len={}", kMaxInputBytes)});
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  Launch(std::move(command));
+}
+
+void EngineRun::Fuzz(const fs::path& corpus, const fs::path& work, uint32_t seed) {
+  if (engine_.name == Engine::kLibFuzzer) {
+    fs::create_directories(work / "queue");
+    // Comparisons see addresses, and reloading depends on the clock: neither would be repeatable.
+    return Start({fmt::format("-seed={}", seed | 1), "-use_cmp=0", "-use_memmem=0", "-reload=0",
+                  "-reduce_inputs=0", "-len_control=0", "-artifact_prefix=" + work.string() + "/",
+                  work / "queue", corpus});
+  }
+  Command command{
+      .arguments = {"afl-fuzz", "-i", corpus, "-o", work, "-s", std::to_string(seed), "-t", "60000",
+                    "-G", std::to_string(kMaxInputBytes), "--", engine_.target},
+      // An instrumented plug-in must be there before AFL++ sizes its map. We do not rely on its
+      // seeing crashes, so the machine's settings for them do not matter.
+      .environment = {"AFL_PRELOAD=" + std::string(board_->plugin.view()), "AFL_NO_UI=1",
+                      "AFL_QUIET=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
+                      "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FAST_CAL=1",
+                      "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0",
+                      fmt::format("LANEFUZZ_OP={}", board_->op.view())},
+      .stop_signal = SIGTERM,  // lets it free its shared memory
+  };
+  if (!engine_.without_mutator)
+    command.environment.push_back("AFL_CUSTOM_MUTATOR_LIBRARY=" + engine_.mutator.string());
+  Launch(std::move(command));
+}
+
+std::vector<Lane> LanesOf(const std::vector<const Kernel*>& kernels,
+                          const std::string& kernel_glob) {
+  std::vector<Lane> lanes;
+  for (const Kernel* kernel : kernels) {
+    const auto has_it = [&](const Lane& lane) {
+      return lane.op == kernel->op && lane.variant == kernel->variant;
+    };
+    if (kernel->runnable() && std::none_of(lanes.begin(), lanes.end(), has_it))
+      lanes.push_back({kernel->op, kernel->variant, kernel_glob});
+  }
+  return lanes;
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,70 @@
+// One fuzz target, running under an engine.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fuzz/board.h"
+#include "testers/worker/backend.h"
+
+namespace lanefuzz {
+
+// The programs of one engine.
+struct Engine {
+  enum Name { kLibFuzzer, kAfl };
+
+  Name name = kLibFuzzer;
+  std::filesystem::path target;
+  std::filesystem::path mutator;  // AFL++ loads it as a shared object
+  std::filesystem::path plugin;   // as instrumented for this engine
+  bool without_mutator = false;
+  bool without_features = false;
+};
+
+// The kernels that one process can run: those of an operator in a variant.
+struct Lane {
+  const Operator* op;
+  std::string variant;
+  std::string kernel_glob;
+};
+
+class EngineRun {
+ public:
+  // Sets the job up on a board, for the caller to add its limits and scopes to.
+  EngineRun(const Engine& engine, const Backend& backend, const Lane& lane);
+  EngineRun(const EngineRun&) = delete;
+  EngineRun& operator=(const EngineRun&) = delete;
+  ~EngineRun();
+
+  // Fuzzes from the inputs in `corpus`, and keeps new ones in a folder `queue` below `work`.
+  void Fuzz(const std::filesystem::path& corpus, const std::filesystem::path& work, uint32_t seed);
+  // Starts a libFuzzer target with arguments and variables of the caller's own.
+  void Start(const std::vector<std::string>& arguments,
+             const std::vector<std::string>& environment = {});
+  void Stop() { process_.reset(); }
+
+  Board& board() const { return *board_; }
+  Process& process() const { return *process_; }
+  const Log& log() const { return log_; }
+  // In the board's order.
+  const std::vector<const Kernel*>& kernels() const { return kernels_; }
+
+ private:
+  void Launch(Command command);
+
+  const Engine& engine_;
+  const Backend& backend_;
+  Descriptor board_file_;
+  Board* board_;
+  std::vector<const Kernel*> kernels_;
+  Log log_;
+  std::unique_ptr<Process> process_;
+};
+
+// Each lane that has a kernel among `kernels` which can run here.
+std::vector<Lane> LanesOf(const std::vector<const Kernel*>& kernels,
+                          const std::string& kernel_glob);
+
+}  // namespace lanefuzz

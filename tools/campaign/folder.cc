@@ -1,0 +1,92 @@
+#include "tools/campaign/folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "testers/operators/registry.h"
+#include "testers/text/words.h"
+#include "tools/campaign/files.h"
+#include "tools/report/json.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+// It marks the folder as a campaign's, and carries the lock, which ends with its process.
+constexpr const char* kMarker = ".lanefuzz-campaign";
+constexpr const char* kReserve = ".reserve";
+constexpr size_t kReserveBytes = size_t{2} << 20;
+
+}  // namespace
+
+CampaignFolder::CampaignFolder(const fs::path& path) : path_(fs::absolute(path)) {
+  if (fs::exists(path_) && !fs::is_directory(path_))
+    throw BadInput("{} is not a folder", path.string());
+  for (const char* name : {"corpus", "work", "report.json", "report.html", "junit.xml", kReserve}) {
+    if (!fs::exists(path_ / kMarker) && fs::exists(path_ / name)) {
+      throw BadInput(
+          "{} is not a campaign's folder, and its {} would be overwritten; choose another --out",
+          path.string(), name);
+    }
+  }
+  fs::create_directories(path_);
+  lock_ = Descriptor(open((path_ / kMarker).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666),
+                     "cannot write in " + path.string());
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0)
+    throw BadInput("{} is in use by another campaign", path.string());
+  // What a run that was killed left behind.
+  fs::create_directories(path_ / "work");
+  for (const fs::path& work : std::vector<fs::path>(fs::directory_iterator(path_ / "work"), {}))
+    Harvest(work);
+  WriteFile(path_ / kReserve, std::string(kReserveBytes, '\0'));
+}
+
+CampaignFolder::~CampaignFolder() {
+  std::error_code ignored;
+  fs::remove(path_ / kReserve, ignored);
+  fs::remove(path_ / "work", ignored);  // only if it is empty
+}
+
+CorpusFolder CampaignFolder::Corpus(const Operator& op) const {
+  return CorpusFolder(path_ / "corpus" / op.name);
+}
+
+fs::path CampaignFolder::StartWork(const Operator& op, int job) const {
+  fs::path work = path_ / "work" / fmt::format("{}.{}", op.name, job);
+  fs::create_directories(work);
+  return work;
+}
+
+void CampaignFolder::Harvest(const fs::path& work) const {
+  const CorpusFolder corpus = Corpus(FindOperator(work.stem().string()));
+  for (const fs::path& file : FilesBelow(work)) {
+    // AFL++ copies the corpus into its queue, and marks those files as originals.
+    const bool is_new = file.parent_path().filename() == "queue" &&
+                        file.filename().string().find("orig:") == std::string::npos;
+    if (is_new) corpus.Add(ReadFile(file));
+  }
+  fs::remove_all(work);
+}
+
+std::optional<Report> CampaignFolder::Load() const {
+  const fs::path file = path_ / "report.json";
+  try {
+    return fs::exists(file) ? std::optional(ReportFromJson(ReadFile(file))) : std::nullopt;
+  } catch (const BadInput& error) {
+    throw BadInput("cannot resume from {}: {}", file.string(), error.what());
+  }
+}
+
+void CampaignFolder::Save(const Report& report) const {
+  const std::string json = ToJson(report);
+  try {
+    ReplaceFile(path_ / "report.json", json);
+  } catch (const std::system_error&) {
+    if (fs::remove(path_ / kReserve)) ReplaceFile(path_ / "report.json", json);
+    throw;
+  }
+}
+
+void CampaignFolder::Publish(const Report& report) const { Save(report); }
+
+}  // namespace lanefuzz

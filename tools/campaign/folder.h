@@ -1,0 +1,39 @@
+// A campaign's folder: its corpus, its reports, and the engines' work in progress.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "testers/worker/process.h"
+#include "tools/campaign/corpus.h"
+#include "tools/report/report.h"
+
+namespace lanefuzz {
+
+class CampaignFolder {
+ public:
+  // Makes it if need be, and holds it. Throws BadInput if another campaign does, or if it would
+  // have to replace files that no campaign wrote.
+  explicit CampaignFolder(const std::filesystem::path& path);
+  ~CampaignFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+  CorpusFolder Corpus(const Operator& op) const;
+
+  // An empty folder for an engine to work in.
+  std::filesystem::path StartWork(const Operator& op, int job) const;
+  // Moves the inputs that an engine kept there into the corpus, and removes the rest.
+  void Harvest(const std::filesystem::path& work) const;
+
+  std::optional<Report> Load() const;
+  // report.json. On a full disk it falls back on space kept for the purpose, and then throws.
+  void Save(const Report& report) const;
+  // The reports for people and CI, which follow from report.json.
+  void Publish(const Report& report) const;
+
+ private:
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+}  // namespace lanefuzz

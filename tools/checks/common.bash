@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Sourced by each check. A check runs in the checkout, and has $scratch until it ends.
+set -euo pipefail
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh"
+cd "$root"
+scratch=$(mktemp -d)
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# Runs a command, and fails unless it exits with the given status.
+expect_exit() {
+  local status=0
+  "${@:2}" || status=$?
+  ((status == $1)) || fail "exit $status, not $1: ${*:2}"
+}
+
+# Puts conda-forge's packages in $conda, which is kept for next time, or skips the check.
+need_conda() {
+  if ! command -v micromamba >/dev/null; then
+    echo "SKIPPED: $* is on conda-forge alone, and there is no micromamba"
+    exit "$SKIPPED"
+  fi
+  conda=${XDG_CACHE_HOME:-$HOME/.cache}/lanefuzz/$(tr -c 'a-z0-9.\n' - <<<"$*")
+  [[ -d $conda/conda-meta ]] || micromamba create --quiet --yes --prefix "$conda" --channel conda-forge "$@"
+}
+
+# The project's files whose names match an extended regular expression, each ending in a NUL.
+sources() {
+  find . \( -name .git -o -name lanefuzz-out \) -prune -o -type f -print0 | grep -zE "$1" | sort -z
+}

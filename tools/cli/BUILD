@@ -1,0 +1,21 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+# Unoptimized: these files only direct the work, and CLI11 and JSON are slow to optimize.
+cc_binary(
+    name = "lanefuzz",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["*_test.cc"],
+    ),
+    copts = ["-O0"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//testers/gtest:test_source",
+        "//third_party:cli11",
+        "//third_party:json",
+        "//tools/campaign",
+    ],
+)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/cli/subject.h"
+
+namespace lanefuzz {
+
+// A case, and the kernels to run it on.
+struct Trial {
+  Case c;
+  std::vector<const Kernel*> kernels;
+};
+
+// The command's arguments: case lines, files of them, and folders of those; or with --raw, engine
+// inputs, each of which gives a trial for every domain. Throws BadInput if there is no case.
+std::vector<Trial> ReadTrials(const Options& options, const Subject& subject);
+
+}  // namespace lanefuzz

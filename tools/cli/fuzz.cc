@@ -1,0 +1,99 @@
+#include <fmt/chrono.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <random>
+
+#include "tools/campaign/campaign.h"
+#include "tools/cli/installation.h"
+#include "tools/cli/subject.h"
+#include "tools/report/summary.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double kDefaultSeconds = 60;
+
+int CountCores() {
+  cpu_set_t cores;
+  sched_getaffinity(0, sizeof cores, &cores);
+  return CPU_COUNT(&cores);
+}
+
+// A new one each time, so that no run is helped by an earlier one unless it asks to be.
+fs::path DefaultFolder() {
+  return fmt::format("lanefuzz-out/{:%Y%m%d-%H%M%S}-{}", fmt::localtime(std::time(nullptr)),
+                     getpid());
+}
+
+CampaignPlan MakePlan(const Options& options, const Subject& subject) {
+  const bool is_afl = options.engine == "afl";
+  if (is_afl && !options.run_under.empty()) throw BadInput("--run-under works with libFuzzer only");
+  return {
+      .engine = {is_afl ? Engine::kAfl : Engine::kLibFuzzer,
+                 BuiltFile(fmt::format("fuzz/{}_target", options.engine)),
+                 is_afl ? BuiltFile("fuzz/afl_mutator.so") : "", subject.PluginFor(options.engine),
+                 options.no_mutator, options.no_features},
+      .kernels = subject.kernels(),
+      .kernel_glob = options.kernel,
+      .budget = {options.runs ? options.time : options.time.value_or(kDefaultSeconds), options.runs,
+                 options.jobs.value_or(CountCores())},
+      .seed = options.seed.value_or(std::random_device()()),
+      .known_bugs = subject.KnownBugs(),
+      .seeds = options.no_seeds ? std::nullopt : std::optional(CorpusRoot() / "seeds"),
+  };
+}
+
+// Of this run alone: what an earlier one did makes up for nothing.
+ExitCode JudgeRun(const Subject& subject, const std::vector<KernelReport>& before,
+                  const Report& report) {
+  bool ran = false;
+  std::map<std::string, std::string> lapses;
+  for (size_t i = 0; i < report.kernels.size(); ++i) {
+    const KernelReport& row = report.kernels[i];
+    const uint64_t cases = row.cases - (i < before.size() ? before[i].cases : 0);
+    const uint64_t weak = row.weak - (i < before.size() ? before[i].weak : 0);
+    ran |= cases > 0;
+    if (cases == weak)
+      lapses[row.name] = cases > 0 ? "it saw only weak cases" : "it never ran; " + row.skip_reason;
+  }
+  return subject.JudgeCleanRun(ran, lapses);
+}
+
+}  // namespace
+
+ExitCode Fuzz(const Options& options) {
+  Subject subject(options);
+  if (subject.kernels().empty()) return subject.JudgeCleanRun(false, {});
+  const CampaignPlan plan = MakePlan(options, subject);
+  const fs::path out = options.out.empty() ? DefaultFolder() : fs::path(options.out);
+  const CampaignFolder folder(out);
+  Report report = folder.Load().value_or(Report{.backend = subject.name()});
+  if (report.backend != subject.name()) {
+    throw BadInput("{} holds a campaign on {}, not {}; choose another --out", out.string(),
+                   report.backend, subject.name());
+  }
+  report.library = subject.backend().library();
+  report.engine = options.engine;
+  report.repro = subject.ReproCommand();
+  report.seed = plan.seed;
+  report.unaided = report.unaided && options.no_known && options.no_seeds;
+  const std::vector<KernelReport> before = report.kernels;
+
+  fmt::print(stderr, "fuzzing {} kernels of {} with {}, {} jobs, seed {}, in {}\n",
+             plan.kernels.size(), report.backend, report.engine, plan.budget.jobs, plan.seed,
+             out.string());
+  try {
+    RunCampaign(plan, subject.backend(), folder, report);
+    folder.Publish(report);
+  } catch (const std::runtime_error&) {
+    if (report.cases > 0) fmt::print("{}", Summary(report));
+    throw;
+  }
+  fmt::print("{}report: {}\n", Summary(report), (out / "report.json").string());
+  return report.CountNew() > 0 ? kFindings : JudgeRun(subject, before, report);
+}
+
+}  // namespace lanefuzz

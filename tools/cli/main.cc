@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "testers/case/bad_input.h"
+#include "tools/cli/options.h"
+
+namespace lanefuzz {
+namespace {
+
+void AddKernelOptions(CLI::App& command, Options& options) {
+  CLI::Option* backend = command.add_option("--backend", options.backend, "Whose kernels")
+                             ->check(CLI::IsMember({"builtin", "xnnpack", "onednn"}))
+                             ->capture_default_str();
+  command.add_option("--plugin", options.plugin, "A shared object of your own kernels")
+      ->check(CLI::ExistingFile)
+      ->excludes(backend);
+  command
+      .add_option("--library-prefix", options.library_prefix,
+                  "Another installation of the backend's library")
+      ->check(CLI::ExistingDirectory);
+  command.add_option("--run-under", options.run_under,
+                     "A command that launches workers, such as an emulator");
+  command.add_option("--op", options.op, "Only this operator's kernels");
+  command.add_option("--kernel", options.kernel, "Only kernels whose name matches this glob");
+  command
+      .add_option("--require", options.required,
+                  "Exit 3 if a matching kernel is skipped or sees only weak cases")
+      ->allow_extra_args(false);
+}
+
+void AddKnownBugOptions(CLI::App& command, Options& options) {
+  CLI::Option* known =
+      command.add_option("--known", options.known, "A file of known bugs, in place of ours")
+          ->check(CLI::ExistingFile);
+  command.add_flag("--no-known", options.no_known, "Ignore the known bugs")->excludes(known);
+}
+
+void AddFuzzOptions(CLI::App& command, Options& options) {
+  command.add_option("--engine", options.engine)
+      ->check(CLI::IsMember({"libfuzzer", "afl"}))
+      ->capture_default_str();
+  command
+      .add_option("--time", options.time, "Seconds of fuzzing in all; 60 unless --runs is given")
+      ->check(CLI::Range(0.01, 1e8));
+  command.add_option("--runs", options.runs, "Cases in all")
+      ->check(CLI::Range(int64_t{1}, int64_t{1} << 48));
+  command.add_option("--jobs", options.jobs, "Targets at a time; by default one for each core")
+      ->check(CLI::Range(1, 1024));
+  command.add_option("--seed", options.seed, "Of the search; by default a random one");
+  command.add_option(
+      "--out", options.out,
+      "The campaign's folder, resumed if it exists; by default a new one in lanefuzz-out");
+  command.add_flag("--no-seeds", options.no_seeds, "Ignore the committed corpus");
+  command.add_flag("--no-mutator", options.no_mutator,
+                   "Mutate plain bytes, to measure what the mutator adds");
+  command.add_flag("--no-features", options.no_features,
+                   "Guide by edges alone, to measure what features add");
+  AddKnownBugOptions(command, options);
+}
+
+void AddCaseOptions(CLI::App& command, Options& options, int most) {
+  command
+      .add_option(
+          "case", options.cases,
+          most == 1 ? "A case line, or a file of one" : "Case lines, files of them, or folders")
+      ->required()
+      ->expected(1, most)
+      ->allow_extra_args(most != 1);
+  command.add_option("--raw", options.raw, "The files are an engine's inputs for this operator");
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Fuzzes SIMD kernels for neural networks beside a naive reference.", "lanefuzz");
+  app.require_subcommand(1);
+  Options options;
+  ExitCode (*chosen)(const Options&) = nullptr;
+  const auto add = [&](CLI::App& parent, const char* name, const char* help,
+                       decltype(chosen) run) -> CLI::App& {
+    CLI::App& command =
+        *parent.add_subcommand(name, help)->callback([&chosen, run] { chosen = run; });
+    AddKernelOptions(command, options);
+    return command;
+  };
+  add(app, "list", "Show the operators with their fields, and the kernels with their contracts",
+      List)
+      .add_flag("--json", options.json);
+  AddFuzzOptions(add(app, "fuzz", "Search for failures, and shrink and explain them", Fuzz),
+                 options);
+  CLI::App& repro =
+      add(app, "repro", "Run cases on every matching kernel, and explain each failure", Repro);
+  AddCaseOptions(repro, options, -1);
+  AddKnownBugOptions(repro, options);
+  AddCaseOptions(add(app, "minimize", "Shrink a failing case, and print it last", MinimizeCase),
+                 options, 1);
+  CLI::App& promote =
+      add(app, "promote", "Shrink a failing case, and write a regression test", Promote);
+  AddCaseOptions(promote, options, 1);
+  promote.add_flag("--passing", options.passing, "The case's bug is already fixed")
+      ->excludes(
+          promote.add_flag("--expected", options.expected,
+                           "A bug in an outside library: the test passes until that is fixed"));
+
+  try {
+    app.parse(argc, argv);
+    const ExitCode code = chosen(options);
+    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+    return code;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kClean : kBadInput;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "lanefuzz: {}\n", error.what());
+    return dynamic_cast<const BadInput*>(&error) != nullptr ? kBadInput : kOwnFailure;
+  }
+}
+
+}  // namespace
+}  // namespace lanefuzz
+
+int main(int argc, char** argv) {
+  return lanefuzz::Main(argc, argv);
+}  // NOLINT(bugprone-exception-escape)

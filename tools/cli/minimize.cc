@@ -1,0 +1,106 @@
+// `minimize`, and `promote`, which goes on to write a test.
+
+#include <fmt/core.h>
+
+#include "testers/case/random.h"
+#include "testers/gtest/test_source.h"
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+#include "testers/triage/describe.h"
+#include "testers/triage/triage.h"
+#include "tools/campaign/files.h"
+#include "tools/cli/case_arguments.h"
+#include "tools/cli/installation.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+// How one case fared, up to the first kernel that fails.
+struct Outcome {
+  std::optional<Failure> failure;
+  Regression passing;
+};
+
+Outcome RunOneCase(const Options& options, Subject& subject) {
+  const std::vector<Trial> trials = ReadTrials(options, subject);
+  if (fs::is_directory(options.cases[0].substr(0, 255)) ||
+      (options.raw.empty() && trials.size() > 1)) {
+    throw BadInput("{} holds {} cases; give one", options.cases[0], trials.size());
+  }
+  Outcome outcome;
+  for (const auto& [c, kernels] : trials) {
+    if (outcome.passing.kernels.empty()) outcome.passing.c = c;
+    for (const Kernel* kernel : kernels) {
+      const Verdict verdict = subject.backend().Check(*kernel, c, {});
+      if (verdict.failed()) return {Failure{kernel->name(), c, verdict}};
+      if (verdict.kind == Kind::kSkip)
+        fmt::print(stderr, "SKIP {}: {}\n", kernel->name(), verdict.summary);
+      if (verdict.kind == Kind::kPass && c == outcome.passing.c)
+        outcome.passing.kernels.push_back(kernel->name());
+    }
+  }
+  return outcome;
+}
+
+bool Ran(const Outcome& outcome) { return outcome.failure || !outcome.passing.kernels.empty(); }
+
+// The build finds the plug-in from the first word of the file's name.
+void WriteTest(const Options& options, const Regression& regression, std::string_view label) {
+  const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
+  const std::string name = fmt::format("{}_{}_{}_{:06x}_test", options.backend,
+                                       regression.c.op->name, label, hash >> 40);
+  const fs::path file = CorpusRoot() / "regressions" / (name + ".cc");
+  const std::string source = TestSource(regression);
+  if (fs::exists(file) && ReadFile(file) != source) {
+    throw BadInput("{} exists and differs; remove it to have it written again", file.string());
+  }
+  fs::create_directories(file.parent_path());
+  ReplaceFile(file, source);
+  fmt::print("{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
+}
+
+}  // namespace
+
+ExitCode MinimizeCase(const Options& options) {
+  Subject subject(options);
+  const Outcome outcome = RunOneCase(options, subject);
+  if (!Ran(outcome)) return subject.JudgeCleanRun(false, {});
+  if (!outcome.failure)
+    throw BadInput("the case does not fail on any kernel of {}", subject.name());
+  const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
+  fmt::print("{}{}\n", DescribeFailure(shrunk), FormatCase(shrunk.c));
+  return kClean;
+}
+
+ExitCode Promote(const Options& options) {
+  if (!options.plugin.empty())
+    throw BadInput("tests under corpus/regressions run on a --backend, not on a --plugin");
+  if (options.expected && options.backend == "builtin")
+    throw BadInput("--expected is for a bug in an outside library");
+  Subject subject(options);
+  Outcome outcome = RunOneCase(options, subject);
+  if (!Ran(outcome)) return subject.JudgeCleanRun(false, {});
+  if (options.passing) {
+    if (outcome.failure)
+      throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);
+    outcome.passing.symptom = "A case whose bug has been fixed.";
+    WriteTest(options, outcome.passing, "fixed");
+    return kClean;
+  }
+  if (!outcome.failure)
+    throw BadInput("the case does not fail on any kernel of {}; if its bug is fixed, add --passing",
+                   subject.name());
+  const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
+  const std::string_view kind = NameOf(shrunk.verdict.kind);
+  fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", FormatCase(shrunk.c)));
+  WriteTest(options,
+            {shrunk.c,
+             {shrunk.kernel},
+             fmt::format("{}: {}.", kind, shrunk.verdict.summary),
+             options.expected},
+            kind);
+  return kClean;
+}
+
+}  // namespace lanefuzz

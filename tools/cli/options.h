@@ -1,0 +1,53 @@
+// The command line, parsed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lanefuzz {
+
+enum ExitCode { kClean = 0, kFindings = 1, kBadInput = 2, kNothingRan = 3, kOwnFailure = 4 };
+
+struct Options {
+  // Which kernels; every command takes these.
+  std::string backend = "builtin";
+  std::string plugin;
+  std::string library_prefix;
+  std::string run_under;
+  std::string op;
+  std::string kernel = "*";
+  std::vector<std::string> required;
+
+  // repro, minimize, promote.
+  std::vector<std::string> cases;
+  std::string raw;
+  bool passing = false;
+  bool expected = false;
+
+  // list.
+  bool json = false;
+
+  // fuzz.
+  std::string engine = "libfuzzer";
+  std::optional<double> time;
+  std::optional<uint64_t> runs;
+  std::optional<int> jobs;
+  std::optional<uint32_t> seed;
+  std::string out;
+  std::string known;
+  bool no_known = false;
+  bool no_seeds = false;
+  bool no_mutator = false;
+  bool no_features = false;
+};
+
+// Each throws BadInput for what the user got wrong.
+ExitCode List(const Options& options);
+ExitCode Fuzz(const Options& options);
+ExitCode Repro(const Options& options);
+ExitCode MinimizeCase(const Options& options);
+ExitCode Promote(const Options& options);
+
+}  // namespace lanefuzz

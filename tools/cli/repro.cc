@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "testers/case/validity.h"
+#include "testers/text/case_line.h"
+#include "testers/triage/describe.h"
+#include "testers/triage/triage.h"
+#include "tools/cli/case_arguments.h"
+
+namespace lanefuzz {
+namespace {
+
+// Explaining takes hundreds of runs, and an answer should not.
+constexpr double kLargestExplained = 1 << 20;
+
+class Replay {
+ public:
+  Replay(Subject& subject, bool is_verbose) : subject_(subject), is_verbose_(is_verbose) {
+    for (const KnownBug& bug : subject.KnownBugs())
+      findings_.push_back({.id = bug.Id(), .scope = bug.scope, .known = true, .note = bug.cause});
+  }
+
+  void Run(const Trial& trial) {
+    shown_ = false;
+    if (trial.kernels.empty())
+      Print(trial, fmt::format("SKIP: {} has no such kernel\n", subject_.name()));
+    for (const Kernel* kernel : trial.kernels) {
+      const Verdict verdict = subject_.backend().Check(*kernel, trial.c, {});
+      ++counts_[verdict.failed() ? Kind::kMismatch : verdict.kind];
+      if (verdict.failed()) {
+        Print(trial, Explain(*kernel, {kernel->name(), trial.c, verdict}));
+      } else if (verdict.kind == Kind::kSkip) {
+        lapses_[kernel->name()] = "it was skipped: " + verdict.summary;
+        if (is_verbose_)
+          Print(trial, fmt::format("SKIP {}: {}\n", kernel->name(), verdict.summary));
+      } else if (is_verbose_) {
+        Print(
+            trial,
+            fmt::format("PASS {}{}\n", kernel->name(),
+                        verdict.weak ? " (weak: outputs mostly clamped, equal or unchecked)" : ""));
+      }
+      if (verdict.kind == Kind::kPass && !verdict.weak) strong_.insert(kernel->name());
+      if (verdict.kind == Kind::kPass && verdict.weak) weak_.insert(kernel->name());
+    }
+  }
+
+  ExitCode Finish() {
+    fmt::print("{} passed, {} failed, {} skipped\n", counts_[Kind::kPass], counts_[Kind::kMismatch],
+               counts_[Kind::kSkip]);
+    if (counts_[Kind::kMismatch] > 0) return kFindings;
+    for (const std::string& name : weak_) {
+      if (!strong_.contains(name)) lapses_.emplace(name, "it saw only weak cases");
+    }
+    return subject_.JudgeCleanRun(counts_[Kind::kPass] > 0, lapses_);
+  }
+
+ private:
+  void Print(const Trial& trial, const std::string& text) {
+    if (!std::exchange(shown_, true)) fmt::print("{}\n", FormatCase(trial.c));
+    fmt::print("{}", text);
+    std::fflush(stdout);
+  }
+
+  std::string Explain(const Kernel& kernel, Failure failure) {
+    const std::string line = ShellQuote(FormatCase(failure.c));
+    if (Measure(failure.c).work > kLargestExplained) {
+      return DescribeFailure(failure) + Labelled("too large", "to explain; `minimize` shrinks it");
+    }
+    const size_t index = Triage(subject_.backend(), failure, findings_);
+    const Finding& finding = findings_[index];
+    if (!explained_.insert(index).second)
+      return DescribeFailure(failure) + Labelled("same bug as", "above, " + finding.id);
+    // Again, for the symbols.
+    if (failure.verdict.kind != Kind::kMismatch && failure.verdict.kind != Kind::kHang) {
+      const Verdict again = subject_.backend().Check(kernel, failure.c, {.thorough = true});
+      if (again.failed()) failure.verdict = again;
+    }
+    std::string text = DescribeFailure(failure) + DescribeScope(finding, failure.kernel) +
+                       Labelled("cause", finding.note) +
+                       Labelled(finding.known   ? "known bug"
+                                : finding.flaky ? "flaky"
+                                                : "finding",
+                                finding.id) +
+                       Labelled("reproduce", fmt::format("{} {}", subject_.ReproCommand(), line));
+    if (!finding.known && finding.example.c != failure.c)
+      text += Labelled("shrinks to", FormatCase(finding.example.c));
+    return text;
+  }
+
+  Subject& subject_;
+  const bool is_verbose_;
+  bool shown_ = false;  // the line of the case at hand
+  std::vector<Finding> findings_;
+  std::set<size_t> explained_;
+  std::map<Kind, int> counts_;  // all failures count as mismatches
+  std::map<std::string, std::string> lapses_;
+  std::set<std::string> strong_, weak_;
+};
+
+}  // namespace
+
+ExitCode Repro(const Options& options) {
+  Subject subject(options);
+  const std::vector<Trial> trials = ReadTrials(options, subject);
+  Replay replay(subject, trials.size() <= 20);
+  for (const Trial& trial : trials) replay.Run(trial);
+  return replay.Finish();
+}
+
+}  // namespace lanefuzz

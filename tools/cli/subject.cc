@@ -1,0 +1,96 @@
+#include "tools/cli/subject.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "testers/operators/registry.h"
+#include "testers/text/words.h"
+#include "testers/triage/describe.h"
+#include "tools/cli/installation.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+
+Subject::Subject(const Options& options) : options_(options), backend_(Spec()) {
+  const Operator* op = options.op.empty() ? nullptr : &FindOperator(Lowercase(options.op));
+  for (const Kernel& kernel : backend_.kernels()) {
+    if ((op == nullptr || kernel.op == op) && MatchesGlob(options.kernel, kernel.name()))
+      kernels_.push_back(&kernel);
+  }
+}
+
+BackendSpec Subject::Spec() const {
+  BackendSpec spec{BuiltFile("testers/worker/worker"), PluginFor("libfuzzer")};
+  for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
+  // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
+  if (!options_.library_prefix.empty())
+    spec.environment = {"LD_LIBRARY_PATH=" +
+                        (fs::absolute(options_.library_prefix) / "lib").string()};
+  return spec;
+}
+
+std::vector<const Kernel*> Subject::KernelsFor(const Case& c) const {
+  std::vector<const Kernel*> kernels = kernels_;
+  std::erase_if(kernels,
+                [&](const Kernel* k) { return k->op != c.op || k->declared.type != c.type(); });
+  return kernels;
+}
+
+std::string Subject::name() const {
+  return options_.plugin.empty() ? options_.backend : fs::path(options_.plugin).filename().string();
+}
+
+fs::path Subject::PluginFor(const std::string& mode) const {
+  if (!options_.plugin.empty()) return options_.plugin;
+  return BuiltFile(fmt::format("kernels/{0}/{0}{1}.so", options_.backend,
+                               options_.backend == "builtin" ? "." + mode : ""));
+}
+
+std::string Subject::ReproCommand() const {
+  std::string command = ShellQuote(ProgramName()) + " repro";
+  const auto add = [&](std::string_view flag, const std::string& value) {
+    if (!value.empty()) command += fmt::format(" {} {}", flag, ShellQuote(value));
+  };
+  add("--backend", options_.backend == "builtin" ? "" : options_.backend);
+  add("--plugin", options_.plugin);
+  add("--library-prefix", options_.library_prefix);
+  add("--run-under", options_.run_under);
+  return command;
+}
+
+std::vector<KnownBug> Subject::KnownBugs() const {
+  if (options_.no_known) return {};
+  const fs::path file =
+      options_.known.empty() ? CorpusRoot() / "known_bugs.txt" : fs::path(options_.known);
+  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(file), file.string());
+  std::erase_if(bugs, [&](const KnownBug& bug) {
+    const auto is_about = [&](const Kernel* k) {
+      return k->op == bug.scope.op && k->runnable() && bug.scope.HasKernel(k->name());
+    };
+    return bug.backend != Lowercase(name()) ||
+           std::none_of(kernels_.begin(), kernels_.end(), is_about);
+  });
+  return bugs;
+}
+
+ExitCode Subject::JudgeCleanRun(bool ran, const std::map<std::string, std::string>& lapses) const {
+  ExitCode code = kClean;
+  const auto fail = [&](const std::string& message) {
+    fmt::print(stderr, "lanefuzz: {}\n", message);
+    code = kNothingRan;
+  };
+  if (!ran) fail("no kernel ran; `lanefuzz list` shows those of " + name());
+  for (const std::string& glob : options_.required) {
+    if (std::none_of(kernels_.begin(), kernels_.end(),
+                     [&](const Kernel* k) { return MatchesGlob(glob, k->name()); })) {
+      fail(fmt::format("no kernel of this run matches --require {}", Quoted(glob)));
+    }
+    for (const auto& [kernel, lapse] : lapses) {
+      if (MatchesGlob(glob, kernel)) fail(fmt::format("{} is required, but {}", kernel, lapse));
+    }
+  }
+  return code;
+}
+
+}  // namespace lanefuzz

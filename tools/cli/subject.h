@@ -1,0 +1,47 @@
+// The kernels that a command is about.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "testers/triage/known_bugs.h"
+#include "testers/worker/backend.h"
+#include "tools/cli/options.h"
+
+namespace lanefuzz {
+
+class Subject {
+ public:
+  // Starts the workers.
+  explicit Subject(const Options& options);
+
+  Backend& backend() { return backend_; }
+  // Those that --op and --kernel choose.
+  const std::vector<const Kernel*>& kernels() const { return kernels_; }
+  // Those of them that are for the case's operator and type.
+  std::vector<const Kernel*> KernelsFor(const Case& c) const;
+
+  // The backend's, or the plug-in's file name.
+  std::string name() const;
+  // The plug-in as built for `mode`: libfuzzer, afl or coverage. Only our own kernels have several.
+  std::filesystem::path PluginFor(const std::string& mode) const;
+  // `lanefuzz repro` with the options that choose this backend.
+  std::string ReproCommand() const;
+  // The entries for the chosen kernels, unless --no-known.
+  std::vector<KnownBug> KnownBugs() const;
+
+  // The exit code of a run without findings. `lapses` says, by kernel, why one was skipped or saw
+  // only weak cases; `ran` whether any ran at all.
+  ExitCode JudgeCleanRun(bool ran, const std::map<std::string, std::string>& lapses) const;
+
+ private:
+  BackendSpec Spec() const;
+
+  const Options& options_;
+  Backend backend_;
+  std::vector<const Kernel*> kernels_;
+};
+
+}  // namespace lanefuzz

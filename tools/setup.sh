@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it, with `root` set to the checkout.
+: "${root:?}"
+
+# shellcheck disable=SC2034
+readonly OWN_FAILURE=4 SKIPPED=77
+
+die() {
+  echo "lanefuzz: $*" >&2
+  exit "$OWN_FAILURE"
+}
+
+# Installs what is missing of the named groups of tools/packages.txt, and says so first.
+need() {
+  [[ -z ${LANEFUZZ_SKIP_SETUP:-} ]] || return 0
+  local group names package installed missing=()
+  installed=$(dpkg-query --show --showformat=' ${db:Status-Status}:${Package} ' 2>/dev/null) || true
+  while read -r group names; do
+    [[ " $* " == *" $group "* ]] || continue
+    for package in $names; do
+      # Any Bazel will do.
+      if [[ $package == bazel-* ]] && command -v bazel >/dev/null; then continue; fi
+      [[ $installed == *" installed:$package "* ]] || missing+=("$package")
+    done
+  done <"$root/tools/packages.txt"
+  ((${#missing[@]} > 0)) || return 0
+
+  local needed="these Debian 12 packages are needed: ${missing[*]}" as_root=()
+  grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release ||
+    die "$needed"$'\n'"This is another system: install their equivalents, and set LANEFUZZ_SKIP_SETUP=1."
+  if ((EUID != 0)); then
+    # Without a terminal, sudo must not wait for a password.
+    if [[ -t 0 ]]; then as_root=(sudo); else as_root=(sudo --non-interactive); fi
+  fi
+  echo "lanefuzz: installing ${missing[*]}" >&2
+  "${as_root[@]}" true 2>/dev/null || die "$needed"$'\n'"Without root or sudo, ask for: apt-get install ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 \
+    install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null || die "$needed"
+}
+
+# Builds in the checkout, with all that Bazel says on standard error.
+build() {
+  (cd "$root" && bazel build --ui_event_filters=-info --show_result=0 \
+    --show_progress_rate_limit=5 "$@" >&2) || die "the build failed"
+}
