@@ -2,15 +2,7 @@
 
 load("//tools/toolchain:test.bzl", "unit_test")
 
-def plugin_test(
-        name,
-        plugin,
-        deps = [],
-        data = [],
-        env = {},
-        tags = [],
-        tags = tags + ["plugin"],
-        **kwargs):
+def plugin_test(name, plugin, deps = [], data = [], env = {}, tags = [], **kwargs):
     """A GoogleTest program for which ExpectPass, ExpectKnownBug and TestBackend use `plugin`."""
     worker = str(Label("//testers/worker"))
     unit_test(
@@ -22,5 +14,6 @@ def plugin_test(
             LANEFUZZ_WORKER = "$(rootpath {})".format(worker),
         ),
         deps = deps + [Label("//testers/gtest:regression")],
+        tags = tags + ["plugin"],
         **kwargs
     )

@@ -92,11 +92,15 @@ int Main(int argc, char** argv) {
       add(app, "repro", "Run cases on every matching kernel, and explain each failure", Repro);
   AddCaseOptions(repro, options, -1);
   AddKnownBugOptions(repro, options);
+  repro.add_option("--dump", options.dump, "A folder for the tensors and allowed values, as .npy");
+  repro.add_option("--standalone", options.standalone,
+                   "A C file to write, which shows the failure with the library alone");
   AddCaseOptions(add(app, "minimize", "Shrink a failing case, and print it last", MinimizeCase),
                  options, 1);
   CLI::App& promote =
       add(app, "promote", "Shrink a failing case, and write a regression test", Promote);
   AddCaseOptions(promote, options, 1);
+  promote.add_option("--to", options.to, "The folder of another project to write the test in");
   promote.add_flag("--passing", options.passing, "The case's bug is already fixed")
       ->excludes(
           promote.add_flag("--expected", options.expected,

@@ -23,6 +23,9 @@ struct Options {
   // repro, minimize, promote.
   std::vector<std::string> cases;
   std::string raw;
+  std::string dump;
+  std::string standalone;
+  std::string to;
   bool passing = false;
   bool expected = false;
 
