@@ -71,6 +71,7 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
   allowed.resize(exact.value.size());
   // A maximum is never rounded, so it is flushed only if it is a denormal operand.
   const Output output(o, {.nan = contract.nan});
+  const Output flushing(o, {.nan = contract.nan, .flushes_denormals = contract.flushes_denormals});
   const double offset = o.input.zero_point - o.output.zero_point;
   output.Fill(allowed, [=, value = exact.value.data()](size_t i) {
     return Estimate{value[i] + offset, 0};
@@ -78,9 +79,10 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
   for (size_t i = 0; i < allowed.size(); ++i) {
     if (exact.marks[i] == 0) continue;
     if (exact.marks[i] == Exact::kNanInWindow) {
-      allowed[i] = AllowWithNan(output, contract.nan, exact.value[i]);
+      allowed[i] = AllowWithNan(contract.nan == LF_NAN_IGNORE ? output : flushing, contract.nan,
+                                exact.value[i]);
     } else if (contract.empty_window == LF_EMPTY_UNSPECIFIED) {
-      allowed[i] = output.Anything(exact.value[i]);
+      allowed[i] = flushing.Anything(exact.value[i]);
     }
   }
   if (IsFloat(o.params.type)) ReviseZeros(o, exact, contract, allowed);

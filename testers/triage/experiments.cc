@@ -86,9 +86,9 @@ std::vector<Case> Variations(const Case& c, bool few) {
   return cases;
 }
 
-std::vector<double> TermValues(const Case& c, size_t setup) {
+TermValues ReadTerms(const Case& c, size_t setup) {
   const Facts facts(c, setup);
-  std::vector<double> values;
+  TermValues values;
   values.reserve(c.op->terms.size());
   for (const Term& term : c.op->terms) values.push_back(facts[term]);
   return values;
@@ -100,14 +100,15 @@ void AddOnce(std::vector<std::string>& names, const std::string& name) {
 
 }  // namespace
 
+void Evidence::AddFailure(const Failure& failure) {
+  failing.push_back(ReadTerms(failure.c, failure.verdict.setup));
+  kinds.Add(failure.verdict.kind);
+  all_slight = all_slight && failure.verdict.slight;
+}
+
 void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> others,
                 Evidence& evidence) {
-  const auto record = [&](const Failure& failure) {
-    evidence.failing.push_back(TermValues(failure.c, failure.verdict.setup));
-    evidence.kinds.Add(failure.verdict.kind);
-    evidence.all_slight = evidence.all_slight && failure.verdict.slight;
-  };
-  record(shrunk);
+  std::vector<TermValues>& passing = evidence.passing.emplace_back();
   Kinds symptom;
   symptom.Add(shrunk.verdict.kind);
   Trials trials(judge, shrunk, others);
@@ -120,22 +121,16 @@ void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> othe
   for (Case& c : Variations(shrunk.c, trials.is_hang())) {
     if (Measure(c).work > most_work) continue;
     const Failure trial = trials.Run(std::move(c));
-    if (symptom.Has(trial.verdict.kind)) record(trial);
+    if (symptom.Has(trial.verdict.kind)) evidence.AddFailure(trial);
     if (trial.verdict.kind == Kind::kPass && (weak_will_do || !trial.verdict.weak)) {
-      evidence.passing.push_back(TermValues(trial.c, trial.c.setups.size() - 1));
+      passing.push_back(ReadTerms(trial.c, trial.c.setups.size() - 1));
     }
   }
 
   AddOnce(evidence.fails_on, shrunk.kernel);
   for (const Kernel& sibling : judge.kernels()) {
     if (sibling.op != shrunk.c.op || sibling.name() == shrunk.kernel) continue;
-    const Verdict verdict = trials
-                                .Run(sibling, Edited(shrunk.c,
-                                                     [&](Case& c) {
-                                                       for (Setup& s : c.setups)
-                                                         s.type = sibling.declared.type;
-                                                     }))
-                                .verdict;
+    const Verdict verdict = trials.Run(sibling, Retyped(shrunk.c, sibling)).verdict;
     if (symptom.Has(verdict.kind)) AddOnce(evidence.fails_on, sibling.name());
     if (verdict.kind == Kind::kPass) AddOnce(evidence.passes_on, sibling.name());
   }

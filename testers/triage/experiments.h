@@ -9,12 +9,17 @@
 
 namespace lanefuzz {
 
+// The value of each of an operator's terms, in the set-up that failed or the last that passed.
+using TermValues = std::vector<double>;
+
 struct Evidence {
-  // The value of each of the operator's terms, in the set-up that failed, or the last that passed.
-  std::vector<std::vector<double>> failing, passing;
+  void AddFailure(const Failure& failure);
+
+  std::vector<TermValues> failing;
+  std::vector<std::vector<TermValues>> passing;  // by the shrunk case that was varied
   Kinds kinds;
   bool all_slight = true;
-  std::vector<std::string> fails_on, passes_on;  // kernels of the same operator, on the shrunk case
+  std::vector<std::string> fails_on, passes_on;  // kernels of the same operator
 };
 
 // Adds to `evidence`. Failures that one of `others` explains are left out.

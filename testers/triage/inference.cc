@@ -40,7 +40,7 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
         (term.field->tag == fields::kSeed.tag || term.field->tag == fields::kType.tag))
       continue;
     std::set<double> values;
-    for (const std::vector<double>& failing : evidence.failing) values.insert(failing[t]);
+    for (const TermValues& failing : evidence.failing) values.insert(failing[t]);
     AddBounds(term, 0, values, plain);
     for (const int modulus : {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64}) {
       // It takes failures more than a period apart to show a period.
@@ -55,30 +55,86 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
   return plain;
 }
 
+// Says that a field must be raised, or set. Such conditions are the first that a reader wants.
+bool IsPlainNeed(const Condition& c) {
+  return c.modulus == 0 && (c.term->is_slot || c.term->name.starts_with("max(")) &&
+         (c.relation == Condition::kAtLeast || c.term->field->syntax == Field::kChoice ||
+          c.relation == Condition::kUnequal);
+}
+
+class Inference {
+ public:
+  Inference(const Operator& op, const Evidence& evidence)
+      : op_(op), evidence_(evidence), candidates_(Candidates(op, evidence)) {}
+
+  Predicate Run() {
+    while (AddBest(true) || AddBest(false)) {
+    }
+    // A field's first condition may say nothing beside a later one, as `>= 3` beside `% 8 == 3`.
+    for (size_t i = 0; i < chosen_.size();) {
+      const Condition c = chosen_[i];
+      chosen_.erase(chosen_.begin() + i);
+      const auto same_field = [&](const Condition& o) { return o.term->field == c.term->field; };
+      if (std::none_of(chosen_.begin(), chosen_.end(), same_field) || Gain(c).passes > 0)
+        chosen_.insert(chosen_.begin() + i++, c);
+    }
+    std::stable_sort(chosen_.begin(), chosen_.end(),
+                     [](auto& a, auto& b) { return a.term < b.term; });
+    return chosen_;
+  }
+
+ private:
+  // What a condition rules out that the chosen ones do not.
+  struct Explained {
+    size_t passes = 0;
+    size_t bases = 0;  // around which those lie
+  };
+
+  bool Accepts(const Condition& c, const TermValues& values) const {
+    return c.Accepts(values[c.term - op_.terms.data()]);
+  }
+
+  Explained Gain(const Condition& candidate) const {
+    Explained gain;
+    for (const std::vector<TermValues>& around : evidence_.passing) {
+      const size_t count = std::count_if(around.begin(), around.end(), [&](const TermValues& v) {
+        return !Accepts(candidate, v) &&
+               std::all_of(chosen_.begin(), chosen_.end(), [&](auto& c) { return Accepts(c, v); });
+      });
+      gain.passes += count;
+      gain.bases += count > 0 ? 1 : 0;
+    }
+    return gain;
+  }
+
+  // Some passes are luck, and some bound can always be drawn around one. So a condition must show
+  // around most of the shrunk cases, and a bound on a count needs several passes behind it.
+  bool AddBest(bool plain_needs_only) {
+    const Condition* best = nullptr;
+    size_t most = 0;
+    for (const Condition& c : candidates_) {
+      if (plain_needs_only && !IsPlainNeed(c)) continue;
+      const auto [passes, bases] = Gain(c);
+      const bool is_loose =
+          c.term->is_count && (c.modulus != 0 || c.relation == Condition::kAtMost);
+      if (2 * bases <= evidence_.passing.size() || (is_loose && passes < 3 * bases)) continue;
+      if (passes > most) best = &c, most = passes;
+    }
+    if (best == nullptr || chosen_.size() == kMostConditions) return false;
+    chosen_.push_back(*best);
+    return true;
+  }
+
+  const Operator& op_;
+  const Evidence& evidence_;
+  const Predicate candidates_;
+  Predicate chosen_;
+};
+
 }  // namespace
 
 Predicate InferPredicate(const Operator& op, const Evidence& evidence) {
-  const Predicate candidates = Candidates(op, evidence);
-  const auto accepts = [&](const Condition& c, const std::vector<double>& values) {
-    return c.Accepts(values[c.term - op.terms.data()]);
-  };
-  std::vector<std::vector<double>> unexplained = evidence.passing;
-  Predicate predicate;
-  while (predicate.size() < kMostConditions) {
-    const Condition* best = nullptr;
-    ptrdiff_t most = 0;
-    for (const Condition& c : candidates) {
-      const ptrdiff_t count = std::count_if(unexplained.begin(), unexplained.end(),
-                                            [&](auto& v) { return !accepts(c, v); });
-      if (count > most) best = &c, most = count;
-    }
-    if (best == nullptr) break;
-    predicate.push_back(*best);
-    std::erase_if(unexplained, [&](auto& v) { return !accepts(*best, v); });
-  }
-  std::stable_sort(predicate.begin(), predicate.end(),
-                   [](auto& a, auto& b) { return a.term < b.term; });
-  return predicate;
+  return Inference(op, evidence).Run();
 }
 
 }  // namespace lanefuzz

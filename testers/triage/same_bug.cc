@@ -3,70 +3,109 @@
 #include <algorithm>
 #include <set>
 
+#include "testers/case/edit.h"
+#include "testers/case/fields.h"
+#include "testers/triage/trials.h"
+
 namespace lanefuzz {
 namespace {
 
 using Topics = std::set<std::string_view>;
 
-// What a condition is about. All that concerns an earlier set-up is one topic.
-std::string_view Topic(const Term& term) {
-  const bool of_setups =
-      term.field == nullptr || term.name == "growth" || term.name.starts_with("changed");
-  return of_setups ? "then" : term.field->name;
+// Fields that only make room for others.
+const Topics kRoom = {"input", "kernel", "data"};
+// These scale the distance of a stray access, and so take it past the slack or the guard pages.
+const Topics kReach = {
+    "batch",        "channels",      "input_channels",     "output_channels",
+    "input_stride", "output_stride", "input_batch_stride", "output_batch_stride"};
+
+std::string_view TopicOf(const Field& field) {
+  if (field.syntax == Field::kElements) return "data";
+  return field.syntax == Field::kClamp ? "clamp" : field.name;
 }
 
-// A predicate has needs, which the kernel's simplest case lacks, and limits, which it meets. Needs
-// tell bugs apart. Limits are often an accident of the case that was shrunk.
-struct Profile {
-  Profile(const Judge& judge, const Finding& finding) {
-    const Case simplest =
-        judge.FindKernel(finding.bases[0].kernel)->Fit({finding.scope.op, {Setup{}}});
-    const Facts facts(simplest, 0);
-    for (const Condition& condition : finding.scope.predicates[0]) {
-      const bool is_need = !condition.Holds(facts);
-      if (is_need) needs.push_back(condition);
-      (is_need ? needed : limited).insert(Topic(*condition.term));
-    }
-  }
+Topics Without(Topics topics, const Topics& others) {
+  std::erase_if(topics, [&](std::string_view topic) { return others.contains(topic); });
+  return topics;
+}
 
-  // Without those that merely make room for the others, or get around the other finding's limits.
-  Topics Essentials(const Profile& other) const {
-    Topics topics = needed;
-    std::erase_if(topics, [&](auto t) {
-      return t == "input" || (other.limited.contains(t) && !other.needed.contains(t));
+// The fields that a shrunk case passes without. One that merely keeps the case out of another
+// finding, or that the kernel insists on, gives a skip instead.
+Topics FindNeeds(Judge& judge, const Failure& shrunk, std::span<const Scope> others) {
+  Trials trials(judge, shrunk, others);
+  trials.AdaptToData(shrunk.c);
+  Topics needs;
+  if (shrunk.c.setups.size() > 1) needs.insert("then");
+  for (const Field& field : shrunk.c.op->fields) {
+    if (field.tag == fields::kSeed.tag) continue;
+    const Case without = Edited(shrunk.c, [&](Case& c) {
+      for (Setup& setup : c.setups) field.Reset(setup);
+      trials.kernel().domain.Project(c);
     });
-    return topics.empty() ? needed : topics;
+    if (without != shrunk.c && trials.Run(without).verdict.kind == Kind::kPass)
+      needs.insert(TopicOf(field));
   }
+  return needs;
+}
 
-  Predicate needs;
-  Topics needed, limited;
-};
+// Whether a shrunk case of `a` meets those conditions of `b` that the simplest case does not. The
+// other conditions are limits, which are often an accident of the case that was shrunk.
+bool MeetsNeeds(const Judge& judge, const Finding& a, const Finding& b, const Topics& ignored) {
+  const Case simplest = judge.FindKernel(b.bases[0].kernel)->Fit({b.scope.op, {Setup{}}});
+  const Facts facts(simplest, 0);
+  Predicate needs = b.scope.predicates[0];
+  std::erase_if(needs, [&](const Condition& c) {
+    return c.Holds(facts) ||
+           (c.term->field != nullptr && ignored.contains(TopicOf(*c.term->field)));
+  });
+  return std::any_of(a.bases.begin(), a.bases.end(),
+                     [&](const Failure& basis) { return Matches(needs, basis.c); });
+}
 
-bool AnyBasisMeets(const Finding& finding, const Predicate& predicate) {
-  return std::any_of(finding.bases.begin(), finding.bases.end(),
-                     [&](const Failure& f) { return Matches(predicate, f.c); });
+bool ShareKernel(Judge& judge, const Finding& old, const Finding& fresh) {
+  const std::vector<std::string>& kernels = fresh.scope.kernels;
+  if (std::any_of(kernels.begin(), kernels.end(), [&](auto& k) { return old.scope.HasKernel(k); }))
+    return true;
+  // The fresh finding does not list a kernel whose failure the old one already explains.
+  const Kernel& kernel = *judge.FindKernel(old.bases[0].kernel);
+  const Failure& basis = fresh.bases[0];
+  return Trials(judge, basis, {}).Run(kernel, Retyped(basis.c, kernel)).verdict.failed();
 }
 
 }  // namespace
 
-bool IsSameBug(const Judge& judge, const Finding& a, const Finding& b) {
-  const auto in_b = [&](const std::string& kernel) { return b.scope.HasKernel(kernel); };
-  if (a.scope.op != b.scope.op ||
-      std::none_of(a.scope.kernels.begin(), a.scope.kernels.end(), in_b))
-    return false;
+bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
+               std::span<const Scope> scopes) {
+  if (old.scope.op != fresh.scope.op || !ShareKernel(judge, old, fresh)) return false;
   // Which values round wrongly is an accident of the data, so their conditions prove nothing.
-  if (a.scope.rounding_only && b.scope.rounding_only) return true;
-
-  const bool alike =
-      a.scope.kinds.Overlaps(b.scope.kinds) && a.scope.rounding_only == b.scope.rounding_only;
-  if (alike && (AnyBasisMeets(a, b.scope.predicates[0]) || AnyBasisMeets(b, a.scope.predicates[0])))
+  if (old.scope.rounding_only && fresh.scope.rounding_only) return true;
+  const bool alike = old.scope.kinds.Overlaps(fresh.scope.kinds) &&
+                     old.scope.rounding_only == fresh.scope.rounding_only;
+  if (alike && (fresh.scope.HasCase(old.bases[0].c) || old.scope.HasCase(fresh.bases[0].c)))
     return true;
 
-  const Profile of_a(judge, a), of_b(judge, b);
-  const Topics topics = of_a.Essentials(of_b);
-  if (topics != of_b.Essentials(of_a)) return false;
-  const bool a_in_b = AnyBasisMeets(a, of_b.needs), b_in_a = AnyBasisMeets(b, of_a.needs);
-  return topics.size() >= 2 || (alike ? a_in_b || b_in_a : a_in_b && b_in_a);
+  const Topics old_needs = FindNeeds(judge, old.bases[0], {});
+  const Topics fresh_needs = FindNeeds(judge, fresh.bases[0], scopes);
+  const auto strays = [](const Finding& f) {
+    const Kind kind = f.bases[0].verdict.kind;
+    return kind != Kind::kMismatch && kind != Kind::kHang;
+  };
+  // As much is set aside as leaves each of the two with a need.
+  Topics aside = kRoom;
+  if (strays(old) || strays(fresh)) aside.insert(kReach.begin(), kReach.end());
+  for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{"data"}}) {
+    if (Without(old_needs, aside).empty() != Without(fresh_needs, aside).empty() ||
+        (!alike && Without(old_needs, aside).empty()) ||
+        (Without(old_needs, aside).empty() && !(strays(old) && strays(fresh))))
+      aside = fewer;
+  }
+  const Topics a = Without(old_needs, aside), b = Without(fresh_needs, aside);
+  // Two bugs seldom share two needs, unless each has one more of its own.
+  if (std::min(a.size(), b.size()) >= 2) return Without(a, b).empty() || Without(b, a).empty();
+  if (a != b) return false;
+  const bool fresh_in_old = MeetsNeeds(judge, fresh, old, aside);
+  const bool old_in_fresh = MeetsNeeds(judge, old, fresh, aside);
+  return alike ? fresh_in_old || old_in_fresh : fresh_in_old && old_in_fresh;
 }
 
 }  // namespace lanefuzz

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <span>
+
 #include "testers/triage/finding.h"
 #include "testers/worker/backend.h"
 
 namespace lanefuzz {
 
-// Whether two explained findings are one bug, seen from two shrunk cases. One bug has many: a
-// dilation may be along either axis, and a tail starts at another size on another ISA.
-bool IsSameBug(const Judge& judge, const Finding& a, const Finding& b);
+// Whether a fresh finding is an old one again, seen from another shrunk case. One bug has many: a
+// dilation may be along either axis, and a tail starts at another size on another ISA. `scopes` are
+// those that the fresh one was shrunk clear of.
+bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
+               std::span<const Scope> scopes);
 
 }  // namespace lanefuzz

@@ -13,7 +13,7 @@ namespace lanefuzz {
 namespace {
 
 constexpr uint64_t kFlakyTries = 20;
-constexpr size_t kMostBases = 8;
+constexpr size_t kMostVaried = 5;  // of the shrunk cases of one finding
 constexpr int kMostRounds = 3;
 
 Failure Confirm(Judge& judge, Failure failure) {
@@ -52,7 +52,11 @@ std::vector<Scope> ScopesOf(const std::vector<Finding>& findings, const Finding*
 
 void Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
   Evidence evidence{.kinds = finding.scope.kinds, .fails_on = finding.scope.kernels};
-  for (const Failure& basis : finding.bases) Experiment(judge, basis, others, evidence);
+  for (size_t i = 0; i < finding.bases.size(); ++i) {
+    evidence.AddFailure(finding.bases[i]);
+    if (i == 0 || i + kMostVaried > finding.bases.size())
+      Experiment(judge, finding.bases[i], others, evidence);
+  }
   const Operator& op = *finding.bases[0].c.op;
   finding.scope = {
       &op, evidence.fails_on, {InferPredicate(op, evidence)}, evidence.kinds, evidence.all_slight};
@@ -82,9 +86,9 @@ size_t AddOrWiden(Judge& judge, const Failure& failure, std::vector<Finding>& fi
   Finding fresh{.bases = {Shrink(judge, failure, scopes)}};
   Explain(judge, scopes, fresh);
   for (Finding& old : findings) {
-    if (old.bases.empty() || !IsSameBug(judge, old, fresh)) continue;
+    if (old.bases.empty() || !IsSameBug(judge, old, fresh, scopes)) continue;
     Finding widened = old;
-    if (widened.bases.size() == kMostBases) widened.bases.erase(widened.bases.begin() + 1);
+
     widened.bases.push_back(fresh.bases[0]);
     Explain(judge, ScopesOf(findings, &old), widened);
     old = std::move(widened);

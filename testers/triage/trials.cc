@@ -27,6 +27,12 @@ void MakeSidesExplicit(Case& c, size_t setup, const Field& field) {
   }
 }
 
+Case Retyped(const Case& c, const Kernel& kernel) {
+  return Edited(c, [&](Case& edited) {
+    for (Setup& setup : edited.setups) setup.type = kernel.declared.type;
+  });
+}
+
 Trials::Trials(Judge& judge, const Failure& failure, std::span<const Scope> others)
     : judge_(judge),
       kernel_(*judge.FindKernel(failure.kernel)),

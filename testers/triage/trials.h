@@ -11,6 +11,9 @@ namespace lanefuzz {
 // Replaces `same` padding or an `auto` border by the sides that it stands for in this set-up.
 void MakeSidesExplicit(Case& c, size_t setup, const Field& field);
 
+// The case, as nearly as the type of another kernel allows.
+Case Retyped(const Case& c, const Kernel& kernel);
+
 class Trials {
  public:
   // `others` are the bugs that are accounted for: their failures say nothing about this one.
