@@ -36,6 +36,8 @@ constexpr milliseconds kTick{20};
 FatalHandler fatal_handler = nullptr;
 std::atomic<milliseconds> patience{kDefaultPatience};
 std::atomic_flag dying;
+bool deferring = false;
+struct sigaction displaced[NSIG];
 
 bool InKernel() { return activity.function != nullptr && fatal_handler != nullptr; }
 
@@ -62,7 +64,8 @@ void* InstructionOf(void* context) {
 
 void OnFault(int number, siginfo_t* info, void* context) {
   if (!InKernel()) {  // our own fault, or damage that cannot be pinned on a call
-    std::signal(number, SIG_DFL);
+    const struct sigaction none {};
+    sigaction(number, deferring ? &displaced[number] : &none, nullptr);
     std::raise(number);
     return;
   }
@@ -97,7 +100,7 @@ void Handle(int number, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action {};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  sigaction(number, &action, nullptr);
+  sigaction(number, &action, &displaced[number]);
 }
 
 // A child does not inherit timers.
@@ -117,7 +120,7 @@ Verdict AddressError() {
 }
 
 void OnAddressReport(const char* report) {
-  if (!InKernel()) return;
+  if (!InKernel() || deferring) return;
   Verdict verdict = AddressError();
   // The access and its stack; the dump of shadow memory helps nobody here.
   std::string_view text = report;
@@ -146,6 +149,11 @@ void InstallSentinel(FatalHandler handler) {
     __asan_set_error_report_callback(OnAddressReport);
 }
 
+void DeferToRuntime() {
+  deferring = true;
+  SetSymbolizing(true);
+}
+
 void SetPatience(milliseconds value) { patience = value; }
 
 }  // namespace lanefuzz
@@ -159,7 +167,7 @@ extern "C" void __asan_on_error() {
 }
 
 extern "C" void __ubsan_on_report() {
-  if (!lanefuzz::InKernel()) return;
+  if (!lanefuzz::InKernel() || lanefuzz::deferring) return;
   const char *kind = nullptr, *message = nullptr, *file = nullptr;
   unsigned line = 0, column = 0;
   char* address = nullptr;

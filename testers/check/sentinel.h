@@ -16,6 +16,10 @@ using FatalHandler = void (*)(const Verdict&);
 // Forked children inherit it.
 void InstallSentinel(FatalHandler handler);
 
+// For a program whose engine must see it die. From now on a sanitizer finishes its own reports, and
+// a signal outside a kernel goes to the handler that it had before the sentinel.
+void DeferToRuntime();
+
 // A kernel hangs once one call has used this much processor time, or ten times as much wall time.
 void SetPatience(std::chrono::milliseconds patience);
 inline constexpr std::chrono::milliseconds kDefaultPatience{1000};
