@@ -11,7 +11,17 @@ namespace {
 
 constexpr size_t kColumns = 96;
 
+constexpr char kStatusCheck[] = R"(
+#define OK(call) require_success(call, __LINE__)
+static void require_success(int status, int line) {
+  if (status == 0) return;
+  fprintf(stderr, "FAILED: the call at line %d returned status %d\n", line, status);
+  exit(1);
+}
+)";
+
 const lf_host* host = nullptr;
+bool has_status_check = false;
 std::map<const void*, std::string> expressions;
 std::map<std::string, int> stem_uses;
 
@@ -42,7 +52,7 @@ std::string SpellCall(std::string text, const Arguments& arguments) {
   for (const Argument& argument : arguments) {
     const bool first = &argument == arguments.data();
     if (!first) text += ",";
-    if (text.size() - line_start + argument.text().size() + 3 > kColumns) {
+    if (text.size() - line_start + argument.text().size() + 4 > kColumns) {
       line_start = text.size() + 1;
       text += "\n      ";
     } else if (!first) {
@@ -50,13 +60,14 @@ std::string SpellCall(std::string text, const Arguments& arguments) {
     }
     text += argument.text();
   }
-  return text + ");";
+  return text + ")";
 }
 
 }  // namespace
 
 void Attach(const lf_host* new_host) {
   host = new_host;
+  has_status_check = false;
   expressions.clear();
   stem_uses.clear();
 }
@@ -114,8 +125,11 @@ Argument Argument::operator|(const Argument& flag) const {
 int64_t Function::Call(std::string_view prefix, const Arguments& arguments) const {
   if (arguments.size() != arity_) Abort(name_, "called with the wrong number of arguments");
   if (!Recording()) return invoke_(arguments.data());
+  if (gives_status_ && !std::exchange(has_status_check, true))
+    Record(LF_SECTION_FILE, kStatusCheck);
   // Recorded first, since the call may never return.
-  Record(LF_SECTION_MAIN, SpellCall(std::string(prefix) + name_ + "(", arguments));
+  const std::string start = std::string(gives_status_ ? "OK(" : prefix) + name_ + "(";
+  Record(LF_SECTION_MAIN, SpellCall(start, arguments) + (gives_status_ ? ");" : ";"));
   const int64_t result = invoke_(arguments.data());
   for (const Argument& argument : arguments) {
     if (argument.receives_handle_) expressions[*argument.As<void**>()] = argument.text_.substr(1);
@@ -136,7 +150,8 @@ void* Allocate(const char* name, size_t bytes, size_t alignment) {
   void* memory = host->allocate(host, name, bytes, alignment);
   if (Recording()) {
     const std::string& variable = expressions[memory] = NewVariable("memory");
-    Record(LF_SECTION_MAIN, SpellCall("void* " + variable + " = guarded(", {bytes, alignment}));
+    Record(LF_SECTION_MAIN, SpellCall("void* " + variable + " = guarded(", {bytes, alignment}) +
+                                "; /* " + name + " */");
   }
   return memory;
 }

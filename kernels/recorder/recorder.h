@@ -110,7 +110,8 @@ class Function {
     return Erase<kFunction>(name, kFunction);
   }
 
-  // Returns the function's integer, enumerator or pointer; 0 if it has no result.
+  // Returns the function's integer, enumerator or pointer; 0 if it has no result. An enumerator is
+  // taken for a status, and a reproducer stops unless it is 0.
   int64_t operator()(const Arguments& arguments) const { return Call("", arguments); }
 
   // For a function that returns a pointer which later calls use.
@@ -123,12 +124,12 @@ class Function {
 
  private:
   using Invoke = int64_t (*)(const Argument*);
-  constexpr Function(const char* name, size_t arity, Invoke invoke)
-      : name_(name), arity_(arity), invoke_(invoke) {}
+  constexpr Function(const char* name, size_t arity, bool gives_status, Invoke invoke)
+      : name_(name), arity_(arity), gives_status_(gives_status), invoke_(invoke) {}
 
   template <auto kFunction, typename Result, typename... Parameters>
   static constexpr Function Erase(const char* name, Result (*)(Parameters...)) {
-    return {name, sizeof...(Parameters), [](const Argument* arguments) {
+    return {name, sizeof...(Parameters), std::is_enum_v<Result>, [](const Argument* arguments) {
               return Unpack<kFunction, Result, Parameters...>(
                   arguments, std::index_sequence_for<Parameters...>());
             }};
@@ -152,6 +153,7 @@ class Function {
 
   const char* name_;
   size_t arity_;
+  bool gives_status_;
   Invoke invoke_;
 };
 

@@ -21,6 +21,7 @@ int Mix(int8_t clamp, float scale, uint32_t flags) {
   return static_cast<int>(clamp * scale + flags);
 }
 size_t Second(const size_t* shape) { return shape[1]; }
+Flag Status() { return kFirst; }
 size_t LinesSoFar() { return lines.size(); }
 
 class RecorderTest : public testing::Test {
@@ -57,13 +58,21 @@ TEST_F(RecorderTest, NamesHandlesAndBuffers) {
   LF_FUNCTION(Use)({Allocate("copy", 4, 64), nullptr});
   EXPECT_EQ(lines, (Lines{"int* handle_1;", "Open(&handle_1);", "Use(handle_1, input);",
                           "int* handle_2 = Borrow();", "Use(handle_2, NULL);",
-                          "void* memory_1 = guarded(4, 64);", "Use(memory_1, NULL);"}));
+                          "void* memory_1 = guarded(4, 64); /* copy */", "Use(memory_1, NULL);"}));
 }
 
 TEST_F(RecorderTest, SpellsArraysInPlace) {
   const size_t shape[] = {2, 3};
   EXPECT_EQ(LF_FUNCTION(Second)({Argument::Array<size_t>("size_t[]", shape)}), 3);
   EXPECT_EQ(lines, Lines{"Second((size_t[]){2, 3});"});
+}
+
+TEST_F(RecorderTest, ChecksEachStatusAndDefinesTheCheckOnce) {
+  EXPECT_EQ(LF_FUNCTION(Status)({}), kFirst);
+  LF_FUNCTION(Status)({});
+  ASSERT_EQ(lines.size(), 3);
+  EXPECT_NE(lines[0].find("#define OK("), std::string::npos);
+  EXPECT_EQ(lines[2], "OK(Status());");
 }
 
 TEST_F(RecorderTest, RecordsBeforeCalling) { EXPECT_EQ(LF_FUNCTION(LinesSoFar)({}), 1); }

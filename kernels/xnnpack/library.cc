@@ -100,23 +100,21 @@ constexpr xnn_allocator kAllocator = {nullptr, Allocate,        Reallocate,
 constexpr char kPreamble[] = R"(#include <cpuinfo.h>
 #include <xnnpack.h>
 
-static struct { void* start; size_t size; } blocks[256];
-static int block_count;
+static void* allocate(void* context, size_t size) { return guarded(size, 16); }
 static void* allocate_aligned(void* context, size_t alignment, size_t size) {
-  blocks[block_count].size = size;
-  return blocks[block_count++].start = guarded(size, alignment);
+  return guarded(size, alignment);
 }
-static void* allocate(void* context, size_t size) { return allocate_aligned(context, 16, size); }
+static void release(void* context, void* block) {
+  if (block) retire(block);
+}
 static void* reallocate(void* context, void* old, size_t size) {
   void* block = allocate(context, size);
-  for (int i = 0; i < block_count; i++) {
-    if (blocks[i].start == old) memcpy(block, old, size < blocks[i].size ? size : blocks[i].size);
-  }
+  if (old) memcpy(block, old, size < size_of(old) ? size : size_of(old));
+  release(context, old);
   return block;
 }
-static void keep(void* context, void* block) {}
 static const struct xnn_allocator allocator = {
-    NULL, allocate, reallocate, keep, allocate_aligned, keep};)";
+    NULL, allocate, reallocate, release, allocate_aligned, release};)";
 
 std::span<const uint8_t> BuildId(const char* image) {
   const auto* elf = reinterpret_cast<const ElfW(Ehdr)*>(image);

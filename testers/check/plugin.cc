@@ -75,6 +75,11 @@ lf_host host = {
 
 const lf_host* Host() { return &host; }
 
+void SetRecorder(decltype(lf_host::record) record, decltype(lf_host::name_pointer) name_pointer) {
+  host.record = record;
+  host.name_pointer = name_pointer;
+}
+
 std::string& CurrentImplementation() {
   static std::string& implementation = *new std::string;
   return implementation;

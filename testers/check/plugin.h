@@ -22,6 +22,9 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant = "");
 
 const lf_host* Host();
 
+// Has the plug-ins that are loaded from now on record their calls.
+void SetRecorder(decltype(lf_host::record) record, decltype(lf_host::name_pointer) name_pointer);
+
 // What a kernel last passed to the host's set_implementation.
 std::string& CurrentImplementation();
 

@@ -16,5 +16,8 @@ cc_binary(
     srcs = ["worker_main.cc"],
     features = ["sanitizer_runtimes"],
     visibility = ["//visibility:public"],
-    deps = [":client"],
+    deps = [
+        ":client",
+        "//testers/reproducer:scribe",
+    ],
 )

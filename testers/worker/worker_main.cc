@@ -14,6 +14,7 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/sentinel.h"
+#include "testers/reproducer/scribe.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/process.h"
 #include "testers/worker/protocol.h"
@@ -31,7 +32,7 @@ void Answer(const Verdict& verdict) {
 }
 
 // Returns when this process should make way for a fresh one.
-void Serve(const Plugin& plugin) {
+void Serve(const Plugin& plugin, bool transcribes) {
   InstallSentinel([](const Verdict& verdict) { Answer(verdict); });
   Checker checker;
   while (const std::optional<Request> request = Receive<Request>(kChannelFd)) {
@@ -42,7 +43,7 @@ void Serve(const Plugin& plugin) {
     const Case c = ParseCase(request->case_line);
     SetPatience(request->options.PatienceFor(c));
     SetSymbolizing(request->options.thorough);
-    const Verdict verdict = checker.Check(*kernel, c);
+    const Verdict verdict = transcribes ? scribe::Check(*kernel, c) : checker.Check(*kernel, c);
     Answer(verdict);
     if (verdict.kind == Kind::kBadWrite) return;  // who knows what else it hit
   }
@@ -50,6 +51,7 @@ void Serve(const Plugin& plugin) {
 }
 
 int Main(const std::string& path, const std::string& variant) {
+  const bool transcribes = scribe::StartIfAsked();
   Plugin plugin;
   try {
     plugin = LoadPlugin(path, variant);
@@ -68,7 +70,7 @@ int Main(const std::string& path, const std::string& variant) {
     if (child < 0) return EXIT_FAILURE;
     if (child == 0) {
       DieWithParent();
-      Serve(plugin);
+      Serve(plugin, transcribes);
       std::_Exit(EXIT_SUCCESS);
     }
     int status = 0;

@@ -14,6 +14,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//testers/gtest:test_source",
+        "//testers/reproducer",
         "//third_party:cli11",
         "//third_party:json",
         "//tools/campaign",

@@ -93,8 +93,11 @@ int Main(int argc, char** argv) {
   AddCaseOptions(repro, options, -1);
   AddKnownBugOptions(repro, options);
   repro.add_option("--dump", options.dump, "A folder for the tensors and allowed values, as .npy");
-  repro.add_option("--standalone", options.standalone,
-                   "A C file to write, which shows the failure with the library alone");
+  CLI::Option* standalone =
+      repro.add_flag("--standalone", options.standalone,
+                     "Write a C file that shows the failure with the library alone");
+  repro.add_option("--out", options.out, "That file; by default a new one in this folder")
+      ->needs(standalone);
   AddCaseOptions(add(app, "minimize", "Shrink a failing case, and print it last", MinimizeCase),
                  options, 1);
   CLI::App& promote =

@@ -24,7 +24,7 @@ struct Options {
   std::vector<std::string> cases;
   std::string raw;
   std::string dump;
-  std::string standalone;
+  bool standalone = false;
   std::string to;
   bool passing = false;
   bool expected = false;

@@ -7,6 +7,7 @@
 #include "testers/triage/describe.h"
 #include "testers/triage/triage.h"
 #include "tools/cli/case_arguments.h"
+#include "tools/cli/evidence.h"
 
 namespace lanefuzz {
 namespace {
@@ -103,6 +104,7 @@ class Replay {
 ExitCode Repro(const Options& options) {
   Subject subject(options);
   const std::vector<Trial> trials = ReadTrials(options, subject);
+  if (options.standalone) return WriteEvidence(options, subject, trials);
   Replay replay(subject, trials.size() <= 20);
   for (const Trial& trial : trials) replay.Run(trial);
   return replay.Finish();

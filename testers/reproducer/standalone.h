@@ -1,0 +1,20 @@
+// One C file that shows a failure with the library's public API alone.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "testers/reproducer/transcript.h"
+
+namespace lanefuzz {
+
+// Throws BadInput if the case is too large for a file that people are to read.
+void RequireSmallEnough(const Case& c);
+
+// The program exits 0 if the library does the case right, so that of a passing transcript does.
+// `file_name` and `library_prefix`, which may be empty, are for the command that builds it. Throws
+// BadInput if the plug-in records no calls, or has a contract that the file cannot check.
+std::string StandaloneSource(const Transcript& transcript, const std::filesystem::path& file_name,
+                             const std::filesystem::path& library_prefix);
+
+}  // namespace lanefuzz
