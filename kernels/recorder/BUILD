@@ -8,7 +8,10 @@ cc_library(
         "recorder.h",
         "tensors.h",
     ],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//testers/reproducer:__pkg__",
+    ],
     deps = ["//kernels/api"],
 )
 

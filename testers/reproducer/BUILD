@@ -1,5 +1,6 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 # The part that runs in a worker.
 cc_library(
@@ -13,6 +14,7 @@ cc_library(
 folder_library(
     name = "reproducer",
     exclude = [
+        "faulty_plugin.cc",
         "scribe.cc",
         "scribe.h",
     ],
@@ -20,4 +22,26 @@ folder_library(
         ":scribe",
         "//testers/triage",
     ],
+)
+
+cc_binary(
+    name = "faulty.so",
+    testonly = True,
+    srcs = ["faulty_plugin.cc"],
+    linkshared = True,
+    deps = ["//kernels/recorder"],
+)
+
+unit_test(
+    name = "reproducer_test",
+    size = "medium",
+    srcs = glob(["*_test.cc"]),
+    data = [
+        ":faulty.so",
+        "//kernels/onednn:onednn.so",
+        "//kernels/xnnpack:xnnpack.so",
+        "//testers/worker",
+    ],
+    tags = ["plugin"],
+    deps = [":reproducer"],
 )

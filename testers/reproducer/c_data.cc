@@ -35,7 +35,7 @@ constexpr char kCheckOutput[] =
   for (size_t i = 0; element(t, i); i++) {
     const float value = load(element(t, i));
     if (!is_allowed(value, allowed[i]))
-      FAIL("output %zu is %.9g, not from %.9g to %.9g\n", i, value, allowed[i].low, allowed[i].high);
+      FAIL("output %zu is %.9g, not in [%.9g, %.9g]\n", i, value, allowed[i].low, allowed[i].high);
     accept_change(element(t, i), t.element_size);
   }
 })";

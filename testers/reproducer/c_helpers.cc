@@ -30,7 +30,8 @@ static struct buffer {
 
 static struct buffer* find(const void* address) {
   struct buffer* b = buffers;
-  while (b && (uintptr_t)address - (uintptr_t)b->pages + GUARD >= b->length + 2 * GUARD) b = b->next;
+  while (b && (uintptr_t)address - (uintptr_t)b->pages + GUARD >= b->length + 2 * GUARD)
+    b = b->next;
   return b;
 })";
 
@@ -112,8 +113,8 @@ constexpr char kWatch[] = R"(static void on_signal(int number, siginfo_t* info, 
 
 static void watch(unsigned seconds) {
   struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
-  sigaction(SIGSEGV, &action, NULL);
-  sigaction(SIGALRM, &action, NULL);
+  const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM};
+  for (int i = 0; i < 6; i++) sigaction(signals[i], &action, NULL);
   alarm(seconds);
 })";
 

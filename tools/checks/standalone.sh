@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Each known bug shows with its library alone, and the files of passing cases pass under GCC too.
+# shellcheck source=tools/checks/common.bash
+source "$(dirname "$0")/common.bash"
+
+need base xnnpack onednn standalone
+bazel test //testers/reproducer:reproducer_test --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
+
+shown=0
+while IFS=$'\t' read -r name backend library kernels line; do
+  [[ -f $scratch/$backend ]] || tools/lanefuzz list --backend "$backend" >"$scratch/$backend"
+  if ! grep -qF -- "$library" "$scratch/$backend"; then
+    echo "skipped $name: $library is not installed"
+    continue
+  fi
+  rm -f "$scratch/repro.c" "$scratch/repro.out"
+  read -ra globs <<<"$kernels"
+  for glob in "${globs[@]}"; do
+    [[ -f $scratch/repro.c ]] || tools/lanefuzz repro --backend "$backend" --kernel "$glob" \
+      --standalone --out "$scratch/repro.c" "$line" >/dev/null </dev/null || true
+  done
+  [[ -f $scratch/repro.c ]] || fail "$name has no standalone file"
+  echo "$name:"
+  (cd "$scratch" && ! bash -c "$(sed -n 's/^ \*   \(cc .*\)/\1/p' repro.c)" </dev/null) ||
+    fail "the standalone file of $name passes"
+  [[ -x $scratch/repro.out ]] || fail "the standalone file of $name does not build"
+  shown=$((shown + 1))
+done < <(awk -v OFS='\t' '
+  function flush() { if (v["bug"] != "") print v["bug"], v["backend"], v["library"], v["kernels"], v["case"] }
+  { sub(/[ \t]*#.*/, ""); key = $1; $1 = "" }
+  key == "bug" { flush(); delete v }
+  key != "" { v[key] = v[key] == "" ? substr($0, 2) : v[key] $0 }
+  END { flush() }' corpus/known_bugs.txt)
+((shown > 0)) || fail "no known bug's library is installed"
+echo "$shown known bugs shown"
