@@ -21,3 +21,13 @@ cc_library(
         "@googletest//:gtest",
     ],
 )
+
+# The whole of a test, less its `main`; see replay_test.bzl.
+cc_library(
+    name = "replay",
+    srcs = ["replay.cc"],
+    copts = ["-O0"],
+    visibility = ["//visibility:public"],
+    deps = [":regression"],
+    alwayslink = True,
+)

@@ -6,7 +6,7 @@ def unit_test(name, srcs = None, deps = [], size = "small", **kwargs):
     """A GoogleTest program, from NAME.cc unless told. Unoptimized: compiling is most of its time."""
     cc_test(
         name = name,
-        srcs = srcs or [name + ".cc"],
+        srcs = [name + ".cc"] if srcs == None else srcs,
         copts = ["-O0"],
         linkstatic = True,
         size = size,
