@@ -1,6 +1,7 @@
 #include "testers/case/term.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "reference/window.h"
 #include "testers/case/facts.h"
@@ -86,6 +87,26 @@ double ReadGrowth(const Term&, const Facts& f) {
   return now > before ? 1 : now < before ? -1 : 0;
 }
 
+// Of input_scale * weight_scale / output_scale, rounded down. An automatic operand's scale counts
+// as its least, and an automatic output scale always gives a moderate multiplier.
+double ReadMultiplierExponent(const Term&, const Facts& f) {
+  const Setup& s = f.setup;
+  if (s.output_scale == 0) return 0;
+  const auto least = [](double scale) { return scale != 0 ? scale : 0x1p-5; };
+  return std::ilogb(least(s.input_scale) * least(s.weight_scale) / s.output_scale);
+}
+
+// 1 if an operand may hold an infinity or a NaN.
+double ReadNonFinite(const Term&, const Facts& f) {
+  const Setup& s = f.setup;
+  for (const Elements* elements : {&s.input_data, &s.input2_data, &s.weight_data, &s.bias_data}) {
+    if (std::any_of(elements->begin(), elements->end(),
+                    [](const Element& e) { return !std::isfinite(e.value); }))
+      return 1;
+  }
+  return s.data == Data::special ? 1 : 0;
+}
+
 void AddFieldTerms(const Field& field, std::vector<Term>& general, std::vector<Term>& specific) {
   const std::string name(field.name);
   if (field.syntax == Field::kElements) {
@@ -145,6 +166,8 @@ std::vector<Term> MakeTerms(const Operator& op) {
   derive("window_exceeds_input", ReadWindowExceedsInput, {"kernel"}, 0, false);
   derive("padding_covers_window", ReadPaddingCoversWindow, {"padding"}, 0, false);
   derive("stride_exceeds_kernel", ReadStrideExceedsKernel, {"stride"}, 0, false);
+  derive("multiplier_exponent", ReadMultiplierExponent, {"weight_scale"}, 0, false);
+  derive("non_finite", ReadNonFinite, {"data"}, 0, false);
   return terms;
 }
 

@@ -176,7 +176,8 @@ void Problem::ChooseOutputScale() {
       std::max(-lowest / std::max(output.zero_point - Lowest(element) - 1, kLeastRoom),
                highest / std::max(Highest(element) - output.zero_point - 1, kLeastRoom));
   double scale = Mantissa(s, kOutput);
-  if (needed > 0) scale = std::ldexp(scale, std::ilogb(needed / scale) + 1);
+  // Results that are all zero suit any scale, so they get one that gives a moderate multiplier.
+  scale = std::ldexp(scale, std::ilogb((needed > 0 ? needed : stages_[0].exact.unit) / scale) + 1);
   // The finest scale makes small whole numbers whole outputs; a coarser one makes them ties.
   if (s.data == Data::exact || s.data == Data::sparse) scale = std::ldexp(scale, s.seed % 4 * 2);
   output.scale = static_cast<float>(std::clamp(scale, 0x1p-100, 0x1p100));

@@ -20,7 +20,7 @@ const Topics kReach = {
     "input_stride", "output_stride", "input_batch_stride", "output_batch_stride"};
 
 std::string_view TopicOf(const Field& field) {
-  if (field.syntax == Field::kElements) return "data";
+  if (field.syntax == Field::kElements || field.tag == fields::kSeed.tag) return "data";
   return field.syntax == Field::kClamp ? "clamp" : field.name;
 }
 
@@ -29,24 +29,34 @@ Topics Without(Topics topics, const Topics& others) {
   return topics;
 }
 
-// The fields that a shrunk case passes without. One that merely keeps the case out of another
-// finding, or that the kernel insists on, gives a skip instead.
-Topics FindNeeds(Judge& judge, const Failure& shrunk, std::span<const Scope> others) {
-  Trials trials(judge, shrunk, others);
-  trials.AdaptToData(shrunk.c);
-  Topics needs;
-  if (shrunk.c.setups.size() > 1) needs.insert("then");
-  for (const Field& field : shrunk.c.op->fields) {
-    if (field.tag == fields::kSeed.tag) continue;
-    const Case without = Edited(shrunk.c, [&](Case& c) {
-      for (Setup& setup : c.setups) field.Reset(setup);
-      trials.kernel().domain.Project(c);
-    });
-    if (without != shrunk.c && trials.Run(without).verdict.kind == Kind::kPass)
-      needs.insert(TopicOf(field));
+// The fields that a shrunk case names.
+struct Profile {
+  Profile(Judge& judge, const Failure& shrunk, std::span<const Scope> others) {
+    Trials trials(judge, shrunk, others);
+    trials.AdaptToData(shrunk.c);
+    if (shrunk.c.setups.size() > 1) needed.insert("then");
+    for (const Field& field : shrunk.c.op->fields) {
+      const Case without = Edited(shrunk.c, [&](Case& c) {
+        for (Setup& setup : c.setups) field.Reset(setup);
+        trials.kernel().domain.Project(c);
+      });
+      if (without == shrunk.c) continue;
+      const bool passes =
+          field.tag == fields::kSeed.tag || trials.Run(without).verdict.kind == Kind::kPass;
+      (passes ? needed : doubtful).insert(TopicOf(field));
+    }
   }
-  return needs;
-}
+
+  // A doubtful field counts if the other case needs it.
+  Topics Beside(const Profile& other) const {
+    Topics topics = Without(doubtful, Without(doubtful, other.needed));
+    topics.insert(needed.begin(), needed.end());
+    return topics;
+  }
+
+  Topics needed;    // it passes without each
+  Topics doubtful;  // without one, the kernel declines it or it lies in another finding
+};
 
 // Whether a shrunk case of `a` meets those conditions of `b` that the simplest case does not. The
 // other conditions are limits, which are often an accident of the case that was shrunk.
@@ -84,19 +94,19 @@ bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
   if (alike && (fresh.scope.HasCase(old.bases[0].c) || old.scope.HasCase(fresh.bases[0].c)))
     return true;
 
-  const Topics old_needs = FindNeeds(judge, old.bases[0], {});
-  const Topics fresh_needs = FindNeeds(judge, fresh.bases[0], scopes);
+  const Profile of_old(judge, old.bases[0], {}), of_fresh(judge, fresh.bases[0], scopes);
+  const Topics old_needs = of_old.Beside(of_fresh), fresh_needs = of_fresh.Beside(of_old);
   const auto strays = [](const Finding& f) {
     const Kind kind = f.bases[0].verdict.kind;
     return kind != Kind::kMismatch && kind != Kind::kHang;
   };
-  // As much is set aside as leaves each of the two with a need.
+  // Where both need certain values, sizes only give those a chance to occur. Otherwise as much is
+  // set aside as leaves each of the two with a need.
+  const bool both_of_data = alike && old_needs.contains("data") && fresh_needs.contains("data");
   Topics aside = kRoom;
-  if (strays(old) || strays(fresh)) aside.insert(kReach.begin(), kReach.end());
+  if (both_of_data || strays(old) || strays(fresh)) aside.insert(kReach.begin(), kReach.end());
   for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{"data"}}) {
-    if (Without(old_needs, aside).empty() != Without(fresh_needs, aside).empty() ||
-        (!alike && Without(old_needs, aside).empty()) ||
-        (Without(old_needs, aside).empty() && !(strays(old) && strays(fresh))))
+    if (!both_of_data && (Without(old_needs, aside).empty() || Without(fresh_needs, aside).empty()))
       aside = fewer;
   }
   const Topics a = Without(old_needs, aside), b = Without(fresh_needs, aside);
