@@ -25,6 +25,7 @@ FloatSum::FloatSum(const Operands& operands, const Exact& exact, const lf_contra
   if (flushes_operands_) may_be_nan_ |= Exact::kNanIfFlushed;
   if (contract.padding == LF_PADDING_EITHER) may_be_nan_ |= Exact::kNonFiniteOnPadding;
   if (contract.padding == LF_PADDING_MULTIPLIED) must_be_nan_ |= Exact::kNonFiniteOnPadding;
+  if (contract.skips_zeros) unchecked_ |= Exact::kZeroOnNonFinite;
 }
 
 inline double FloatSum::Error(double magnitude) const {
@@ -51,7 +52,9 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
 void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
   const double sum = exact_.value[i] * divisor, magnitude = exact_.magnitude[i];
-  if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
+  if (exact_.marks[i] & unchecked_) {
+    allowed = output_.Anything(exact_.value[i]);
+  } else if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
     allowed = output_.Nan();
   } else if (std::isinf(sum)) {
     allowed = output_.Near(sum, 0);

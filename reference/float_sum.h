@@ -37,8 +37,8 @@ class FloatSum {
   bool flushes_operands_;
   double exact_up_to_, overflows_past_;
   double relative_, absolute_, extra_;
-  double ordinary_above_, ordinary_below_;    // magnitudes that neither underflow nor overflow
-  uint8_t may_be_nan_ = 0, must_be_nan_ = 0;  // sets of Exact::Mark
+  double ordinary_above_, ordinary_below_;  // magnitudes that neither underflow nor overflow
+  uint8_t may_be_nan_ = 0, must_be_nan_ = 0, unchecked_ = 0;  // sets of Exact::Mark
 };
 
 }  // namespace lanefuzz::reference

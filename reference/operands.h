@@ -55,7 +55,8 @@ struct Exact {
     kNonFiniteOnPadding = 1,  // a weight that is infinite or NaN falls on padding
     kNanInWindow = 2,
     kEmptyWindow = 4,
-    kNanIfFlushed = 8,  // a denormal is multiplied by an infinity
+    kNanIfFlushed = 8,      // a denormal is multiplied by an infinity
+    kZeroOnNonFinite = 16,  // a weight of zero, or a denormal one, meets an infinity or a NaN
   };
 
   std::vector<double> value;

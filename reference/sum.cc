@@ -63,6 +63,16 @@ void MeasureFiniteTerms(const Operands& o, AddTerms add_terms, Exact& exact) {
   exact.magnitude = Altered(o, add_terms, finite, finite, finite).magnitude;
 }
 
+void MarkZeroOnNonFinite(const Operands& o, AddTerms add_terms, Exact& exact) {
+  const double least = FormatOf(o.params.type).min_normal;
+  const Exact& met = Altered(
+      o, add_terms, [](double x) { return !std::isfinite(x); },
+      [=](double w) { return std::abs(w) < least; }, [](double) { return 0; });
+  for (size_t i = 0; i < exact.value.size(); ++i) {
+    if (met.value[i] > 0) exact.marks[i] |= Exact::kZeroOnNonFinite;
+  }
+}
+
 // An output that meets fewer non-finite weights than its channel has, has the rest on padding.
 void MarkNonFiniteOnPadding(const Operands& o, AddTerms add_terms, ChannelAxis axis, Exact& exact) {
   const size_t channels = OutputChannels(o);
@@ -109,6 +119,7 @@ void EvaluateSum(const Operands& o, AddTerms add_terms, ChannelAxis axis, Exact&
   survey.Add(o.bias.values, format);
   if (survey.denormals) MeasureFlushing(o, add_terms, exact);
   if (survey.non_finite) MeasureFiniteTerms(o, add_terms, exact);
+  if (survey.non_finite && o.weights.shape.rank > 0) MarkZeroOnNonFinite(o, add_terms, exact);
   exact.integers = !survey.fractions;
 }
 

@@ -158,6 +158,7 @@ typedef struct lf_contract {
   bool flushes_denormals; /* may treat denormal operands and results as zero */
   bool orders_zeros;      /* a maximum takes +0 over -0; otherwise the two count as equal */
   bool writes_borders;    /* may write in the borders of inputs and output */
+  bool skips_zeros;       /* may leave out the term of a zero weight, even on an input of NaN */
   /* Bytes that it may read, and never use or change, past the end of each kind of buffer. */
   uint32_t input_slack, weight_slack, output_slack;
   /* The 8-bit weights that it takes: a range (if not both 0) and a multiple. */

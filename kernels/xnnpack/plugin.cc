@@ -77,6 +77,11 @@ lf_requantization Requantization(const Operator& op) {
 #endif
 }
 
+// The sparse kernel drops zero weights, and the 4x2c4 one masks inputs by them.
+bool SkipsZeros(const Row& row) {
+  return std::string_view(row.suffix) == "-nchw-1x1" || row.operators.data() == kDeconv;
+}
+
 void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
   for (const Operator& op : row.operators) {
     if (op.type == LF_TYPE_F16 && !isa.has_f16) continue;
@@ -98,6 +103,7 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
         .accumulator = op.type == LF_TYPE_F16 ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32,
         .requantization = Requantization(op),
         .flushes_denormals = true,
+        .skips_zeros = op.type == LF_TYPE_F32 && SkipsZeros(row),
         .input_slack = XNN_EXTRA_BYTES,
         .weight_slack = XNN_EXTRA_BYTES,
         .output_slack = XNN_EXTRA_BYTES,

@@ -96,6 +96,10 @@ double ReadMultiplierExponent(const Term&, const Facts& f) {
   return std::ilogb(least(s.input_scale) * least(s.weight_scale) / s.output_scale);
 }
 
+double ReadClamped(const Term&, const Facts& f) {
+  return f.setup.output_min != -kInf || f.setup.output_max != kInf ? 1 : 0;
+}
+
 // 1 if an operand may hold an infinity or a NaN.
 double ReadNonFinite(const Term&, const Facts& f) {
   const Setup& s = f.setup;
@@ -167,6 +171,7 @@ std::vector<Term> MakeTerms(const Operator& op) {
   derive("padding_covers_window", ReadPaddingCoversWindow, {"padding"}, 0, false);
   derive("stride_exceeds_kernel", ReadStrideExceedsKernel, {"stride"}, 0, false);
   derive("multiplier_exponent", ReadMultiplierExponent, {"weight_scale"}, 0, false);
+  derive("clamped", ReadClamped, {"output_min"}, 0, false);
   derive("non_finite", ReadNonFinite, {"data"}, 0, false);
   return terms;
 }

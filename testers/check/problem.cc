@@ -55,7 +55,7 @@ lf_params MakeParams(const Setup& s, const Geometry& g) {
 // The parts of a contract that allowed values depend on.
 auto Numerics(const lf_contract& c) {
   return std::tie(c.accumulator, c.requantization, c.nan, c.padding, c.empty_window,
-                  c.flushes_denormals, c.orders_zeros, c.extra_error);
+                  c.flushes_denormals, c.orders_zeros, c.skips_zeros, c.extra_error);
 }
 
 void Summarize(const Shape& shape, Expectation& e) {

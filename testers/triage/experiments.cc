@@ -79,6 +79,9 @@ std::vector<Case> Variations(const Case& c, bool few) {
     }
   }
   vary(Transpose);
+  vary([](Case& e) {  // the mirror image of the clamps
+    for (Setup& s : e.setups) s.output_max = -std::exchange(s.output_min, -s.output_max);
+  });
   for (size_t i = 0; i < c.setups.size() && c.setups.size() > 1; ++i) {
     std::vector<Setup>& setups = cases.emplace_back(c).setups;
     setups.erase(setups.begin() + i);

@@ -11,8 +11,8 @@
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(lf_contract, accumulator, requantization, nan, padding,
                                    empty_window, flushes_denormals, orders_zeros, writes_borders,
-                                   input_slack, weight_slack, output_slack, weight_min, weight_max,
-                                   weight_multiple, extra_error)
+                                   skips_zeros, input_slack, weight_slack, output_slack, weight_min,
+                                   weight_max, weight_multiple, extra_error)
 
 namespace lanefuzz {
 

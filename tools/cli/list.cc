@@ -55,6 +55,7 @@ Json DescribeContract(const KernelDeclaration& kernel) {
   add("flushes_denormals", c.flushes_denormals);
   add("orders_zeros", c.orders_zeros);
   add("writes_borders", c.writes_borders);
+  add("skips_zeros", c.skips_zeros);
   add("input_slack", c.input_slack);
   add("weight_slack", c.weight_slack);
   add("output_slack", c.output_slack);
