@@ -31,6 +31,17 @@ void AddBounds(const Term& term, int modulus, const std::set<double>& values, Pr
   out.push_back({&term, Condition::kAtMost, most, modulus});
 }
 
+// A kernel that is right for one size alone leaves a hole in a long run of failing values.
+void AddHole(const Term& term, const std::set<double>& values, Predicate& out) {
+  constexpr int kRun = 32;
+  std::vector<int> holes;
+  for (int value = 1; value <= kRun; ++value) {
+    if (!values.contains(value)) holes.push_back(value);
+  }
+  if (holes.size() == 1 && holes[0] > 1)
+    out.push_back({&term, Condition::kUnequal, 1.0 * holes[0]});
+}
+
 // Plain bounds come before residues, and general terms before specific ones.
 Predicate Candidates(const Operator& op, const Evidence& evidence) {
   Predicate plain, residues;
@@ -42,6 +53,7 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
     std::set<double> values;
     for (const TermValues& failing : evidence.failing) values.insert(failing[t]);
     AddBounds(term, 0, values, plain);
+    if (term.is_slot && term.is_count) AddHole(term, values, plain);
     for (const int modulus : {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64}) {
       // It takes failures more than a period apart to show a period.
       if (!term.is_count || *values.rbegin() - *values.begin() < modulus) continue;

@@ -91,8 +91,7 @@ bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
   if (old.scope.rounding_only && fresh.scope.rounding_only) return true;
   const bool alike = old.scope.kinds.Overlaps(fresh.scope.kinds) &&
                      old.scope.rounding_only == fresh.scope.rounding_only;
-  if (alike && (fresh.scope.HasCase(old.bases[0].c) || old.scope.HasCase(fresh.bases[0].c)))
-    return true;
+  if (alike && fresh.scope.HasCase(old.bases[0].c)) return true;
 
   const Profile of_old(judge, old.bases[0], {}), of_fresh(judge, fresh.bases[0], scopes);
   const Topics old_needs = of_old.Beside(of_fresh), fresh_needs = of_fresh.Beside(of_old);
