@@ -68,7 +68,7 @@ std::string Head(const Transcript& t, const std::string& command) {
   std::string text = fmt::format(
       "Library: {}\nCase:    {}\n\n{}\nBuild and run:\n  {}\n\n"
       "It exits 0 if every output is right and no other memory is touched. Written by lanefuzz.\n",
-      t.library, FormatCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}), command);
+      t.library, AbridgeCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}), command);
   if (IsFatal(t.verdict.kind))
     text += "The calls end with the one that failed, so no later output is checked.\n";
   return Comment(text);

@@ -11,6 +11,7 @@ folder_library(
 
 unit_test(
     name = "text_test",
-    data = ["//:docs/cases.md"],
+    srcs = glob(["*_test.cc"]),
+    data = ["//:docs/cases.md"] + glob(["golden/*"]),
     deps = [":text"],
 )

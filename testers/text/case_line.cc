@@ -1,15 +1,30 @@
 #include "testers/text/case_line.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "testers/case/fields.h"
+#include "testers/case/layout.h"
 #include "testers/case/validity.h"
 #include "testers/operators/registry.h"
+#include "testers/text/npy.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
+namespace fs = std::filesystem;
 namespace {
+
+// Leaves a bare @ in place of each path, which is then safe from all that is done to the rest.
+std::string TakePaths(std::string_view line, std::vector<std::string>& paths) {
+  std::string rest;
+  for (size_t at = 0; (at = line.find('@')) != std::string_view::npos;) {
+    rest.append(line.substr(0, at + 1));
+    line.remove_prefix(at + 1);
+    paths.push_back(TakePath(line));
+  }
+  return rest.append(line);
+}
 
 // Joins what people type with spaces: `padding = 1, 1, 0, 0` and `input=3 x 4`.
 std::vector<std::string> Tokens(std::string_view line) {
@@ -45,36 +60,81 @@ void RequireWholeTensors(const Case& c, const std::vector<std::pair<size_t, cons
   }
 }
 
-}  // namespace
+void LoadTensors(Case& c, const TensorFiles& files) {
+  for (size_t i = 0; i < c.setups.size(); ++i) {
+    for (const Field& field : c.op->fields) {
+      const auto file = files.find({i, field.role});
+      if (field.syntax != Field::kElements || file == files.end()) continue;
+      const Shape shape = c.op->geometry(c.setups[i]).shapes[field.role];
+      if (shape.rank == 0)
+        throw BadInput("{} is given, but the case has no {}", field.name, kRoleNames[field.role]);
+      Elements& elements = field.ElementsOf(c.setups[i]);
+      try {
+        for (const double value : ReadNpy(file->second, ElementOf(c.type(), field.role), shape))
+          elements.push_back({std::ssize(elements), std::isnan(value) ? kNan : value});
+      } catch (const BadInput& error) {
+        throw BadInput("{}{}: {}", field.name, i > 0 ? fmt::format(" of set-up {}", i + 1) : "",
+                       error.what());
+      }
+    }
+  }
+}
 
-std::string FormatCase(const Case& c) {
+std::string Format(const Case& c, const TensorFiles& files, size_t longest_list) {
   std::string line(c.op->name);
   const Setup defaults;
+  const auto file_of = [&](size_t setup, const Field& field) {
+    const auto file = files.find({setup, field.role});
+    return field.syntax == Field::kElements && file != files.end() ? file->second : fs::path();
+  };
   for (size_t i = 0; i < c.setups.size(); ++i) {
     if (i > 0) line += " then";
     const Setup& setup = c.setups[i];
     const Geometry geometry = c.op->geometry(setup);
     for (const Field& field : c.op->fields) {
-      const bool always = i == 0 && field.tag == fields::kType.tag;
-      if (!always && field.Equal(setup, i > 0 ? c.setups[i - 1] : defaults)) continue;
-      const int64_t elements =
-          field.syntax == Field::kElements ? geometry.shapes[field.role].Elements() : 0;
-      line += fmt::format(" {}={}", field.name, FormatValue(field, setup, elements));
+      const fs::path file = file_of(i, field);
+      const bool needed = (i == 0 && field.tag == fields::kType.tag) ||
+                          file != (i > 0 ? file_of(i - 1, field) : fs::path());
+      if (!needed && field.Equal(setup, i > 0 ? c.setups[i - 1] : defaults)) continue;
+      const size_t listed = field.syntax == Field::kElements ? field.ElementsOf(setup).size() : 0;
+      line += fmt::format(" {}=", field.name);
+      line += !file.empty() ? "@" + QuotePath(file.string())
+              : listed > longest_list
+                  ? fmt::format("({} values)", listed)
+                  : FormatValue(field, setup, geometry.shapes[field.role].Elements());
     }
   }
   return line;
 }
 
-Case ParseCase(std::string_view line) {
-  const std::vector<std::string> tokens = Tokens(Lowercase(line.substr(0, line.find('#'))));
+}  // namespace
+
+std::string FormatCase(const Case& c, const TensorFiles& files) {
+  return Format(c, files, SIZE_MAX);
+}
+
+std::string AbridgeCase(const Case& c, const TensorFiles& files) {
+  return Format(c, files, kLongestList);
+}
+
+Case ParseCase(std::string_view line) { return ParseCaseWithFiles(line).c; }
+
+CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) {
+  std::vector<std::string> paths;
+  const std::vector<std::string> tokens = Tokens(Lowercase(TakePaths(WithoutComment(line), paths)));
   if (tokens.empty()) throw BadInput("the case line is empty");
   Case c{&FindOperator(tokens[0]), {Setup{}}};
+  TensorFiles files;
+  auto next_path = paths.begin();
   std::vector<const Field*> named;
   std::vector<std::pair<size_t, const Field*>> lists;
   for (const std::string_view token : std::span(tokens).subspan(1)) {
     if (token == "then") {
       if (c.setups.size() == kMaxSetups)
         throw BadInput("a case has at most {} set-ups", kMaxSetups);
+      for (const auto& [key, path] : TensorFiles(files)) {
+        if (key.first + 1 == c.setups.size()) files[{c.setups.size(), key.second}] = path;
+      }
       c.setups.push_back(Setup(c.setups.back()));
       named.clear();
       continue;
@@ -86,6 +146,15 @@ Case ParseCase(std::string_view line) {
     if (std::find(named.begin(), named.end(), &field) != named.end())
       throw BadInput("{} is given twice", field.name);
     named.push_back(&field);
+    if (field.syntax == Field::kElements) {
+      const std::pair key(c.setups.size() - 1, field.role);
+      files.erase(key);
+      if (token.substr(equals + 1) == "@") {
+        field.Reset(c.setups.back());
+        files[key] = folder / *next_path++;
+        continue;
+      }
+    }
     try {
       ParseValue(field, token.substr(equals + 1), c.setups.back());
     } catch (const BadInput& error) {
@@ -97,10 +166,21 @@ Case ParseCase(std::string_view line) {
   }
   Validate(c);
   RequireWholeTensors(c, lists);
-  return c;
+  // Only now are the shapes known to be within the limits.
+  LoadTensors(c, files);
+  if (!files.empty()) Validate(c);
+  return {std::move(c), std::move(files)};
 }
 
-std::vector<Case> ReadCases(const std::filesystem::path& path) {
+std::vector<Case> ReadCases(const fs::path& path) {
+  std::vector<Case> cases;
+  for (CaseWithFiles& read : ReadCasesWithFiles(path)) cases.push_back(std::move(read.c));
+  return cases;
+}
+
+std::vector<CaseWithFiles> ReadCasesWithFiles(const fs::path& path) {
+  if (path.extension() == ".npy")
+    throw BadInput("{0} is a tensor; name it in a case line, as in input_data=@{0}", path.string());
   const std::string text = ReadFile(path);
   const auto is_control = [](char c) {
     return static_cast<uint8_t>(c) < ' ' && kSpaces.find(c) == std::string_view::npos;
@@ -110,9 +190,10 @@ std::vector<Case> ReadCases(const std::filesystem::path& path) {
         "{} is not UTF-8 text; if it is an engine's input, name its operator with --raw OP",
         path.string());
   }
-  std::vector<Case> cases;
-  ForEachLine(text, path.string(),
-              [&](std::string_view line) { cases.push_back(ParseCase(line)); });
+  std::vector<CaseWithFiles> cases;
+  ForEachLine(text, path.string(), [&](std::string_view line) {
+    cases.push_back(ParseCaseWithFiles(line, path.parent_path()));
+  });
   return cases;
 }
 

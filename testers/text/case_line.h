@@ -2,21 +2,40 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "testers/case/case.h"
+#include "testers/case/field.h"
 
 namespace lanefuzz {
 
+// The .npy files that hold a case's tensors, by set-up and role. A case itself holds only values.
+using TensorFiles = std::map<std::pair<size_t, Role>, std::filesystem::path>;
+
+struct CaseWithFiles {
+  Case c;
+  TensorFiles files;
+};
+
+// A longer list of elements is not for people to read.
+inline constexpr size_t kLongestList = 256;
+
 // Leaves out defaults, and in a later set-up what has not changed. ParseCase gives the case back.
-std::string FormatCase(const Case& c);
+std::string FormatCase(const Case& c, const TensorFiles& files = {});
+// The same, but a list longer than kLongestList is only counted, and then does not read back.
+std::string AbridgeCase(const Case& c, const TensorFiles& files = {});
 
-// Throws BadInput unless the line is a valid case. Nothing is repaired.
+// Both throw BadInput unless the line is a valid case. Nothing is repaired. Paths in the line are
+// relative to `folder`, or else to the current one.
 Case ParseCase(std::string_view line);
+CaseWithFiles ParseCaseWithFiles(std::string_view line, const std::filesystem::path& folder = {});
 
-// A file of case lines. Throws BadInput, naming the line.
+// A file of case lines, whose paths are relative to its folder. Both throw BadInput, naming the
+// line.
 std::vector<Case> ReadCases(const std::filesystem::path& path);
+std::vector<CaseWithFiles> ReadCasesWithFiles(const std::filesystem::path& path);
 
 }  // namespace lanefuzz

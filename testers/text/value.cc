@@ -56,11 +56,15 @@ Elements ParseElements(std::string_view text) {
   Elements elements;
   const bool indexed = text.find(':') != std::string_view::npos;
   for (const std::string_view item : Split(text, ',')) {
+    if (!indexed) {
+      elements.push_back({std::ssize(elements), ParseNumber(item)});
+      continue;
+    }
     const std::vector<std::string_view> parts = Split(item, ':');
-    if (parts.size() != (indexed ? 2 : 1)) throw BadInput("give every element an index, or none");
-    const double index = indexed ? ParseDouble(parts[0]) : static_cast<double>(elements.size());
+    if (parts.size() != 2) throw BadInput("give every element an index, or none");
+    const double index = ParseDouble(parts[0]);
     if (!IsWhole(index) || index < 0) throw BadInput("{} is not an index", Quoted(parts[0]));
-    elements.push_back({static_cast<int64_t>(index), ParseNumber(parts.back())});
+    elements.push_back({static_cast<int64_t>(index), ParseNumber(parts[1])});
   }
   return elements;
 }
@@ -160,8 +164,8 @@ void ParseValue(const Field& field, std::string_view text, Setup& setup) {
 std::string SyntaxOf(const Field& field) {
   // In the order of Field::Syntax.
   static constexpr std::string_view kForms[] = {
-      "N",       "",     "HxW",       "top,right,bottom,left", "begin,end",
-      "AxBx...", "REAL", "REAL|auto", "V,V,...|I:V,I:V,..."};
+      "N",       "",     "HxW",       "top,right,bottom,left",        "begin,end",
+      "AxBx...", "REAL", "REAL|auto", "V,V,...|I:V,I:V,...|@FILE.npy"};
   if (field.syntax == Field::kChoice) return fmt::format("{}", fmt::join(field.choices, "|"));
   return fmt::format("{}{}{}", kForms[field.syntax], field.keyword.empty() ? "" : "|",
                      field.keyword);

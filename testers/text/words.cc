@@ -1,5 +1,6 @@
 #include "testers/text/words.h"
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -12,6 +13,24 @@
 #include "testers/case/bad_input.h"
 
 namespace lanefuzz {
+namespace {
+
+constexpr std::string_view kPathEnds = "# \t\r\n\v\f";
+
+bool StartsWithQuote(std::string_view text) {
+  return text.starts_with('"') || text.starts_with('\'');
+}
+
+// With both quotes; 0 if `text` does not start with a quote that is closed.
+size_t QuotedLength(std::string_view text) {
+  if (!StartsWithQuote(text)) return 0;
+  for (size_t at = 1; (at = text.find(text[0], at)) != std::string_view::npos; at += 2) {
+    if (!text.substr(at + 1).starts_with(text[0])) return at + 1;
+  }
+  return 0;
+}
+
+}  // namespace
 
 std::string_view Trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
@@ -47,6 +66,32 @@ bool MatchesGlob(const std::string& glob, const std::string& name) {
   return fnmatch(glob.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
 
+std::string TakePath(std::string_view& text) {
+  const size_t quoted = QuotedLength(text);
+  if (quoted == 0 && StartsWithQuote(text))
+    throw BadInput("the quote of @{} is not closed", Quoted(text));
+  std::string path(quoted > 0 ? "" : text.substr(0, text.find_first_of(kPathEnds)));
+  for (size_t at = 1; at + 1 < quoted; at += text[at] == text[0] ? 2 : 1) path += text[at];
+  if (path.empty()) throw BadInput("expected the path of a .npy file right after @");
+  text.remove_prefix(std::max(quoted, path.size()));
+  return path;
+}
+
+std::string QuotePath(std::string_view path) {
+  if (path.find_first_of(kPathEnds) == std::string_view::npos &&
+      path.find_first_of("\"'") == std::string_view::npos) {
+    return std::string(path);
+  }
+  return fmt::format("\"{}\"", fmt::join(Split(path, '"'), "\"\""));
+}
+
+std::string_view WithoutComment(std::string_view line) {
+  size_t at = 0;
+  while (at < line.size() && line[at] != '#')
+    at += 1 + (line[at] == '@' ? QuotedLength(line.substr(at + 1)) : 0);
+  return line.substr(0, at);
+}
+
 std::string ReadFile(const std::filesystem::path& path) {
   constexpr size_t kLongestFile = size_t{256} << 20;
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
@@ -71,7 +116,7 @@ void ForEachLine(std::string_view text, std::string_view source,
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
-    const std::string_view content = Trimmed(line.substr(0, line.find('#')));
+    const std::string_view content = Trimmed(WithoutComment(line));
     try {
       if (!content.empty()) visit(content);
     } catch (const BadInput& error) {

@@ -8,6 +8,7 @@
 #include "testers/case/validity.h"
 #include "testers/check/problem.h"
 #include "testers/triage/complexity.h"
+#include "testers/triage/crop.h"
 #include "testers/triage/trials.h"
 
 namespace lanefuzz {
@@ -52,8 +53,9 @@ class Shrinker {
       : trials_(judge, failure, others), best_(failure) {}
 
   Failure Run() {
+    Crop();  // first, since every other step is slow while the data is long
     do {
-      while (Pass(false) || Pass(true) || StepPairs()) {
+      while (Pass(false) || Pass(true) || Crop() || StepPairs()) {
       }
     } while (trials_.AdaptToData(best_.c));
     return best_;
@@ -100,6 +102,12 @@ class Shrinker {
       trials_.kernel().domain.Project(edited);
     });
     return Complexity(c) < Complexity(best_.c) && Keep(std::move(c));
+  }
+
+  bool Crop() {
+    return CropData(best_.c, trials_.kernel().domain, [&](Case c) {
+      return Complexity(c) < Complexity(best_.c) && Keep(std::move(c));
+    });
   }
 
   bool Pass(bool thorough) {

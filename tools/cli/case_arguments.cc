@@ -42,19 +42,21 @@ void AddRaw(const Operator& op, std::string_view bytes, const Subject& subject,
 
 std::vector<Trial> ReadTrials(const Options& options, const Subject& subject) {
   std::vector<Trial> trials;
-  const auto add = [&](const Case& c) { trials.push_back({c, subject.KernelsFor(c)}); };
+  const auto add = [&](const CaseWithFiles& read) {
+    trials.push_back({read.c, subject.KernelsFor(read.c), read.files});
+  };
   const Operator* raw = options.raw.empty() ? nullptr : &FindOperator(Lowercase(options.raw));
   for (const std::string& argument : options.cases) {
     if (raw == nullptr && !IsPath(argument)) {
-      add(ParseCase(argument));
+      add(ParseCaseWithFiles(argument));
       continue;
     }
     for (const fs::path& file :
          fs::is_directory(argument) ? FilesBelow(argument) : std::vector<fs::path>{argument}) {
       if (raw != nullptr) {
         AddRaw(*raw, ReadFile(file), subject, trials);
-      } else {
-        for (const Case& c : ReadCases(file)) add(c);
+      } else if (file == argument || file.extension() != ".npy") {
+        for (const CaseWithFiles& read : ReadCasesWithFiles(file)) add(read);
       }
     }
   }

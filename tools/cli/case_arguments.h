@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "testers/text/case_line.h"
 #include "tools/cli/subject.h"
 
 namespace lanefuzz {
@@ -10,6 +11,7 @@ namespace lanefuzz {
 struct Trial {
   Case c;
   std::vector<const Kernel*> kernels;
+  TensorFiles files;
 };
 
 // The command's arguments: case lines, files of them, and folders of those; or with --raw, engine

@@ -3,31 +3,31 @@
 #include <fmt/core.h>
 
 #include "testers/case/random.h"
+#include "testers/reproducer/dump.h"
 #include "testers/reproducer/standalone.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "testers/triage/describe.h"
 #include "tools/campaign/files.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
 namespace {
 
-// The first kernel that fails, or else the first that passes.
-std::optional<Failure> ChooseRun(Subject& subject, const std::vector<Trial>& trials) {
-  std::optional<Failure> passing;
-  for (const Trial& trial : trials) {
-    for (const Kernel* kernel : trial.kernels) {
-      Failure run{kernel->name(), trial.c, subject.backend().Check(*kernel, trial.c, {})};
-      if (run.verdict.failed()) return run;
-      if (run.verdict.kind == Kind::kSkip) {
-        fmt::print(stderr, "SKIP {}: {}\n", run.kernel, run.verdict.summary);
-      } else if (!passing) {
-        passing = std::move(run);
-      }
-    }
-  }
-  return passing;
+bool HoldsDump(const fs::path& folder) {
+  return fs::is_regular_file(folder / kDumpCaseFile) &&
+         ReadFile(folder / kDumpCaseFile).starts_with(kDumpMark);
+}
+
+void WriteFiles(const fs::path& folder, const NamedFiles& files) {
+  fs::create_directories(folder);
+  for (const auto& [name, content] : files) ReplaceFile(folder / name, content);
+}
+
+// An earlier dump goes whole: its output could otherwise pass for that of a kernel that crashed.
+fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
+  for (const std::string& name : DumpFileNames()) fs::remove(folder / name);
+  WriteFiles(folder, Dump(transcript));
+  return folder / kDumpCaseFile;
 }
 
 fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
@@ -36,7 +36,6 @@ fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
   const fs::path file = !options.out.empty()
                             ? options.out
                             : fmt::format("repro_{}_{:06x}.c", transcript.c.op->name, hash >> 40);
-  if (file.extension() != ".c") throw BadInput("--out names a C file, so it must end in .c");
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
   const std::string source = StandaloneSource(transcript, file.filename(), prefix);
@@ -49,22 +48,46 @@ fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
 
 }  // namespace
 
-ExitCode WriteEvidence(const Options& options, Subject& subject, const std::vector<Trial>& trials) {
-  if (options.raw.empty() ? trials.size() > 1 : options.cases.size() > 1)
-    throw BadInput("--standalone takes one case, and there are {}", trials.size());
-  for (const Trial& trial : trials) RequireSmallEnough(trial.c);
-  const std::optional<Failure> run = ChooseRun(subject, trials);
-  if (!run) return subject.JudgeCleanRun(false, {});
-  if (!run->verdict.failed())
-    throw BadInput("the case does not fail on any kernel of {}", subject.name());
-  const Backend& backend = subject.backend();
+void CheckEvidenceOptions(const Options& options, const std::vector<Trial>& trials) {
+  if (!options.standalone && options.dump.empty()) return;
+  if (options.raw.empty() ? trials.size() > 1
+                          : options.cases.size() > 1 || fs::is_directory(options.cases[0])) {
+    throw BadInput("--dump and --standalone take one case, not several");
+  }
+  if (options.standalone) RequireSmallEnough(trials[0].c);
+  if (!options.out.empty() && fs::path(options.out).extension() != ".c")
+    throw BadInput("--out names a C file, so it must end in .c");
+  const fs::path folder = options.dump;
+  if (folder.empty() || HoldsDump(folder)) return;
+  if (fs::exists(folder) && !fs::is_directory(folder))
+    throw BadInput("--dump takes a folder, and {} is not one", folder.string());
+  for (const std::string& name : DumpFileNames()) {
+    if (fs::exists(folder / name))
+      throw BadInput("{} is not from an earlier dump; choose another folder",
+                     (folder / name).string());
+  }
+}
+
+void WriteEvidence(const Options& options, Subject& subject, const Exhibit& exhibit) {
+  if (!options.standalone && options.dump.empty()) return;
   const Transcript transcript =
-      Transcribe(backend.spec(), *backend.FindKernel(run->kernel), run->c);
-  if (!transcript.verdict.failed())
-    throw BadInput("the case failed on {}, but not again in a process of its own", run->kernel);
-  const fs::path file = WriteStandalone(options, transcript);
-  fmt::print("{}{}\n", DescribeFailure({run->kernel, run->c, transcript.verdict}), file.string());
-  return kFindings;
+      Transcribe(subject.backend().spec(), *exhibit.kernel, exhibit.trial->c);
+  if (!options.dump.empty()) fmt::print("{}\n", WriteDump(options.dump, transcript).string());
+  if (!options.standalone) return;
+  if (!exhibit.failed) throw BadInput("the case does not fail on any kernel of {}", subject.name());
+  if (!transcript.verdict.failed()) {
+    throw BadInput("the case failed on {}, but not again in a process of its own",
+                   exhibit.kernel->name());
+  }
+  fmt::print("{}\n", WriteStandalone(options, transcript).string());
+}
+
+std::string LineWithLongDataSaved(const Kernel& kernel, const Case& c) {
+  const fs::path folder = fmt::format("lanefuzz-out/tensors-{:08x}", Hash(FormatCase(c)) >> 32);
+  NamedFiles files;
+  const TensorFiles paths = SaveLongTensors(kernel, c, folder, files);
+  if (!files.empty()) WriteFiles(folder, files);
+  return FormatCase(c, paths);
 }
 
 }  // namespace lanefuzz

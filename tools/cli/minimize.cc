@@ -6,10 +6,12 @@
 #include "testers/gtest/test_source.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
+#include "testers/triage/crop.h"
 #include "testers/triage/describe.h"
 #include "testers/triage/triage.h"
 #include "tools/campaign/files.h"
 #include "tools/cli/case_arguments.h"
+#include "tools/cli/evidence.h"
 #include "tools/cli/installation.h"
 
 namespace lanefuzz {
@@ -29,7 +31,7 @@ Outcome RunOneCase(const Options& options, Subject& subject) {
     throw BadInput("{} holds {} cases; give one", options.cases[0], trials.size());
   }
   Outcome outcome;
-  for (const auto& [c, kernels] : trials) {
+  for (const auto& [c, kernels, files] : trials) {
     if (outcome.passing.kernels.empty()) outcome.passing.c = c;
     for (const Kernel* kernel : kernels) {
       const Verdict verdict = subject.backend().Check(*kernel, c, {});
@@ -47,6 +49,9 @@ bool Ran(const Outcome& outcome) { return outcome.failure || !outcome.passing.ke
 
 // The build finds the plug-in from the first word of the file's name.
 void WriteTest(const Options& options, const Regression& regression, std::string_view label) {
+  constexpr size_t kMostSpelled = 4096;
+  if (const size_t count = CountSpelled(regression.c); count > kMostSpelled)
+    throw BadInput("the case spells out {} elements, and a test may hold {}", count, kMostSpelled);
   const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
   const std::string name = fmt::format("{}_{}_{}_{:06x}_test", options.backend,
                                        regression.c.op->name, label, hash >> 40);
@@ -69,7 +74,8 @@ ExitCode MinimizeCase(const Options& options) {
   if (!outcome.failure)
     throw BadInput("the case does not fail on any kernel of {}", subject.name());
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
-  fmt::print("{}{}\n", DescribeFailure(shrunk), FormatCase(shrunk.c));
+  fmt::print("{}{}\n", DescribeFailure(shrunk),
+             LineWithLongDataSaved(*subject.backend().FindKernel(shrunk.kernel), shrunk.c));
   return kClean;
 }
 
@@ -93,7 +99,7 @@ ExitCode Promote(const Options& options) {
                    subject.name());
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
   const std::string_view kind = NameOf(shrunk.verdict.kind);
-  fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", FormatCase(shrunk.c)));
+  fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
   WriteTest(options,
             {shrunk.c,
              {shrunk.kernel},

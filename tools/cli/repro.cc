@@ -4,6 +4,7 @@
 
 #include "testers/case/validity.h"
 #include "testers/text/case_line.h"
+#include "testers/triage/crop.h"
 #include "testers/triage/describe.h"
 #include "testers/triage/triage.h"
 #include "tools/cli/case_arguments.h"
@@ -13,7 +14,9 @@ namespace lanefuzz {
 namespace {
 
 // Explaining takes hundreds of runs, and an answer should not.
-constexpr double kLargestExplained = 1 << 20;
+bool IsTooLargeToExplain(const Case& c) {
+  return Measure(c).work > 1 << 20 || CountSpelled(c) > 1 << 16;
+}
 
 class Replay {
  public:
@@ -29,8 +32,10 @@ class Replay {
     for (const Kernel* kernel : trial.kernels) {
       const Verdict verdict = subject_.backend().Check(*kernel, trial.c, {});
       ++counts_[verdict.failed() ? Kind::kMismatch : verdict.kind];
+      if (verdict.kind != Kind::kSkip && (!exhibit_ || (verdict.failed() && !exhibit_->failed)))
+        exhibit_ = {&trial, kernel, verdict.failed()};
       if (verdict.failed()) {
-        Print(trial, Explain(*kernel, {kernel->name(), trial.c, verdict}));
+        Print(trial, Explain(*kernel, {kernel->name(), trial.c, verdict}, trial.files));
       } else if (verdict.kind == Kind::kSkip) {
         lapses_[kernel->name()] = "it was skipped: " + verdict.summary;
         if (is_verbose_)
@@ -56,16 +61,18 @@ class Replay {
     return subject_.JudgeCleanRun(counts_[Kind::kPass] > 0, lapses_);
   }
 
+  // The first run that failed, or else the first that passed.
+  const std::optional<Exhibit>& exhibit() const { return exhibit_; }
+
  private:
   void Print(const Trial& trial, const std::string& text) {
-    if (!std::exchange(shown_, true)) fmt::print("{}\n", FormatCase(trial.c));
+    if (!std::exchange(shown_, true)) fmt::print("{}\n", AbridgeCase(trial.c, trial.files));
     fmt::print("{}", text);
     std::fflush(stdout);
   }
 
-  std::string Explain(const Kernel& kernel, Failure failure) {
-    const std::string line = ShellQuote(FormatCase(failure.c));
-    if (Measure(failure.c).work > kLargestExplained) {
+  std::string Explain(const Kernel& kernel, Failure failure, const TensorFiles& files) {
+    if (IsTooLargeToExplain(failure.c)) {
       return DescribeFailure(failure) + Labelled("too large", "to explain; `minimize` shrinks it");
     }
     const size_t index = Triage(subject_.backend(), failure, findings_);
@@ -82,10 +89,13 @@ class Replay {
                        Labelled(finding.known   ? "known bug"
                                 : finding.flaky ? "flaky"
                                                 : "finding",
-                                finding.id) +
-                       Labelled("reproduce", fmt::format("{} {}", subject_.ReproCommand(), line));
+                                finding.id);
+    if (const std::string line = FormatCase(failure.c, files);
+        line == AbridgeCase(failure.c, files))
+      text +=
+          Labelled("reproduce", fmt::format("{} {}", subject_.ReproCommand(), ShellQuote(line)));
     if (!finding.known && finding.example.c != failure.c)
-      text += Labelled("shrinks to", FormatCase(finding.example.c));
+      text += Labelled("shrinks to", AbridgeCase(finding.example.c));
     return text;
   }
 
@@ -97,6 +107,7 @@ class Replay {
   std::map<Kind, int> counts_;  // all failures count as mismatches
   std::map<std::string, std::string> lapses_;
   std::set<std::string> strong_, weak_;
+  std::optional<Exhibit> exhibit_;
 };
 
 }  // namespace
@@ -104,10 +115,12 @@ class Replay {
 ExitCode Repro(const Options& options) {
   Subject subject(options);
   const std::vector<Trial> trials = ReadTrials(options, subject);
-  if (options.standalone) return WriteEvidence(options, subject, trials);
+  CheckEvidenceOptions(options, trials);
   Replay replay(subject, trials.size() <= 20);
   for (const Trial& trial : trials) replay.Run(trial);
-  return replay.Finish();
+  const ExitCode code = replay.Finish();
+  if (const auto& exhibit = replay.exhibit()) WriteEvidence(options, subject, *exhibit);
+  return code;
 }
 
 }  // namespace lanefuzz

@@ -1,0 +1,23 @@
+// Tensors in NumPy's .npy format.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/operands.h"
+
+namespace lanefuzz {
+
+// The elements in row-major order, from a file of any version, byte order and memory order. Throws
+// BadInput, which says what was expected, unless it holds this type and shape; leading axes of
+// extent 1 do not count. Nothing past the header is read before that is known.
+std::vector<double> ReadNpy(const std::filesystem::path& path, lf_element element,
+                            const reference::Shape& shape);
+
+// A version 1 file of dense row-major elements.
+std::string FormatNpy(lf_element element, const reference::Shape& shape,
+                      std::span<const std::byte> elements);
+
+}  // namespace lanefuzz
