@@ -32,5 +32,8 @@ cc_library(
 
 unit_test(
     name = "operators_test",
-    deps = ["//testers/check"],
+    deps = [
+        "//testers/check",
+        "@googletest//:gmock",
+    ],
 )
