@@ -6,7 +6,9 @@
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
 #include "tools/campaign/files.h"
+#include "tools/report/html.h"
 #include "tools/report/json.h"
+#include "tools/report/junit.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -87,6 +89,10 @@ void CampaignFolder::Save(const Report& report) const {
   }
 }
 
-void CampaignFolder::Publish(const Report& report) const { Save(report); }
+void CampaignFolder::Publish(const Report& report) const {
+  Save(report);
+  ReplaceFile(path_ / "junit.xml", ToJunit(report));
+  ReplaceFile(path_ / "report.html", ToHtml(report));
+}
 
 }  // namespace lanefuzz

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tools/campaign/campaign.h"
+#include "tools/campaign/ruled_out.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/subject.h"
 #include "tools/report/summary.h"
@@ -87,12 +88,14 @@ ExitCode Fuzz(const Options& options) {
              out.string());
   try {
     RunCampaign(plan, subject.backend(), folder, report);
+    MarkRuledOut(plan.kernels, report);
     folder.Publish(report);
   } catch (const std::runtime_error&) {
     if (report.cases > 0) fmt::print("{}", Summary(report));
     throw;
   }
-  fmt::print("{}report: {}\n", Summary(report), (out / "report.json").string());
+  fmt::print("{}reports: {} {}\n", Summary(report), (out / "report.json").string(),
+             (out / "report.html").string());
   return report.CountNew() > 0 ? kFindings : JudgeRun(subject, before, report);
 }
 

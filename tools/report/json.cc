@@ -11,8 +11,8 @@ using nlohmann::json;
 
 constexpr int kFormat = 1;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FeatureReport, name, exercised)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TileReport, term, size, residues)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FeatureReport, name, exercised, ruled_out)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TileReport, term, size, residues, ruled_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, name, op, cases, weak, declined, avoided,
                                    skip_reason, implementations, features, tiles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, seconds, cases, features)
@@ -78,7 +78,14 @@ Report ReportFromJson(std::string_view text) {
   try {
     const json j = json::parse(text);
     if (j.at("format").get<int>() > kFormat) throw BadInput("it was written by a newer lanefuzz");
-    return j.get<Report>();
+    Report report = j.get<Report>();
+    for (const KernelReport& kernel : report.kernels) {
+      for (const TileReport& tile : kernel.tiles) {
+        if (tile.size < 1 || tile.size > kMaxTileSize)
+          throw BadInput("a tile of {} has the size {}", Quoted(kernel.name), tile.size);
+      }
+    }
+    return report;
   } catch (const json::exception& error) {
     throw BadInput("{}", error.what());
   }

@@ -10,15 +10,24 @@
 
 namespace lanefuzz {
 
+enum class Reach { kExercised, kMissed, kRuledOut };
+
 struct FeatureReport {
   std::string name;
   bool exercised = false;  // by a pass that was not weak
+  bool ruled_out = false;  // by the kernel's type or domain
+
+  Reach reach() const;
 };
 
 struct TileReport {
   std::string term;
   int size = 0;
   std::set<int> residues;  // exercised
+  std::set<int> ruled_out;
+
+  Reach ReachOf(int residue) const;
+  std::string NameOf(int residue) const;
 };
 
 struct KernelReport {
@@ -31,6 +40,9 @@ struct KernelReport {
   std::set<std::string> implementations;
   std::vector<FeatureReport> features;
   std::vector<TileReport> tiles;
+
+  // The features and residues that were missed, by name.
+  std::vector<std::string> Gaps() const;
 };
 
 struct Sample {
@@ -60,6 +72,13 @@ struct Report {
   uint64_t CountFeatures() const;
   // Findings that are not known, and unsorted failures.
   size_t CountNew() const;
+  size_t CountKnown() const;
+
+  // Over the kernels that ran.
+  struct Sums {
+    uint64_t kernels = 0, runs = 0, weak = 0, gaps = 0;
+  };
+  Sums Totals() const;
 };
 
 }  // namespace lanefuzz

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# The reports of two campaigns in Chromium: one on XNNPACK, one on a plug-in with hostile names.
+# shellcheck source=tools/checks/common.bash
+source "$(dirname "$0")/common.bash"
+need base browser
+
+build //tools/report:hostile.so
+fuzz() {
+  expect_exit 1 tools/lanefuzz fuzz --op max_pool --no-known --runs 20000 --seed 1 --jobs 1 "$@" |
+    tail -n 2
+}
+fuzz --backend xnnpack --kernel 'f32-*' --out "$scratch/real"
+fuzz --plugin bazel-bin/tools/report/hostile.so --out "$scratch/hostile"
+
+flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+  --disable-component-update --disable-sync --user-data-dir="$scratch/profile"
+  --allow-file-access-from-files --virtual-time-budget=60000)
+# Chromium will not start as root with its sandbox on.
+((EUID != 0)) || flags+=(--no-sandbox)
+cp tools/report/page_test.html "$scratch"
+timeout 300 chromium "${flags[@]}" --dump-dom "file://$scratch/page_test.html" \
+  >"$scratch/dom" 2>"$scratch/log" || fail "Chromium failed: $(tail "$scratch/log")"
+
+grep -E '^(ok|FAILED): ' "$scratch/dom"
+! grep -q '^FAILED: ' "$scratch/dom" || fail "the page is wrong"
+grep -qx finished "$scratch/dom" || fail "the page's test did not finish"
