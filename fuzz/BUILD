@@ -81,6 +81,21 @@ cc_binary(
     ],
 )
 
+cc_library(
+    name = "probe_protocol",
+    hdrs = ["probe.h"],
+)
+
+cc_binary(
+    name = "probe",
+    srcs = ["probe.cc"],
+    features = ["sanitizer_runtimes"],
+    deps = [
+        ":probe_protocol",
+        ":target",
+    ],
+)
+
 instrumented_library(
     name = "builtin_kernels",
     library = "//kernels/builtin:kernels",

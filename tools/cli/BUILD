@@ -18,5 +18,6 @@ cc_binary(
         "//third_party:cli11",
         "//third_party:json",
         "//tools/campaign",
+        "//tools/corpus",
     ],
 )

@@ -20,7 +20,8 @@ bool IsPath(const std::string& argument) {
                                             argument.find_first_of("./") != std::string::npos);
 }
 
-// As a fuzz target runs it.
+}  // namespace
+
 void AddRaw(const Operator& op, std::string_view bytes, const Subject& subject,
             std::vector<Trial>& trials) {
   std::vector<const Kernel*> kernels = subject.kernels();
@@ -37,8 +38,6 @@ void AddRaw(const Operator& op, std::string_view bytes, const Subject& subject,
     (same != trials.end() ? *same : trials.emplace_back(Trial{c})).kernels.push_back(kernel);
   }
 }
-
-}  // namespace
 
 std::vector<Trial> ReadTrials(const Options& options, const Subject& subject) {
   std::vector<Trial> trials;

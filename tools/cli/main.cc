@@ -71,6 +71,33 @@ void AddCaseOptions(CLI::App& command, Options& options, int most) {
   command.add_option("--raw", options.raw, "The files are an engine's inputs for this operator");
 }
 
+CLI::Option* AddCorpusOptions(CLI::App& command, Options& options) {
+  CLI::Option* corpora = command.add_option(
+      "corpus", options.corpora, "Campaigns' folders, folders of a corpus, or files of case lines");
+  command.add_option("--raw", options.raw, "The files are an engine's inputs for this operator")
+      ->needs(corpora);
+  return corpora;
+}
+
+void AddMergeOptions(CLI::App& command, Options& options) {
+  AddCorpusOptions(command, options)->required();
+  command.add_option("--out", options.out, "The campaign's folder to add to, or to make")
+      ->required();
+  command.add_flag("--lines", options.lines,
+                   "Add simplified case lines to OUT/OP.txt instead, chosen by edges alone");
+}
+
+void AddCoverageOptions(CLI::App& command, Options& options) {
+  AddCorpusOptions(command, options);
+  command.add_flag("--missed", options.missed, "List the code and branches that were missed");
+  command.add_option("--min-lines", options.min_lines, "Exit 1 below this percentage of lines")
+      ->check(CLI::Range(0.0, 100.0));
+  command
+      .add_option("--min-branches", options.min_branches,
+                  "Exit 1 below this percentage of branches")
+      ->check(CLI::Range(0.0, 100.0));
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("Fuzzes SIMD kernels for neural networks beside a naive reference.", "lanefuzz");
   app.require_subcommand(1);
@@ -108,6 +135,15 @@ int Main(int argc, char** argv) {
       ->excludes(
           promote.add_flag("--expected", options.expected,
                            "A bug in an outside library: the test passes until that is fixed"));
+  CLI::App& corpus = *app.add_subcommand("corpus", "Work on corpora")->require_subcommand(1);
+  AddMergeOptions(
+      add(corpus, "merge", "Combine corpora, and keep only what adds coverage", MergeCorpora),
+      options);
+  AddCoverageOptions(
+      add(app, "coverage",
+          "Show the lines and branches that a corpus covers; by default the committed one",
+          Coverage),
+      options);
 
   try {
     app.parse(argc, argv);
@@ -125,6 +161,5 @@ int Main(int argc, char** argv) {
 }  // namespace
 }  // namespace lanefuzz
 
-int main(int argc, char** argv) {
-  return lanefuzz::Main(argc, argv);
-}  // NOLINT(bugprone-exception-escape)
+// NOLINTNEXTLINE(bugprone-exception-escape)
+int main(int argc, char** argv) { return lanefuzz::Main(argc, argv); }

@@ -29,6 +29,13 @@ struct Options {
   bool passing = false;
   bool expected = false;
 
+  // corpus merge, coverage.
+  std::vector<std::string> corpora;
+  bool lines = false;
+  bool missed = false;
+  double min_lines = 0;
+  double min_branches = 0;
+
   // list.
   bool json = false;
 
@@ -52,5 +59,7 @@ ExitCode Fuzz(const Options& options);
 ExitCode Repro(const Options& options);
 ExitCode MinimizeCase(const Options& options);
 ExitCode Promote(const Options& options);
+ExitCode MergeCorpora(const Options& options);
+ExitCode Coverage(const Options& options);
 
 }  // namespace lanefuzz

@@ -63,6 +63,9 @@ def _config_impl(ctx):
         _feature("llvm_cov", (_COMPILE + _LINK, ["-fprofile-instr-generate"]), (_COMPILE, [
             "-fcoverage-mapping",
             "-fcoverage-compilation-dir=.",
+            # Lets a profile's counters be mapped from its file.
+            "-mllvm",
+            "-runtime-counter-relocation",
         ])),
     ]
 

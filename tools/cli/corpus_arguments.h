@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "tools/cli/case_arguments.h"
+#include "tools/corpus/sources.h"
+
+namespace lanefuzz {
+
+// The corpora that the command names, or else the committed one. Throws BadInput.
+std::map<const Operator*, Holdings> ReadCorpora(const Options& options);
+
+// Each case as it is, and each input as a fuzz target runs it.
+std::vector<Trial> TrialsOf(const Operator& op, const Holdings& holdings, const Subject& subject);
+
+}  // namespace lanefuzz

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <system_error>
+
+#include "testers/text/case_line.h"
+#include "testers/triage/describe.h"
+#include "tools/campaign/files.h"
+#include "tools/cli/corpus_arguments.h"
+#include "tools/corpus/llvm_cov.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() : path_(fs::temp_directory_path() / "lanefuzz-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr)
+      throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  fs::path path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+struct Replay {
+  uint64_t cases = 0, failures = 0;
+  std::map<std::string, std::string> lapses;  // by kernel
+};
+
+Replay Run(const std::map<const Operator*, Holdings>& corpus, const Subject& subject,
+           Backend& backend) {
+  Replay replay;
+  for (const Kernel* kernel : subject.kernels())
+    replay.lapses[kernel->name()] = "no meaningful case ran on it";
+  for (const auto& [op, holdings] : corpus) {
+    for (const Trial& trial : TrialsOf(*op, holdings, subject)) {
+      bool ran = false;
+      for (const Kernel* kernel : trial.kernels) {
+        const Verdict verdict = backend.Check(*kernel, trial.c, {});
+        ran |= verdict.kind != Kind::kSkip;
+        if (verdict.kind != Kind::kSkip && !verdict.weak) replay.lapses.erase(kernel->name());
+        if (verdict.failed() && ++replay.failures == 1) {
+          fmt::print("{}{}\n", DescribeFailure({kernel->name(), trial.c, verdict}),
+                     Labelled("case", AbridgeCase(trial.c)));
+        }
+      }
+      replay.cases += ran ? 1 : 0;
+    }
+  }
+  return replay;
+}
+
+bool Meets(const Share& share, double goal, std::string_view what) {
+  if (share.Percent() < goal)
+    fmt::print(stderr, "lanefuzz: under {}% of {} are covered\n", goal, what);
+  return share.Percent() >= goal;
+}
+
+}  // namespace
+
+ExitCode Coverage(const Options& options) {
+  const std::map<const Operator*, Holdings> corpus = ReadCorpora(options);
+  const TemporaryFolder profiles;
+  // With %c the counters live in the file, so a worker's forks share them and a crash loses none.
+  setenv("LLVM_PROFILE_FILE", (profiles.path() / "%c%p.profraw").c_str(), 1);
+  Subject subject(options);
+  BackendSpec spec = subject.backend().spec();
+  spec.plugin = subject.PluginFor("coverage");
+  Backend backend(spec);
+  if (FilesBelow(profiles.path()).empty()) {
+    throw BadInput(
+        "{} is not built for llvm-cov; use the built-in kernels, or a plug-in's NAME.coverage.so",
+        subject.name());
+  }
+  const Replay replay = Run(corpus, subject, backend);
+  const std::vector<FileCoverage> files = MeasureCoverage(spec.plugin, profiles.path());
+  fmt::print("{}{}cases: {}, failures: {}\n", options.missed ? MissedPlaces(files) : "",
+             CoverageTable(files), replay.cases, replay.failures);
+  const FileCoverage total = Total(files);
+  const bool lines = Meets(total.lines, options.min_lines, "lines");
+  const bool branches = Meets(total.branches, options.min_branches, "branches");
+  if (replay.failures > 0 || !lines || !branches) return kFindings;
+  return subject.JudgeCleanRun(replay.cases > 0, replay.lapses);
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,63 @@
+#include "tools/corpus/gauge.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "fuzz/probe.h"
+#include "testers/text/case_line.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+
+Gauge::Gauge(const fs::path& probe, const BackendSpec& spec, const std::vector<Lane>& lanes) {
+  for (const Lane& lane : lanes) {
+    Command command{.arguments = spec.launcher, .environment = spec.environment, .output = log_.fd()};
+    command.arguments.insert(command.arguments.end(),
+                             {probe, fs::absolute(spec.plugin), lane.variant,
+                              std::string(lane.op->name), lane.kernel_glob});
+    probes_.push_back({std::move(command)});
+  }
+}
+
+std::optional<Features> Gauge::OfInput(std::string_view input) {
+  return Ask(kProbeInput + std::string(input.substr(0, kMaxInputBytes)));
+}
+
+std::optional<Features> Gauge::OfCase(const Case& c) { return Ask(kProbeLine + FormatCase(c)); }
+
+void Gauge::Start(Probe& probe) {
+  log_.Clear();
+  {
+    int ends[2] = {-1, -1};
+    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+    probe.channel = Descriptor(ends[0], "cannot make a socket");
+    const Descriptor far_end(ends[1], "cannot make a socket");
+    probe.command.channel = far_end.get();
+    probe.process = std::make_unique<Process>(probe.command);
+  }
+  if (!ReceiveBytes(probe.channel.get()))
+    throw std::runtime_error("the probe does not start:\n" + log_.Tail());
+}
+
+std::optional<Features> Gauge::Ask(const std::string& request) {
+  Features all;
+  for (size_t i = 0; i < probes_.size(); ++i) {
+    Probe& probe = probes_[i];
+    if (!probe.process) Start(probe);
+    SendBytes(probe.channel.get(), request);
+    const std::optional<std::string> answer = ReceiveBytes(probe.channel.get());
+    if (!answer) {
+      probe.process.reset();
+      return std::nullopt;
+    }
+    for (size_t at = 0; at < answer->size(); at += sizeof(uint32_t)) {
+      uint32_t feature = 0;
+      std::memcpy(&feature, answer->data() + at, sizeof feature);
+      all.push_back(feature * probes_.size() + i);
+    }
+  }
+  if (probes_.size() > 1) std::sort(all.begin(), all.end());
+  return all;
+}
+
+}  // namespace lanefuzz
