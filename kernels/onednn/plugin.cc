@@ -78,10 +78,11 @@ lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
   if (type != LF_TYPE_QU8 && type != LF_TYPE_QS8 && type != LF_TYPE_QC8) return contract;
   // The output's zero point is added in f32, before rounding.
   contract.extra_error = 256 * 0x1p-24;
-  // The primitive takes no zero points, and those of qu8 are not 0 unless a case says so.
+  // These primitives take no zero points, and those of qu8 are not 0 unless a case says so.
   if (row.compute == Mul && type == LF_TYPE_QU8) {
     contract.domain = "input_zero_point == 0 and input2_zero_point == 0";
   }
+  if (row.compute == InnerProduct && type == LF_TYPE_QU8) contract.domain = "input_zero_point == 0";
   if (!weighted) return contract;
 
   // The bias, and the sum that may cancel it, are each rounded up to three times.

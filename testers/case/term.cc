@@ -54,6 +54,10 @@ double ReadExtent(const Term&, const Facts& f) {
   return ExtentFromEnd(f, role, from_end);
 }
 
+double ReadInputSize(const Term&, const Facts& f) {
+  return CountElements(f.geometry.shapes[kInput]);
+}
+
 double ReadRows(const Term&, const Facts& f) {
   return CountElements(f.geometry.shapes[kOutput]) / ExtentFromEnd(f, kOutput, 0);
 }
@@ -85,6 +89,22 @@ double ReadGrowth(const Term&, const Facts& f) {
   const double now = CountElements(f.geometry.shapes[kInput]);
   const double before = CountElements(f.op.geometry(f.previous).shapes[kInput]);
   return now > before ? 1 : now < before ? -1 : 0;
+}
+
+// 1 if the windows end before the input does, with pixels to spare.
+double ReadInputLeftOver(const Term&, const Facts& f) {
+  const Setup& s = f.setup;
+  const Sides& p = f.geometry.padding;
+  const auto last = [&](int from_end, int32_t stride) {
+    return (static_cast<int64_t>(ExtentFromEnd(f, kOutput, from_end)) - 1) * stride;
+  };
+  const bool rows = Overhang(s, s.input.h + p.top - last(2, s.stride.h), INT32_MAX) < 0;
+  return rows || Overhang(s, INT32_MAX, s.input.w + p.left - last(1, s.stride.w)) < 0 ? 1 : 0;
+}
+
+double ReadStrideExceedsOutput(const Term&, const Facts& f) {
+  const Size& stride = f.setup.stride;
+  return stride.h > ExtentFromEnd(f, kOutput, 2) || stride.w > ExtentFromEnd(f, kOutput, 1) ? 1 : 0;
 }
 
 // Of input_scale * weight_scale / output_scale, rounded down. An automatic operand's scale counts
@@ -166,10 +186,14 @@ std::vector<Term> MakeTerms(const Operator& op) {
   derive("output.w", ReadExtent<kOutput, 1>, {"input"}, 1, true);
   derive("output.h", ReadExtent<kOutput, 2>, {"input"}, 0, true);
   derive("rows", ReadRows, {"input", "shape"}, 1, true);
+  derive("input.size", ReadInputSize, {"input", "shape"}, 1, false);
   derive("growth", ReadGrowth, {"input", "shape"}, 0, false);
   derive("window_exceeds_input", ReadWindowExceedsInput, {"kernel"}, 0, false);
   derive("padding_covers_window", ReadPaddingCoversWindow, {"padding"}, 0, false);
   derive("stride_exceeds_kernel", ReadStrideExceedsKernel, {"stride"}, 0, false);
+  if (op.FindField("adjustment") == nullptr)
+    derive("input_left_over", ReadInputLeftOver, {"stride"}, 0, false);
+  derive("stride_exceeds_output", ReadStrideExceedsOutput, {"adjustment"}, 0, false);
   derive("multiplier_exponent", ReadMultiplierExponent, {"weight_scale"}, 0, false);
   derive("clamped", ReadClamped, {"output_min"}, 0, false);
   derive("non_finite", ReadNonFinite, {"data"}, 0, false);

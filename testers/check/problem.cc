@@ -180,6 +180,8 @@ void Problem::ChooseOutputScale() {
   scale = std::ldexp(scale, std::ilogb((needed > 0 ? needed : stages_[0].exact.unit) / scale) + 1);
   // The finest scale makes small whole numbers whole outputs; a coarser one makes them ties.
   if (s.data == Data::exact || s.data == Data::sparse) scale = std::ldexp(scale, s.seed % 4 * 2);
+  // Only an explicit scale asks for a multiplier that leaves nothing of an int32 sum.
+  while (scale > 0x1p30 * stages_[0].exact.unit) scale /= 2;
   output.scale = static_cast<float>(std::clamp(scale, 0x1p-100, 0x1p100));
   for (Stage& stage : stages_) stage.operands.output.scale = output.scale;
 }

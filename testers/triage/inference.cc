@@ -53,7 +53,7 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
     std::set<double> values;
     for (const TermValues& failing : evidence.failing) values.insert(failing[t]);
     AddBounds(term, 0, values, plain);
-    if (term.is_slot && term.is_count) AddHole(term, values, plain);
+    if (term.is_slot && term.is_count && term.field->Slots() == 1) AddHole(term, values, plain);
     for (const int modulus : {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64}) {
       // It takes failures more than a period apart to show a period.
       if (!term.is_count || *values.rbegin() - *values.begin() < modulus) continue;

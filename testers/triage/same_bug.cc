@@ -1,6 +1,7 @@
 #include "testers/triage/same_bug.h"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "testers/case/edit.h"
@@ -72,46 +73,74 @@ bool MeetsNeeds(const Judge& judge, const Finding& a, const Finding& b, const To
                      [&](const Failure& basis) { return Matches(needs, basis.c); });
 }
 
-bool ShareKernel(Judge& judge, const Finding& old, const Finding& fresh) {
+// What the old finding's kernel makes of the fresh case; a failure if they list a common kernel.
+Kind OnOldKernel(Judge& judge, const Finding& old, const Finding& fresh) {
+  const Failure& basis = fresh.bases[0];
   const std::vector<std::string>& kernels = fresh.scope.kernels;
   if (std::any_of(kernels.begin(), kernels.end(), [&](auto& k) { return old.scope.HasKernel(k); }))
-    return true;
+    return basis.verdict.kind;
   // The fresh finding does not list a kernel whose failure the old one already explains.
   const Kernel& kernel = *judge.FindKernel(old.bases[0].kernel);
-  const Failure& basis = fresh.bases[0];
-  return Trials(judge, basis, {}).Run(kernel, Retyped(basis.c, kernel)).verdict.failed();
+  return Trials(judge, basis, {}).Run(kernel, Retyped(basis.c, kernel)).verdict.kind;
+}
+
+bool Strays(const Finding& finding) {
+  const Kind kind = finding.bases[0].verdict.kind;
+  return kind != Kind::kMismatch && kind != Kind::kHang;
+}
+
+// Whether both stray to the same side of the same buffer, and in one kernel from the same place.
+bool IsSameAccess(Judge& judge, const Finding& old, const Finding& fresh) {
+  const Failure &seen = old.example, &basis = fresh.bases[0];
+  const auto without_numbers = [](std::string text) {
+    std::erase_if(text, [](unsigned char c) { return std::isdigit(c) != 0; });
+    return text;
+  };
+  if ((basis.verdict.kind != Kind::kBadRead && basis.verdict.kind != Kind::kBadWrite) ||
+      without_numbers(basis.verdict.summary) != without_numbers(seen.verdict.summary))
+    return false;
+  return seen.kernel != basis.kernel ||
+         judge.Check(*judge.FindKernel(basis.kernel), basis.c, {.thorough = true}).detail ==
+             seen.verdict.detail;
 }
 
 }  // namespace
 
 bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
                std::span<const Scope> scopes) {
-  if (old.scope.op != fresh.scope.op || !ShareKernel(judge, old, fresh)) return false;
+  if (old.scope.op != fresh.scope.op) return false;
+  const Kind shared = OnOldKernel(judge, old, fresh);
+  if (shared == Kind::kPass) return false;
   // Which values round wrongly is an accident of the data, so their conditions prove nothing.
-  if (old.scope.rounding_only && fresh.scope.rounding_only) return true;
+  if (old.scope.rounding_only && fresh.scope.rounding_only) return IsFailure(shared);
   const bool alike = old.scope.kinds.Overlaps(fresh.scope.kinds) &&
                      old.scope.rounding_only == fresh.scope.rounding_only;
-  if (alike && fresh.scope.HasCase(old.bases[0].c)) return true;
+  if (alike && IsFailure(shared) && fresh.scope.HasCase(old.bases[0].c)) return true;
 
   const Profile of_old(judge, old.bases[0], {}), of_fresh(judge, fresh.bases[0], scopes);
   const Topics old_needs = of_old.Beside(of_fresh), fresh_needs = of_fresh.Beside(of_old);
-  const auto strays = [](const Finding& f) {
-    const Kind kind = f.bases[0].verdict.kind;
-    return kind != Kind::kMismatch && kind != Kind::kHang;
-  };
-  // Where both need certain values, sizes only give those a chance to occur. Otherwise as much is
-  // set aside as leaves each of the two with a need.
-  const bool both_of_data = alike && old_needs.contains("data") && fresh_needs.contains("data");
   Topics aside = kRoom;
-  if (both_of_data || strays(old) || strays(fresh)) aside.insert(kReach.begin(), kReach.end());
+  const auto nested = [&] {
+    const Topics a = Without(old_needs, aside), b = Without(fresh_needs, aside);
+    return Without(a, b).empty() || Without(b, a).empty();
+  };
+  const auto fewest = [&] {
+    return std::min(Without(old_needs, aside).size(), Without(fresh_needs, aside).size());
+  };
+  // Where both need the same kind of values, sizes only give those a chance to occur.
+  const bool same_data = old_needs.contains("data") && fresh_needs.contains("data") &&
+                         old.bases[0].c.setups[0].data == fresh.bases[0].c.setups[0].data;
+  if (same_data || Strays(old) || Strays(fresh)) aside.insert(kReach.begin(), kReach.end());
+  if (alike && IsFailure(shared) && nested() && (same_data || IsSameAccess(judge, old, fresh)))
+    return true;
+
+  // Otherwise as much is set aside as leaves each of the two with a need.
   for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{"data"}}) {
-    if (!both_of_data && (Without(old_needs, aside).empty() || Without(fresh_needs, aside).empty()))
-      aside = fewer;
+    if (fewest() == 0) aside = fewer;
   }
-  const Topics a = Without(old_needs, aside), b = Without(fresh_needs, aside);
   // Two bugs seldom share two needs, unless each has one more of its own.
-  if (std::min(a.size(), b.size()) >= 2) return Without(a, b).empty() || Without(b, a).empty();
-  if (a != b) return false;
+  if (fewest() >= 2) return nested();
+  if (Without(old_needs, aside) != Without(fresh_needs, aside) || !IsFailure(shared)) return false;
   const bool fresh_in_old = MeetsNeeds(judge, fresh, old, aside);
   const bool old_in_fresh = MeetsNeeds(judge, old, fresh, aside);
   return alike ? fresh_in_old || old_in_fresh : fresh_in_old && old_in_fresh;

@@ -1,0 +1,100 @@
+// Holds each known bug to its conditions: an entry that is much wider than its bug would hide
+// others.
+
+#include "testers/triage/known_bugs.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "testers/case/edit.h"
+#include "testers/gtest/test_backend.h"
+#include "testers/text/case_line.h"
+#include "testers/text/predicate_text.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr int kSamples = 40;
+constexpr int kMostDraws = 200'000;
+// Conditions are on fields, and whether a case inside them fails may still depend on its data.
+constexpr double kLeastShare = 0.2;
+
+std::vector<KnownBug> Entries() {
+  const char* path = "corpus/known_bugs.txt";
+  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(path), path);
+  std::erase_if(bugs, [](const KnownBug& bug) { return bug.backend != std::getenv("BACKEND"); });
+  return bugs;
+}
+
+std::vector<const Kernel*> KernelsOf(const Scope& scope) {
+  std::vector<const Kernel*> kernels;
+  for (const Kernel& kernel : TestBackend().kernels()) {
+    if (kernel.op == scope.op && kernel.runnable() && scope.HasKernel(kernel.name()))
+      kernels.push_back(&kernel);
+  }
+  return kernels;
+}
+
+// Of the fuzzer's cases that meet the predicate. Some fields come from the entry's own case, since
+// few random cases would meet it.
+double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
+  const std::vector<const Kernel*> kernels = KernelsOf(bug.scope);
+  Random random(1);
+  int ran = 0, failed = 0;
+  for (int draw = 0; draw < kMostDraws && ran < kSamples; ++draw) {
+    const Kernel& kernel = *random.Among(kernels);
+    Case c = RandomCase(*bug.c.op, random);
+    for (const Condition& condition : predicate) {
+      if (condition.term->field == nullptr || !random.OneIn(4)) continue;
+      for (Setup& setup : c.setups) condition.term->field->Copy(bug.c.setups[0], setup);
+    }
+    c = kernel.Fit(c);
+    if (!Matches(predicate, c)) continue;
+    const Verdict verdict = TestBackend().Check(kernel, c, {});
+    if (verdict.kind == Kind::kSkip || (verdict.kind == Kind::kPass && verdict.weak)) continue;
+    ++ran;
+    failed += verdict.failed() ? 1 : 0;
+  }
+  EXPECT_EQ(ran, kSamples) << "too few cases meet the conditions";
+  return 1.0 * failed / kSamples;
+}
+
+TEST(KnownBugs, EachCaseFailsAsItsEntrySays) {
+  ASSERT_FALSE(Entries().empty());
+  for (const KnownBug& bug : Entries()) {
+    bool covered = false;
+    for (const Kernel* kernel : KernelsOf(bug.scope)) {
+      covered =
+          covered ||
+          (kernel->declared.type == bug.c.type() &&
+           bug.scope.Covers({kernel->name(), bug.c, TestBackend().Check(*kernel, bug.c, {})}));
+    }
+    EXPECT_TRUE(covered || KernelsOf(bug.scope).empty()) << bug.Id();
+  }
+}
+
+TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
+  for (const KnownBug& bug : Entries()) {
+    for (const Predicate& predicate : bug.scope.predicates) {
+      const std::string what = bug.Id() + " when " + FormatPredicate(predicate);
+      SCOPED_TRACE(what);
+      if (KernelsOf(bug.scope).empty()) {
+        fmt::print("skipped, as this CPU runs none of its kernels: {}\n", what);
+        continue;
+      }
+      const double share = ShareThatFails(bug, predicate);
+      fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
+      EXPECT_GE(share, kLeastShare);
+    }
+  }
+}
+
+TEST(KnownBugs, AnEntryWithoutConditionsIsTooWide) {
+  EXPECT_LT(ShareThatFails(Entries().front(), {}), kLeastShare);
+}
+
+}  // namespace
+}  // namespace lanefuzz
