@@ -23,10 +23,12 @@ Subject::Subject(const Options& options) : options_(options), backend_(Spec()) {
 BackendSpec Subject::Spec() const {
   BackendSpec spec{BuiltFile("testers/worker/worker"), PluginFor("libfuzzer")};
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
+  // Jobs already use every core, so a thread that spins only delays the one that it waits for.
+  spec.environment = {"OMP_WAIT_POLICY=passive"};
   // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
   if (!options_.library_prefix.empty())
-    spec.environment = {"LD_LIBRARY_PATH=" +
-                        (fs::absolute(options_.library_prefix) / "lib").string()};
+    spec.environment.push_back("LD_LIBRARY_PATH=" +
+                               (fs::absolute(options_.library_prefix) / "lib").string());
   return spec;
 }
 
