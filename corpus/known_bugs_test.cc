@@ -17,10 +17,12 @@
 namespace lanefuzz {
 namespace {
 
-constexpr int kSamples = 40;
-constexpr int kMostDraws = 200'000;
+constexpr int kSamples = 60;
+constexpr int kMostDraws = 1'000'000;
 // Conditions are on fields, and whether a case inside them fails may still depend on its data.
 constexpr double kLeastShare = 0.2;
+// An entry that quotes its symptom hides no other, so it may be for data that is seldom drawn.
+constexpr double kLeastShareIfQuoted = 0.01;
 
 std::vector<KnownBug> Entries() {
   const char* path = "corpus/known_bugs.txt";
@@ -29,10 +31,12 @@ std::vector<KnownBug> Entries() {
   return bugs;
 }
 
+// Without AVX-512, so that the sample is the same on most machines.
 std::vector<const Kernel*> KernelsOf(const Scope& scope) {
   std::vector<const Kernel*> kernels;
   for (const Kernel& kernel : TestBackend().kernels()) {
-    if (kernel.op == scope.op && kernel.runnable() && scope.HasKernel(kernel.name()))
+    if (kernel.op == scope.op && kernel.runnable() && kernel.declared.isa != "avx512" &&
+        scope.HasKernel(kernel.name()))
       kernels.push_back(&kernel);
   }
   return kernels;
@@ -87,7 +91,7 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
       }
       const double share = ShareThatFails(bug, predicate);
       fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
-      EXPECT_GE(share, kLeastShare);
+      EXPECT_GE(share, bug.scope.says.empty() ? kLeastShare : kLeastShareIfQuoted);
     }
   }
 }

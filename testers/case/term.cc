@@ -54,8 +54,9 @@ double ReadExtent(const Term&, const Facts& f) {
   return ExtentFromEnd(f, role, from_end);
 }
 
-double ReadInputSize(const Term&, const Facts& f) {
-  return CountElements(f.geometry.shapes[kInput]);
+template <Role role>
+double ReadSize(const Term&, const Facts& f) {
+  return CountElements(f.geometry.shapes[role]);
 }
 
 double ReadRows(const Term&, const Facts& f) {
@@ -186,7 +187,8 @@ std::vector<Term> MakeTerms(const Operator& op) {
   derive("output.w", ReadExtent<kOutput, 1>, {"input"}, 1, true);
   derive("output.h", ReadExtent<kOutput, 2>, {"input"}, 0, true);
   derive("rows", ReadRows, {"input", "shape"}, 1, true);
-  derive("input.size", ReadInputSize, {"input", "shape"}, 1, false);
+  derive("input.size", ReadSize<kInput>, {"input", "shape"}, 1, false);
+  derive("output.size", ReadSize<kOutput>, {"input", "shape"}, 1, false);
   derive("growth", ReadGrowth, {"input", "shape"}, 0, false);
   derive("window_exceeds_input", ReadWindowExceedsInput, {"kernel"}, 0, false);
   derive("padding_covers_window", ReadPaddingCoversWindow, {"padding"}, 0, false);

@@ -40,7 +40,9 @@ bool Scope::HasCase(const Case& c) const {
 }
 
 bool Scope::HasSymptom(const Verdict& verdict) const {
-  return kinds.Has(verdict.kind) && (verdict.slight || !rounding_only);
+  const auto holds = [&](const std::string& text) { return text.find(says) != std::string::npos; };
+  return kinds.Has(verdict.kind) && (verdict.slight || !rounding_only) &&
+         (holds(verdict.summary) || holds(verdict.detail));
 }
 
 }  // namespace lanefuzz

@@ -41,6 +41,7 @@ struct Scope {
   std::vector<Predicate> predicates;  // any of them
   Kinds kinds;
   bool rounding_only = false;  // only slight mismatches, so that it hides no gross one
+  std::string says;            // if not empty, only failures whose report holds this text
 
   bool HasKernel(const std::string& kernel) const;
   bool HasCase(const Case& c) const;

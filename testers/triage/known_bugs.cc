@@ -21,6 +21,8 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     bug.library = value;
   } else if (key == "cause") {
     bug.cause.append(bug.cause.empty() ? "" : " ").append(value);
+  } else if (key == "says") {
+    scope.says = value;
   } else if (key == "kernels") {
     for (const std::string_view glob : Words(value)) scope.kernels.emplace_back(glob);
   } else if (key == "kinds") {
@@ -37,8 +39,9 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     if (scope.op == nullptr) throw BadInput("'when' comes after 'case', which names the operator");
     scope.predicates.push_back(ParsePredicate(*scope.op, value));
   } else {
-    throw UnknownName("key", key,
-                      {"bug", "backend", "library", "cause", "kernels", "kinds", "case", "when"});
+    throw UnknownName(
+        "key", key,
+        {"bug", "backend", "library", "cause", "kernels", "kinds", "says", "case", "when"});
   }
 }
 
@@ -83,6 +86,7 @@ std::string FormatKnownBug(const KnownBug& bug) {
       FormatCase(bug.c));
   for (const Predicate& predicate : scope.predicates)
     text += fmt::format("  when     {}\n", FormatPredicate(predicate));
+  if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
   if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);
   return text;
 }
