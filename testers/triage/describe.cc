@@ -65,7 +65,9 @@ std::string DescribeScope(const Finding& finding, std::string_view kernel) {
 }
 
 std::string DescribeFinding(const Finding& finding, std::string_view repro) {
-  std::string counts = fmt::format("{}, seen {} times", finding.id, finding.hits);
+  std::string counts =
+      fmt::format("{}, seen {}", finding.id,
+                  finding.hits == 1 ? "once" : fmt::format("{} times", finding.hits));
   if (finding.avoided > 0) counts += fmt::format("; {} cases avoided", finding.avoided);
   if (finding.rechecked > 0)
     counts += fmt::format("; {} of {} rechecks failed", finding.recurred, finding.rechecked);

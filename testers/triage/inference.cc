@@ -10,6 +10,11 @@ namespace {
 
 constexpr size_t kMostConditions = 6;
 
+bool IsFlag(const Term& term) {
+  if (term.is_slot) return term.field->syntax == Field::kSides && term.slot == kAutomaticSlot;
+  return term.field != nullptr && !term.is_count && !term.name.starts_with("max(");
+}
+
 // The tightest conditions on one term, or on its residue, that all of `values` meet.
 void AddBounds(const Term& term, int modulus, const std::set<double>& values, Predicate& out) {
   const double least = *values.begin(), most = *values.rbegin();
@@ -24,6 +29,7 @@ void AddBounds(const Term& term, int modulus, const std::set<double>& values, Pr
       out.push_back({&term, Condition::kUnequal, field->Default()});
     return;
   }
+  if (least == 1 && most == 1 && IsFlag(term)) return out.push_back({&term, Condition::kEqual, 1});
   if (modulus != 0 && !values.contains(0) && least != most)
     out.push_back({&term, Condition::kUnequal, 0, modulus});
   if (modulus == 0 || least != most) out.push_back({&term, Condition::kAtLeast, least, modulus});
@@ -70,8 +76,9 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
 // Says that a field must be raised, or set. Such conditions are the first that a reader wants.
 bool IsPlainNeed(const Condition& c) {
   return c.modulus == 0 && (c.term->is_slot || c.term->name.starts_with("max(")) &&
-         (c.relation == Condition::kAtLeast || c.term->field->syntax == Field::kChoice ||
-          c.relation == Condition::kUnequal);
+         (c.relation == Condition::kAtLeast ||
+          (IsFlag(*c.term) && c.value == 1 && c.relation == Condition::kEqual) ||
+          c.term->field->syntax == Field::kChoice || c.relation == Condition::kUnequal);
 }
 
 class Inference {
@@ -79,7 +86,7 @@ class Inference {
   Inference(const Operator& op, const Evidence& evidence)
       : op_(op), evidence_(evidence), candidates_(Candidates(op, evidence)) {}
 
-  Predicate Run() {
+  Explanation Run() {
     while (AddBest(true) || AddBest(false)) {
     }
     // A field's first condition may say nothing beside a later one, as `>= 3` beside `% 8 == 3`.
@@ -92,7 +99,11 @@ class Inference {
     }
     std::stable_sort(chosen_.begin(), chosen_.end(),
                      [](auto& a, auto& b) { return a.term < b.term; });
-    return chosen_;
+    size_t unexplained = 0;
+    for (const std::vector<TermValues>& around : evidence_.passing)
+      unexplained +=
+          std::count_if(around.begin(), around.end(), [&](auto& v) { return Admits(v); });
+    return {chosen_, unexplained};
   }
 
  private:
@@ -106,12 +117,15 @@ class Inference {
     return c.Accepts(values[c.term - op_.terms.data()]);
   }
 
+  bool Admits(const TermValues& values) const {
+    return std::all_of(chosen_.begin(), chosen_.end(), [&](auto& c) { return Accepts(c, values); });
+  }
+
   Explained Gain(const Condition& candidate) const {
     Explained gain;
     for (const std::vector<TermValues>& around : evidence_.passing) {
       const size_t count = std::count_if(around.begin(), around.end(), [&](const TermValues& v) {
-        return !Accepts(candidate, v) &&
-               std::all_of(chosen_.begin(), chosen_.end(), [&](auto& c) { return Accepts(c, v); });
+        return !Accepts(candidate, v) && Admits(v);
       });
       gain.passes += count;
       gain.bases += count > 0 ? 1 : 0;
@@ -145,7 +159,7 @@ class Inference {
 
 }  // namespace
 
-Predicate InferPredicate(const Operator& op, const Evidence& evidence) {
+Explanation Infer(const Operator& op, const Evidence& evidence) {
   return Inference(op, evidence).Run();
 }
 

@@ -4,8 +4,13 @@
 
 namespace lanefuzz {
 
+struct Explanation {
+  Predicate predicate;
+  size_t unexplained;  // passing experiments that meet it
+};
+
 // A few conditions that every failing experiment meets, and that between them rule out as many
 // of the passing ones as can be.
-Predicate InferPredicate(const Operator& op, const Evidence& evidence);
+Explanation Infer(const Operator& op, const Evidence& evidence);
 
 }  // namespace lanefuzz

@@ -108,7 +108,6 @@ bool IsSameAccess(Judge& judge, const Finding& old, const Finding& fresh) {
 
 bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
                std::span<const Scope> scopes) {
-  if (old.scope.op != fresh.scope.op) return false;
   const Kind shared = OnOldKernel(judge, old, fresh);
   if (shared == Kind::kPass) return false;
   // Which values round wrongly is an accident of the data, so their conditions prove nothing.

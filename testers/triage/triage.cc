@@ -50,7 +50,8 @@ std::vector<Scope> ScopesOf(const std::vector<Finding>& findings, const Finding*
   return scopes;
 }
 
-void Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
+// Returns whether the conditions tell every passing experiment from the failing ones.
+bool Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
   Evidence evidence{.kinds = finding.scope.kinds, .fails_on = finding.scope.kernels};
   for (size_t i = 0; i < finding.bases.size(); ++i) {
     evidence.AddFailure(finding.bases[i]);
@@ -58,9 +59,10 @@ void Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
       Experiment(judge, finding.bases[i], others, evidence);
   }
   const Operator& op = *finding.bases[0].c.op;
-  finding.scope = {
-      &op, evidence.fails_on, {InferPredicate(op, evidence)}, evidence.kinds, evidence.all_slight};
+  const auto [predicate, unexplained] = Infer(op, evidence);
+  finding.scope = {&op, evidence.fails_on, {predicate}, evidence.kinds, evidence.all_slight};
   finding.passes_on = evidence.passes_on;
+  return unexplained == 0;
 }
 
 // Flaky failures have no conditions to tell them apart, so those of a kernel and kind are one.
@@ -86,11 +88,15 @@ size_t AddOrWiden(Judge& judge, const Failure& failure, std::vector<Finding>& fi
   Finding fresh{.bases = {Shrink(judge, failure, scopes)}};
   Explain(judge, scopes, fresh);
   for (Finding& old : findings) {
-    if (old.bases.empty() || !IsSameBug(judge, old, fresh, scopes)) continue;
+    if (old.bases.empty() || old.scope.op != failure.c.op) continue;
+    // Two findings are also one if one predicate explains both, as `rows` does a batch and a width.
+    const bool is_same = IsSameBug(judge, old, fresh, scopes);
+    if (!is_same && !(old.scope.HasKernel(failure.kernel) && old.scope.HasSymptom(failure.verdict)))
+      continue;
     Finding widened = old;
 
     widened.bases.push_back(fresh.bases[0]);
-    Explain(judge, ScopesOf(findings, &old), widened);
+    if (!Explain(judge, ScopesOf(findings, &old), widened) && !is_same) continue;
     old = std::move(widened);
     return &old - findings.data();
   }
