@@ -30,8 +30,23 @@ mkdir lines
 printf '# mine\r\nAVG_POOL channels=3' | tee lines/avg_pool.txt >mine
 lanefuzz corpus merge merged --lines --kernel 'f32-*' --out lines
 cmp -n "$(wc -c <mine)" mine lines/avg_pool.txt
-[[ $(total lines --kernel 'f32-*') == "$(total merged mine --kernel 'f32-*')" ]] ||
+lanefuzz corpus merge merged --lines --kernel 'f32-*' --out lines | grep ' 0 added' ||
+  fail "simplifying lost an edge"
+# Lines alone: a branch that the compiler turns into a select is not an edge.
+[[ $(total lines --kernel 'f32-*' | cut -d % -f 1) == "$(total merged mine --kernel 'f32-*' | cut -d % -f 1)" ]] ||
   fail "the case lines lost coverage"
+
+# A plug-in that crashes on one case: that case is kept whole, and the next still runs.
+build //tools/report:hostile{,.libfuzzer,.coverage}.so
+plugin=$root/bazel-bin/tools/report/hostile
+printf 'max_pool type=u8 %s\n' channels=54321 'input=9x1 channels=60000' >crashing
+"$root/tools/lanefuzz" corpus merge crashing --plugin "$plugin.libfuzzer.so" --lines --out kept
+grep -x 'max_pool type=u8 channels=54321' kept/max_pool.txt || fail "a crash was lost"
+grep -v 54321 kept/max_pool.txt || fail "the case after a crash was lost"
+expect_exit 1 "$root/tools/lanefuzz" coverage crashing --plugin "$plugin.coverage.so" |
+  grep -x 'cases: 2, failures: 2'
+expect_exit 2 "$root/tools/lanefuzz" coverage crashing --plugin "$plugin.so"
+expect_exit 2 "$root/tools/lanefuzz" corpus merge crashing --plugin "$plugin.so" --lines --out new
 
 # A folder of someone's own, and a source that is missing.
 mkdir -p own/corpus

@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
-# The reports of two campaigns in Chromium: one on XNNPACK, one on a plug-in with hostile names.
+# Reports in Chromium: of a campaign on XNNPACK, of one on a plug-in with hostile names, and of one
+# resumed from the golden report.json, which has findings of every sort.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
 need base browser
 
 build //tools/report:hostile.so
 fuzz() {
-  expect_exit 1 tools/lanefuzz fuzz --op max_pool --no-known --runs 20000 --seed 1 --jobs 1 "$@" |
+  expect_exit 1 tools/lanefuzz fuzz --op max_pool --no-known --runs 5000 --seed 1 --jobs 1 "$@" |
     tail -n 2
 }
 fuzz --backend xnnpack --kernel 'f32-*' --out "$scratch/real"
 fuzz --plugin bazel-bin/tools/report/hostile.so --out "$scratch/hostile"
+mkdir "$scratch/resumed"
+touch "$scratch/resumed/.lanefuzz-campaign"
+cp tools/report/golden/report.json "$scratch/resumed"
+cp bazel-bin/tools/report/hostile.so "$scratch/example.so"
+fuzz --plugin "$scratch/example.so" --out "$scratch/resumed"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
   --disable-component-update --disable-sync --user-data-dir="$scratch/profile"

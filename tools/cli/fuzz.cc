@@ -10,6 +10,7 @@
 #include "tools/cli/installation.h"
 #include "tools/cli/subject.h"
 #include "tools/report/summary.h"
+#include "tools/report/wording.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -83,9 +84,9 @@ ExitCode Fuzz(const Options& options) {
   report.unaided = report.unaided && options.no_known && options.no_seeds;
   const std::vector<KernelReport> before = report.kernels;
 
-  fmt::print(stderr, "fuzzing {} kernels of {} with {}, {} jobs, seed {}, in {}\n",
-             plan.kernels.size(), report.backend, report.engine, plan.budget.jobs, plan.seed,
-             out.string());
+  fmt::print(stderr, "fuzzing {} of {} with {}, {}, seed {}, in {}\n",
+             Counted(plan.kernels.size(), "kernel"), report.backend, report.engine,
+             Counted(plan.budget.jobs, "job"), plan.seed, out.string());
   try {
     RunCampaign(plan, subject.backend(), folder, report);
     MarkRuledOut(plan.kernels, report);

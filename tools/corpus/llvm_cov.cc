@@ -34,7 +34,7 @@ std::vector<int> LinesNeverRun(const json& segments) {
   std::map<int, bool> ran;
   for (size_t i = 0; i + 1 < segments.size(); ++i) {
     const json& segment = segments[i];
-    if (segment[3] == false || (segment[5] == true && segment[2] == 0)) continue;  // no code
+    if (segment[3] == false) continue;
     const int first = segment[0], last = segments[i + 1][0];
     const bool starts = segment[4] == true && segment[5] == false;
     for (int line = starts ? first : first + 1; line <= last; ++line) ran[line] |= segment[2] != 0;

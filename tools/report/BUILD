@@ -1,5 +1,6 @@
-load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
@@ -12,11 +13,16 @@ folder_library(
     ],
 )
 
-cc_binary(
-    name = "hostile.so",
+cc_library(
+    name = "hostile_kernel",
     srcs = ["hostile_plugin.cc"],
-    linkshared = True,
     deps = ["//kernels/api"],
+    alwayslink = True,
+)
+
+lanefuzz_plugin(
+    name = "hostile",
+    deps = [":hostile_kernel"],
 )
 
 unit_test(

@@ -1,5 +1,6 @@
-// A plug-in for tools/checks/page.sh: all its text is hostile, and its max_pool is wrong.
+// A plug-in for tools/checks: all its text is hostile, and its max_pool is wrong.
 
+#include <cstdlib>
 #include <cstring>
 
 #include "kernels/api/lanefuzz.h"
@@ -11,6 +12,7 @@ namespace {
 const char* Run(void*, const lf_call* call) {
   call->host->set_implementation(call->host, HOSTILE "\x1b[31m\xff");
   if (call->params->threads > 1) return HOSTILE "\x01\xc3";
+  if (call->output->shape[3] == 54321) std::abort();  // beyond what is fuzzed
   // A maximum over one element is a copy, but this one stops at the fourth channel.
   const lf_tensor &in = *call->input, &out = *call->output;
   for (size_t y = 0; y < out.shape[1]; ++y) {
