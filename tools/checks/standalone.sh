@@ -6,10 +6,15 @@ source "$(dirname "$0")/common.bash"
 need base xnnpack onednn standalone
 bazel test //testers/reproducer:reproducer_test --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
+# XNNPACK cannot tell its version, so the packages are asked too.
+for backend in xnnpack onednn; do
+  tools/lanefuzz list --backend "$backend" | grep '^kernels of'
+  sed -n "s/^$backend //p" tools/packages.txt | xargs dpkg-query --show || true
+done >"$scratch/versions"
+
 shown=0
 while IFS=$'\t' read -r name backend library kernels line; do
-  [[ -f $scratch/$backend ]] || tools/lanefuzz list --backend "$backend" >"$scratch/$backend"
-  if ! grep -qF -- "$library" "$scratch/$backend"; then
+  if ! grep -qwF -- "${library##* }" "$scratch/versions"; then
     echo "skipped $name: $library is not installed"
     continue
   fi
@@ -25,8 +30,10 @@ while IFS=$'\t' read -r name backend library kernels line; do
     fail "the standalone file of $name passes"
   [[ -x $scratch/repro.out ]] || fail "the standalone file of $name does not build"
   shown=$((shown + 1))
-done < <(awk -v OFS='\t' '
-  function flush() { if (v["bug"] != "") print v["bug"], v["backend"], v["library"], v["kernels"], v["case"] }
+done < <(awk '
+  function flush() {
+    if (v["bug"] != "") print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"]
+  }
   { sub(/[ \t]*#.*/, ""); key = $1; $1 = "" }
   key == "bug" { flush(); delete v }
   key != "" { v[key] = v[key] == "" ? substr($0, 2) : v[key] $0 }
