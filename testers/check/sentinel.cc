@@ -96,6 +96,15 @@ void OnTick(int, siginfo_t*, void* context) {
   }
 }
 
+// qemu-x86_64 7.2 enters a handler with its stack misaligned.
+template <auto kHandler>
+#if defined(__x86_64__)
+[[gnu::force_align_arg_pointer]]
+#endif
+void Aligned(int number, siginfo_t* info, void* context) {
+  kHandler(number, info, context);
+}
+
 void Handle(int number, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action {};
   action.sa_sigaction = handler;
@@ -138,8 +147,8 @@ void InstallSentinel(FatalHandler handler) {
   const stack_t alternate{.ss_sp = stack, .ss_size = sizeof stack};
   sigaltstack(&alternate, nullptr);
   for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
-    Handle(number, OnFault);
-  Handle(SIGRTMIN, OnTick);
+    Handle(number, Aligned<OnFault>);
+  Handle(SIGRTMIN, Aligned<OnTick>);
   StartTicking();
   pthread_atfork(nullptr, nullptr, StartTicking);
   std::atexit([] {
