@@ -1,6 +1,8 @@
 load("//testers/gtest:plugin_test.bzl", "plugin_test")
 load("//testers/gtest:replay_test.bzl", "replay_test")
 
+exports_files(["known_bugs.txt"])
+
 filegroup(
     name = "seeds",
     srcs = glob(["seeds/*.txt"]),

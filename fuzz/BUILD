@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
-load("//tools/toolchain:plugin.bzl", "instrumented_library")
 
 package(default_visibility = [
     "//fuzz:__subpackages__",
@@ -96,25 +96,11 @@ cc_binary(
     ],
 )
 
-instrumented_library(
+# OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
+standalone_fuzzers(
     name = "builtin_kernels",
-    library = "//kernels/builtin:kernels",
-    mode = "libfuzzer",
-    tags = ["manual"],
+    backend = "builtin",
+    kernels = "//kernels/builtin:kernels",
+    known_bugs = "//corpus:known_bugs.txt",
+    ops = OPERATORS,
 )
-
-# A plain libFuzzer target for each operator, on the built-in kernels.
-[
-    cc_binary(
-        name = op + "_fuzzer",
-        srcs = ["standalone.cc"],
-        features = ["sanitizer_runtimes"],
-        local_defines = ['LANEFUZZ_OP=\\"{}\\"'.format(op)],
-        tags = ["manual"],
-        deps = [
-            ":builtin_kernels",
-            ":libfuzzer",
-        ],
-    )
-    for op in OPERATORS
-]
