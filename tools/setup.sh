@@ -19,7 +19,7 @@ need() {
     [[ " $* " == *" $group "* ]] || continue
     for package in $names; do
       # Any Bazel will do.
-      if [[ $package == bazel-* ]] && command -v bazel >/dev/null; then continue; fi
+      if [[ $package == bazel-bootstrap* ]] && command -v bazel >/dev/null; then continue; fi
       [[ $installed == *" installed:$package "* ]] || missing+=("$package")
     done
   done <"$root/tools/packages.txt"
@@ -41,6 +41,6 @@ need() {
 
 # Builds in the checkout, with all that Bazel says on standard error.
 build() {
-  (cd "$root" && bazel build --ui_event_filters=-info --show_result=0 \
+  (cd "$root" && bazel build --ui_event_filters=-info,-warning --show_result=0 \
     --show_progress_rate_limit=5 "$@" >&2) || die "the build failed"
 }
