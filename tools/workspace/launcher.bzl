@@ -1,0 +1,52 @@
+"""`lanefuzz` for `bazel run` in another workspace, on one of that workspace's plug-ins."""
+
+def _launcher_impl(ctx):
+    script = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.expand_template(
+        template = ctx.file._template,
+        output = script,
+        substitutions = {"@ENGINE@": ctx.attr.engine, "@PATH@": script.short_path, "@PLUGIN@": ctx.attr.plugin_name},
+        is_executable = True,
+    )
+    known_bugs = ctx.file.known_bugs
+    if not known_bugs:
+        known_bugs = ctx.actions.declare_file(ctx.label.name + ".no_known_bugs")
+        ctx.actions.write(known_bugs, "")
+
+    # Known bugs name a plug-in by its file, so that is the same however it is instrumented.
+    links = {
+        "_lanefuzz/corpus/known_bugs.txt": known_bugs,
+        "_lanefuzz/coverage/" + ctx.attr.plugin_name: ctx.file.coverage_plugin,
+        "_lanefuzz/" + ctx.attr.plugin_name: ctx.file.plugin,
+    }
+    links.update({"_lanefuzz/corpus/seeds/" + file.basename: file for file in ctx.files._seeds})
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles(ctx.files.programs, root_symlinks = links))]
+
+_launcher = rule(
+    _launcher_impl,
+    attrs = {
+        "coverage_plugin": attr.label(allow_single_file = True),
+        "engine": attr.string(),
+        "known_bugs": attr.label(allow_single_file = True),
+        "plugin": attr.label(allow_single_file = True),
+        "plugin_name": attr.string(),
+        "programs": attr.label(),
+        "_seeds": attr.label(default = "//corpus:seeds"),
+        "_template": attr.label(default = "//tools/workspace:launcher.sh", allow_single_file = True),
+    },
+    executable = True,
+)
+
+def launchers(name, **kwargs):
+    """Declares NAME, and NAME_afl which fuzzes with AFL++, for the `lanefuzz_plugin` of that name."""
+    for target, engine in [(name, "libfuzzer"), (name + "_afl", "afl")]:
+        _launcher(
+            name = target,
+            engine = engine,
+            plugin = "{}.{}.so".format(name, engine),
+            coverage_plugin = name + ".coverage.so",
+            plugin_name = name + ".so",
+            programs = Label("//tools/workspace:" + engine),
+            tags = ["manual"],
+            **kwargs
+        )
