@@ -103,6 +103,12 @@ void AddOnce(std::vector<std::string>& names, const std::string& name) {
 
 }  // namespace
 
+void Evidence::AddShrunk(const Failure& failure) {
+  AddFailure(failure);
+  shrunk.push_back(failing.back());
+  least_kind = std::min(least_kind, failure.verdict.kind);
+}
+
 void Evidence::AddFailure(const Failure& failure) {
   failing.push_back(ReadTerms(failure.c, failure.verdict.setup));
   kinds.Add(failure.verdict.kind);
@@ -112,24 +118,28 @@ void Evidence::AddFailure(const Failure& failure) {
 void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> others,
                 Evidence& evidence) {
   std::vector<TermValues>& passing = evidence.passing.emplace_back();
-  Kinds symptom;
-  symptom.Add(shrunk.verdict.kind);
+  const Kinds symptom = evidence.kinds;
   Trials trials(judge, shrunk, others);
+  trials.SetLeastKind(evidence.least_kind);
   trials.AdaptToData(shrunk.c);
 
   // A weak case could hide a mismatch, unless this one shows in a weak case too.
   const bool weak_will_do = shrunk.verdict.kind != Kind::kMismatch || shrunk.verdict.weak;
-  // A failure of another kind may be another bug, and is left to be found on its own.
+
   const double most_work = std::max(64 * Measure(shrunk.c).work, 1e5);
   for (Case& c : Variations(shrunk.c, trials.is_hang())) {
     if (Measure(c).work > most_work) continue;
     const Failure trial = trials.Run(std::move(c));
-    if (symptom.Has(trial.verdict.kind)) evidence.AddFailure(trial);
+    // A failure of another kind or in an earlier set-up is left to be found on its own.
+    const bool is_early = trial.verdict.setup < shrunk.verdict.setup &&
+                          trial.c.setups.size() == shrunk.c.setups.size();
+    if (symptom.Has(trial.verdict.kind) && !is_early) evidence.AddFailure(trial);
     if (trial.verdict.kind == Kind::kPass && (weak_will_do || !trial.verdict.weak)) {
       passing.push_back(ReadTerms(trial.c, trial.c.setups.size() - 1));
     }
   }
 
+  trials.SetLeastKind(Kind::kMismatch);
   AddOnce(evidence.fails_on, shrunk.kernel);
   for (const Kernel& sibling : judge.kernels()) {
     if (sibling.op != shrunk.c.op || sibling.name() == shrunk.kernel) continue;

@@ -13,11 +13,15 @@ namespace lanefuzz {
 using TermValues = std::vector<double>;
 
 struct Evidence {
+  // Every shrunk case is added before any is varied.
+  void AddShrunk(const Failure& failure);
   void AddFailure(const Failure& failure);
 
-  std::vector<TermValues> failing;
+  std::vector<TermValues> shrunk;
+  std::vector<TermValues> failing;               // with the shrunk cases
   std::vector<std::vector<TermValues>> passing;  // by the shrunk case that was varied
   Kinds kinds;
+  Kind least_kind = Kind::kHang;  // of the shrunk cases
   bool all_slight = true;
   std::vector<std::string> fails_on, passes_on;  // kernels of the same operator
 };

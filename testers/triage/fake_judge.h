@@ -23,7 +23,7 @@ struct Fault {
 
 class FakeJudge : public Judge {
  public:
-  // The first fault that applies gives the verdict.
+  // The gravest fault that applies gives the verdict, as in the checker.
   explicit FakeJudge(std::vector<Fault> faults) : faults_(std::move(faults)) {
     for (const char* isa : {"avx2", "sse41", "scalar"})
       kernels_.emplace_back(KernelDeclaration{isa, "depthwise_conv", isa, Type::f32});
@@ -34,17 +34,18 @@ class FakeJudge : public Judge {
   const std::vector<Kernel>& kernels() const override { return kernels_; }
 
   Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& = {}) override {
+    Verdict verdict;
     for (size_t f = 0; f < faults_.size(); ++f) {
       const Fault& fault = faults_[f];
       for (size_t setup = 0; setup < c.setups.size(); ++setup) {
-        if (MatchesGlob(fault.kernels, kernel.name()) && Holds(predicates_[f], {c, setup}) &&
-            fault.shows(c))
-          return {.kind = fault.kind,
-                  .summary = "fault " + std::string(f + 1, 'I'),
-                  .setup = static_cast<int>(setup)};
+        if (fault.kind > verdict.kind && MatchesGlob(fault.kernels, kernel.name()) &&
+            Holds(predicates_[f], {c, setup}) && fault.shows(c))
+          verdict = {.kind = fault.kind,
+                     .summary = "fault " + std::string(f + 1, 'I'),
+                     .setup = static_cast<int>(setup)};
       }
     }
-    return {};
+    return verdict;
   }
 
   // The next of the fuzzer's cases that fails.

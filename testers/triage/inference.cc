@@ -1,6 +1,7 @@
 #include "testers/triage/inference.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "testers/case/fields.h"
@@ -9,6 +10,8 @@ namespace lanefuzz {
 namespace {
 
 constexpr size_t kMostConditions = 6;
+constexpr int kModuli[] = {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64};
+constexpr ptrdiff_t kPassesPerOutlier = 2;
 
 bool IsFlag(const Term& term) {
   if (term.is_slot) return term.field->syntax == Field::kSides && term.slot == kAutomaticSlot;
@@ -60,7 +63,7 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
     for (const TermValues& failing : evidence.failing) values.insert(failing[t]);
     AddBounds(term, 0, values, plain);
     if (term.is_slot && term.is_count && term.field->Slots() == 1) AddHole(term, values, plain);
-    for (const int modulus : {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64}) {
+    for (const int modulus : kModuli) {
       // It takes failures more than a period apart to show a period.
       if (!term.is_count || *values.rbegin() - *values.begin() < modulus) continue;
       std::set<double> remainders;
@@ -71,6 +74,20 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
   }
   plain.insert(plain.end(), residues.begin(), residues.end());
   return plain;
+}
+
+// The tails of tiles that a case lies in.
+Predicate Patterns(const Operator& op, const TermValues& values) {
+  Predicate patterns;
+  for (size_t t = 0; t < op.terms.size(); ++t) {
+    if (!op.terms[t].is_count) continue;
+    for (const int modulus : kModuli) {
+      const double residue = std::fmod(values[t], modulus);
+      patterns.push_back({&op.terms[t], Condition::kEqual, residue, modulus});
+      if (residue != 0) patterns.push_back({&op.terms[t], Condition::kUnequal, 0, modulus});
+    }
+  }
+  return patterns;
 }
 
 // Says that a field must be raised, or set. Such conditions are the first that a reader wants.
@@ -159,8 +176,33 @@ class Inference {
 
 }  // namespace
 
-Explanation Infer(const Operator& op, const Evidence& evidence) {
-  return Inference(op, evidence).Run();
+Explanation Infer(const Operator& op, Evidence evidence) {
+  const Explanation plain = Inference(op, evidence).Run();
+  // A second bug on the same field fails at a few values among the passes, and spoils the pattern.
+  // Those are left to be found on their own.
+  const auto rejects = [&](const Condition& c) {
+    return [&](const TermValues& v) { return !c.Accepts(v[c.term - op.terms.data()]); };
+  };
+  std::vector<TermValues> unexplained;
+  for (const std::vector<TermValues>& around : evidence.passing) {
+    std::copy_if(around.begin(), around.end(), std::back_inserter(unexplained), [&](auto& v) {
+      return std::none_of(plain.predicate.begin(), plain.predicate.end(),
+                          [&](auto& c) { return rejects(c)(v); });
+    });
+  }
+  Condition best{};
+  ptrdiff_t most = 0;
+  for (const Condition& c : Patterns(op, evidence.shrunk[0])) {
+    const auto count = [&](const std::vector<TermValues>& among) {
+      return std::count_if(among.begin(), among.end(), rejects(c));
+    };
+    const ptrdiff_t score = count(unexplained) - kPassesPerOutlier * count(evidence.failing);
+    if (score > most && count(evidence.shrunk) == 0) best = c, most = score;
+  }
+  if (most == 0) return plain;
+  std::erase_if(evidence.failing, rejects(best));
+  const Explanation trimmed = Inference(op, evidence).Run();
+  return trimmed.unexplained == 0 ? trimmed : plain;
 }
 
 }  // namespace lanefuzz

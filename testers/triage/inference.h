@@ -9,8 +9,8 @@ struct Explanation {
   size_t unexplained;  // passing experiments that meet it
 };
 
-// A few conditions that every failing experiment meets, and that between them rule out as many
+// A few conditions that the failing experiments meet, and that between them rule out as many
 // of the passing ones as can be.
-Explanation Infer(const Operator& op, const Evidence& evidence);
+Explanation Infer(const Operator& op, Evidence evidence);
 
 }  // namespace lanefuzz

@@ -81,7 +81,9 @@ Kind OnOldKernel(Judge& judge, const Finding& old, const Finding& fresh) {
     return basis.verdict.kind;
   // The fresh finding does not list a kernel whose failure the old one already explains.
   const Kernel& kernel = *judge.FindKernel(old.bases[0].kernel);
-  return Trials(judge, basis, {}).Run(kernel, Retyped(basis.c, kernel)).verdict.kind;
+  Trials trials(judge, basis, {});
+  trials.SetLeastKind(Kind::kMismatch);
+  return trials.Run(kernel, Retyped(basis.c, kernel)).verdict.kind;
 }
 
 bool Strays(const Finding& finding) {
@@ -106,15 +108,16 @@ bool IsSameAccess(Judge& judge, const Finding& old, const Finding& fresh) {
 
 }  // namespace
 
-bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
-               std::span<const Scope> scopes) {
+Likeness CompareBugs(Judge& judge, const Finding& old, const Finding& fresh,
+                     std::span<const Scope> scopes) {
   const Kind shared = OnOldKernel(judge, old, fresh);
-  if (shared == Kind::kPass) return false;
+  if (shared == Kind::kPass) return Likeness::kDifferent;
   // Which values round wrongly is an accident of the data, so their conditions prove nothing.
-  if (old.scope.rounding_only && fresh.scope.rounding_only) return IsFailure(shared);
+  if (old.scope.rounding_only && fresh.scope.rounding_only && IsFailure(shared))
+    return Likeness::kSame;
   const bool alike = old.scope.kinds.Overlaps(fresh.scope.kinds) &&
                      old.scope.rounding_only == fresh.scope.rounding_only;
-  if (alike && IsFailure(shared) && fresh.scope.HasCase(old.bases[0].c)) return true;
+  if (alike && IsFailure(shared) && fresh.scope.HasCase(old.bases[0].c)) return Likeness::kSimilar;
 
   const Profile of_old(judge, old.bases[0], {}), of_fresh(judge, fresh.bases[0], scopes);
   const Topics old_needs = of_old.Beside(of_fresh), fresh_needs = of_fresh.Beside(of_old);
@@ -131,18 +134,20 @@ bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
                          old.bases[0].c.setups[0].data == fresh.bases[0].c.setups[0].data;
   if (same_data || Strays(old) || Strays(fresh)) aside.insert(kReach.begin(), kReach.end());
   if (alike && IsFailure(shared) && nested() && (same_data || IsSameAccess(judge, old, fresh)))
-    return true;
+    return Likeness::kSame;
 
   // Otherwise as much is set aside as leaves each of the two with a need.
-  for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{"data"}}) {
+  for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{}}) {
     if (fewest() == 0) aside = fewer;
   }
   // Two bugs seldom share two needs, unless each has one more of its own.
-  if (fewest() >= 2) return nested();
-  if (Without(old_needs, aside) != Without(fresh_needs, aside) || !IsFailure(shared)) return false;
+  if (fewest() >= 2) return nested() ? Likeness::kSame : Likeness::kDifferent;
+  if (Without(old_needs, aside) != Without(fresh_needs, aside) || !IsFailure(shared))
+    return Likeness::kDifferent;
   const bool fresh_in_old = MeetsNeeds(judge, fresh, old, aside);
   const bool old_in_fresh = MeetsNeeds(judge, old, fresh, aside);
-  return alike ? fresh_in_old || old_in_fresh : fresh_in_old && old_in_fresh;
+  const bool similar = alike ? fresh_in_old || old_in_fresh : fresh_in_old && old_in_fresh;
+  return similar ? Likeness::kSimilar : Likeness::kDifferent;
 }
 
 }  // namespace lanefuzz

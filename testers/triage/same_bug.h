@@ -7,10 +7,12 @@
 
 namespace lanefuzz {
 
+enum class Likeness { kDifferent, kSimilar, kSame };
+
 // Whether a fresh finding is an old one of its operator again, seen from another shrunk case. One
 // bug has many: a dilation may be along either axis, and a tail starts at another size on another
 // ISA. `scopes` are those that the fresh one was shrunk clear of.
-bool IsSameBug(Judge& judge, const Finding& old, const Finding& fresh,
-               std::span<const Scope> scopes);
+Likeness CompareBugs(Judge& judge, const Finding& old, const Finding& fresh,
+                     std::span<const Scope> scopes);
 
 }  // namespace lanefuzz

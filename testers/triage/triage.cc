@@ -53,8 +53,8 @@ std::vector<Scope> ScopesOf(const std::vector<Finding>& findings, const Finding*
 // Returns whether the conditions tell every passing experiment from the failing ones.
 bool Explain(Judge& judge, std::span<const Scope> others, Finding& finding) {
   Evidence evidence{.kinds = finding.scope.kinds, .fails_on = finding.scope.kernels};
+  for (const Failure& basis : finding.bases) evidence.AddShrunk(basis);
   for (size_t i = 0; i < finding.bases.size(); ++i) {
-    evidence.AddFailure(finding.bases[i]);
     if (i == 0 || i + kMostVaried > finding.bases.size())
       Experiment(judge, finding.bases[i], others, evidence);
   }
@@ -86,15 +86,21 @@ size_t KeepFlaky(Judge& judge, const Failure& failure, std::vector<Finding>& fin
 size_t AddOrWiden(Judge& judge, const Failure& failure, std::vector<Finding>& findings) {
   const std::vector<Scope> scopes = ScopesOf(findings);
   Finding fresh{.bases = {Shrink(judge, failure, scopes)}};
-  Explain(judge, scopes, fresh);
+  const bool is_exact = Explain(judge, scopes, fresh);
   for (Finding& old : findings) {
     if (old.bases.empty() || old.scope.op != failure.c.op) continue;
-    // Two findings are also one if one predicate explains both, as `rows` does a batch and a width.
-    const bool is_same = IsSameBug(judge, old, fresh, scopes);
-    if (!is_same && !(old.scope.HasKernel(failure.kernel) && old.scope.HasSymptom(failure.verdict)))
-      continue;
+    // Likeness is enough, unless it would blur two crisp explanations. Without it, two findings are
+    // still one if one predicate explains both, as `rows` does a batch and a width.
+    const Likeness likeness = CompareBugs(judge, old, fresh, scopes);
+    const bool are_crisp =
+        is_exact && fresh.scope.HasKernel(old.bases[0].kernel) &&
+        std::max(old.scope.predicates[0].size(), fresh.scope.predicates[0].size()) <= 2;
+    const bool is_same =
+        likeness == Likeness::kSame || (likeness == Likeness::kSimilar && !are_crisp);
+    const bool overlaps =
+        old.scope.HasKernel(failure.kernel) && old.scope.HasSymptom(failure.verdict);
+    if (likeness == Likeness::kDifferent && !overlaps) continue;
     Finding widened = old;
-
     widened.bases.push_back(fresh.bases[0]);
     if (!Explain(judge, ScopesOf(findings, &old), widened) && !is_same) continue;
     old = std::move(widened);

@@ -86,6 +86,7 @@ TEST(Triage, GivesEachBugOneFindingWithItsConditions) {
        {"channels % 16 == 1 and max(dilation) >= 2", Kind::kBadWrite},
        {"window >= 10", Kind::kCrash}},
       {{"rows >= 9", Kind::kBadWrite}, {"output.c % 4 == 3"}},
+      {{"channels % 2 == 1"}, {"setup >= 2"}, {"channels == 24"}},
       {{"channels != 3"}, {"input_stride != dense", Kind::kBadRead}},
       {{"growth == -1"}, {"depth_multiplier >= 2", Kind::kHang}, {"clamped == 1"}},
   };

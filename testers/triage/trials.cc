@@ -37,7 +37,8 @@ Trials::Trials(Judge& judge, const Failure& failure, std::span<const Scope> othe
     : judge_(judge),
       kernel_(*judge.FindKernel(failure.kernel)),
       others_(others),
-      is_hang_(failure.verdict.kind == Kind::kHang) {}
+      is_hang_(failure.verdict.kind == Kind::kHang),
+      least_(failure.verdict.kind) {}
 
 Failure Trials::Run(const Kernel& kernel, Case c) const {
   Failure trial{kernel.name(), std::move(c), {Kind::kSkip}};
@@ -50,6 +51,8 @@ Failure Trials::Run(const Kernel& kernel, Case c) const {
   for (int attempt = 0; attempt < seeds_; ++attempt) {
     if (attempt > 0) SetSeed(trial.c, attempt);
     trial.verdict = judge_.Check(kernel, trial.c, {is_hang_ ? kHangPatienceMs : kOtherPatienceMs});
+    const Kind kind = trial.verdict.kind;
+    if (IsFailure(kind) && !IsFatal(kind) && kind < least_) trial.verdict = {};
     if (trial.verdict.kind != Kind::kPass) break;
     trial.verdict.weak = weak = weak && trial.verdict.weak;
   }

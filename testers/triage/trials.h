@@ -19,6 +19,10 @@ class Trials {
   // `others` are the bugs that are accounted for: their failures say nothing about this one.
   Trials(Judge& judge, const Failure& failure, std::span<const Scope> others);
 
+  // A failure of a lesser kind than this is taken for a pass, since this one would have shown
+  // beside it. At first it is the kind of `failure`.
+  void SetLeastKind(Kind kind) { least_ = kind; }
+
   const Kernel& kernel() const { return kernel_; }
   bool is_hang() const { return is_hang_; }
 
@@ -36,6 +40,7 @@ class Trials {
   const Kernel& kernel_;
   std::span<const Scope> others_;
   bool is_hang_;
+  Kind least_;
   int seeds_ = 1;
 };
 
