@@ -1,10 +1,11 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
+exports_files(["lanefuzz.h"])
+
+# Users write <lanefuzz.h>.
 cc_library(
     name = "api",
-    hdrs = [
-        "lanefuzz.h",
-        "microkernel.h",
-    ],
+    hdrs = ["lanefuzz.h"],
+    includes = ["."],
     visibility = ["//visibility:public"],
 )

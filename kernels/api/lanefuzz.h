@@ -1,4 +1,5 @@
-/* The C ABI between lanefuzz and the kernels that it tests.
+/* The C ABI between lanefuzz and the kernels that it tests. A plug-in needs this header alone, and
+ * links no library of ours.
  *
  * Structs only grow at their end, and say how much of them exists in `struct_size`. In everything
  * that a plug-in fills in, zero is the default. */
@@ -84,6 +85,7 @@ typedef struct lf_params {
 } lf_params;
 
 typedef struct lf_host lf_host;
+typedef struct lf_contract lf_contract;
 
 /* One set-up of an operator. The structs live for one function call. The data of weights, bias
  * and channel scales lives until `destroy`; that of inputs and output is null before `run`. */
@@ -92,11 +94,12 @@ typedef struct lf_call {
   const lf_host* host;
   const lf_params* params;
   const lf_tensor* input;
-  const lf_tensor* input2;  /* add, mul; otherwise null */
-  const lf_tensor* weights; /* null if the operator has none */
-  const lf_tensor* bias;    /* null if the case has none */
-  const lf_tensor* output;  /* of an in-place add or mul: shares its data with an input */
-  void* scratch;            /* in `run`: what `plan` asked for, dirty */
+  const lf_tensor* input2;     /* add, mul; otherwise null */
+  const lf_tensor* weights;    /* null if the operator has none */
+  const lf_tensor* bias;       /* null if the case has none */
+  const lf_tensor* output;     /* of an in-place add or mul: shares its data with an input */
+  void* scratch;               /* in `run`: what `plan` asked for, dirty */
+  const lf_contract* contract; /* the kernel's own, with its strings null */
 } lf_call;
 
 /* What a kernel needs for one set-up. It arrives zeroed. */
@@ -139,7 +142,7 @@ typedef enum lf_empty_window {
   LF_EMPTY_IDENTITY /* max_pool: the lower clamp; avg_pool: zero, clamped */
 } lf_empty_window;
 
-typedef struct lf_contract {
+struct lf_contract {
   uint32_t struct_size;
   /* The cases that the kernel takes, as conditions on fields joined by `and`; null for all.
    * For example "kernel == 3x3 and padding <= 1 and channels % 8 == 0 and dense". */
@@ -166,7 +169,109 @@ typedef struct lf_contract {
   /* For an algorithm that is not a plain sum: error on top of the derived bound, as a share of the
    * terms' magnitudes for floats, and in output steps for quantized types. */
   double extra_error;
-} lf_contract;
+};
+
+/* ---- Bare microkernels ----
+ *
+ * An inner loop, its tile sizes and its packing function. The host's drivers do the rest of an
+ * operator, with every buffer in guarded memory.
+ *
+ * Strides are in bytes, and no count is ever zero. A tap is one position of a window. Taps are
+ * numbered down each column first, so that neighbouring windows can share their pointers. */
+
+/* The clamp and, for quantized types, the quantization. */
+typedef struct lf_numerics {
+  float output_min, output_max;
+  int32_t input_zero_point, weight_zero_point, output_zero_point;
+  float input_scale, weight_scale, output_scale;
+  /* input * weight / output scale, as q31_multiplier * 2^(exponent - 31). Not for QC8. */
+  int32_t q31_multiplier, exponent;
+} lf_numerics;
+
+/* The weights of one tile of output channels, as the case gave them. */
+typedef struct lf_filter {
+  size_t channels; /* the tile size, or fewer in a last tile */
+  size_t taps;     /* 1 for a GEMM */
+  size_t depth;    /* input channels to a tap; 1 for depthwise */
+  size_t height;   /* taps to a column */
+  const void* weights;
+  size_t channel_stride, row_stride, column_stride, depth_stride;
+  const void* bias;            /* one per channel, or null */
+  const float* channel_scales; /* QC8: one per channel; otherwise null */
+} lf_filter;
+
+static inline const void* lf_weight(const lf_filter* filter, size_t channel, size_t tap, size_t k) {
+  return (const char*)filter->weights + channel * filter->channel_stride +
+         tap % filter->height * filter->row_stride + tap / filter->height * filter->column_stride +
+         k * filter->depth_stride;
+}
+
+/* What takes a quantized sum to output steps. */
+static inline float lf_multiplier(const lf_filter* filter, const lf_numerics* numerics,
+                                  size_t channel) {
+  const float* scales = filter->channel_scales;
+  return numerics->input_scale * (scales ? scales[channel] : numerics->weight_scale) /
+         numerics->output_scale;
+}
+
+/* Packed tiles lie end to end, each `tile_bytes` long, in memory that starts dirty. */
+typedef struct lf_packing {
+  size_t (*tile_bytes)(size_t taps, size_t depth);
+  void (*pack_tile)(const lf_filter* filter, const lf_numerics* numerics, void* packed);
+  size_t alignment; /* of the first tile: a power of two, or 0 for 4 */
+} lf_packing;
+
+/* The windows of consecutive output pixels in one row. */
+typedef struct lf_indirection {
+  const void* const* pointers; /* tap t of pixel p is pointers[p * step + t] */
+  size_t step;
+  const void* zero; /* what taps on padding point to: zeros, or the input's zero point */
+  size_t offset;    /* to add, wrapping, to every other pointer: the table outlives an input */
+} lf_indirection;
+
+/* The first input channel under a tap. */
+static inline const void* lf_tap(const lf_indirection* input, size_t pixel, size_t tap) {
+  const void* pointer = input->pointers[pixel * input->step + tap];
+  return pointer == input->zero ? pointer : (const void*)((uintptr_t)pointer + input->offset);
+}
+
+/* Serves fully_connected. `run` computes one tile: `rows` rows of `depth` inputs times one packed
+ * tile of weights, giving `columns` outputs a row. */
+typedef struct lf_gemm {
+  uint32_t struct_size;
+  size_t row_tile, column_tile; /* the most `rows` and `columns` */
+  lf_packing packing;
+  void (*run)(size_t rows, size_t columns, size_t depth, const void* input, size_t input_stride,
+              const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
+  size_t depth_tile; /* the inputs that it takes at a time, for the contract's tiles; 0 for 1 */
+} lf_gemm;
+
+/* Serves conv in NHWC, conv_hwc2chw and deconv. As lf_gemm, but a row is a pixel, and has `depth`
+ * inputs under each tap. */
+typedef struct lf_igemm {
+  uint32_t struct_size;
+  size_t row_tile, column_tile;
+  lf_packing packing;
+  void (*run)(size_t rows, size_t columns, size_t taps, size_t depth, const lf_indirection* input,
+              const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
+  size_t depth_tile;
+} lf_igemm;
+
+/* Serves depthwise_conv in NHWC. `run` computes every channel of a row of pixels, so it is given
+ * all the packed tiles. Output channel c reads input channel c, whatever the depth multiplier.
+ * It also serves pooling, with no packing. In max_pool, `zero` holds the type's lowest value; in
+ * avg_pool, `weights` is one float, which takes a window's sum to output steps. */
+typedef struct lf_depthwise {
+  uint32_t struct_size;
+  size_t channel_tile;
+  lf_packing packing;
+  void (*run)(size_t pixels, size_t channels, size_t taps, const lf_indirection* input,
+              const void* weights, void* output, size_t output_stride, void* accumulators,
+              const lf_numerics* numerics);
+  /* For a window of more than `pass_taps` taps, `accumulators` is the plan's scratch, of
+   * `accumulator_bytes` for each channel of each whole tile. */
+  size_t pass_taps, accumulator_bytes;
+} lf_depthwise;
 
 /* ---- Kernels and plug-ins ---- */
 
@@ -219,6 +324,14 @@ struct lf_host {
   void (*record)(const lf_host* host, lf_section section, const char* line);
   /* A `void*` expression for a pointer into a tensor, channel scales or scratch; otherwise null. */
   const char* (*name_pointer)(const lf_host* host, const void* pointer);
+  /* As add_kernel, for a `kernel` with no context and no functions: a driver supplies them. Unless
+   * the contract has tiles, they are the microkernel's, each of which is at most 64. */
+  void (*add_gemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                   const lf_gemm* gemm);
+  void (*add_igemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                    const lf_igemm* igemm);
+  void (*add_depthwise)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                        const lf_depthwise* depthwise);
 };
 
 static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contract contract) {
@@ -226,6 +339,20 @@ static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contr
   contract.struct_size = sizeof contract;
   host->add_kernel(host, &kernel, &contract);
 }
+
+/* Defines lf_add_gemm(host, kernel, contract, gemm), and its like. */
+#define LF_DEFINE_ADD(kind)                                                                     \
+  static inline void lf_add_##kind(const lf_host* host, lf_kernel kernel, lf_contract contract, \
+                                   lf_##kind microkernel) {                                     \
+    kernel.struct_size = sizeof kernel;                                                         \
+    contract.struct_size = sizeof contract;                                                     \
+    microkernel.struct_size = sizeof microkernel;                                               \
+    host->add_##kind(host, &kernel, &contract, &microkernel);                                   \
+  }
+LF_DEFINE_ADD(gemm)
+LF_DEFINE_ADD(igemm)
+LF_DEFINE_ADD(depthwise)
+#undef LF_DEFINE_ADD
 
 #ifdef __cplusplus
 }
@@ -236,7 +363,9 @@ static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contr
 
 /* Defines a plug-in's entry point:  LF_PLUGIN(host) { lf_add_kernel(host, ...); } */
 #define LF_PLUGIN(host)                                                    \
+  LF_EXPORT uint32_t lanefuzz_abi_version(void);                           \
+  LF_EXPORT void lanefuzz_plugin(const lf_host*);                          \
   LF_EXPORT uint32_t lanefuzz_abi_version(void) { return LF_ABI_VERSION; } \
-  LF_EXPORT void lanefuzz_plugin(const lf_host*(host))
+  LF_EXPORT void lanefuzz_plugin(const lf_host* host) /* NOLINT(bugprone-macro-parentheses) */
 
 #endif /* LANEFUZZ_KERNELS_API_LANEFUZZ_H_ */

@@ -1,6 +1,4 @@
 // Names every built-in microkernel, gives it its driver and states its contract.
-#include <cstdio>
-
 #include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/tables.h"
 #include "kernels/drivers/drivers.h"
@@ -10,14 +8,7 @@
 namespace lanefuzz::builtin {
 namespace {
 
-// snprintf rather than std::string, which MSan cannot see into.
-struct Text {
-  template <typename... Args>
-  explicit Text(const char* format, Args... args) {
-    std::snprintf(chars, sizeof chars, format, args...);
-  }
-  char chars[96];
-};
+using drivers::Text;
 
 template <typename Microkernel>
 using Driver = void (*)(const Microkernel*, lf_kernel*);
@@ -30,26 +21,26 @@ class Registrar {
   void FullyConnected(Table<lf_gemm> table) const {
     for (const auto& entry : table) {
       const lf_gemm& m = entry.microkernel;
-      Add("fully_connected", entry, lf_drive_gemm, Text("%zux%zu", m.row_tile, m.column_tile),
-          Text("rows=%zu output.c=%zu input.c=%zu", m.row_tile, m.column_tile, m.depth_tile), kSum);
+      Add("fully_connected", entry, drivers::DriveGemm, Text("%zux%zu", m.row_tile, m.column_tile),
+          drivers::Tiles(m), kSum);
     }
   }
 
   void ConvHwc2Chw(Table<lf_igemm> table) const {
-    Igemm("conv_hwc2chw", table, lf_drive_igemm, kSum);
+    Igemm("conv_hwc2chw", table, drivers::DriveIgemm, kSum);
   }
 
   void ConvAndDeconv(Table<lf_igemm> table) const {
     lf_contract contract = kSum;
     contract.domain = "layout == nhwc";
-    Igemm("conv", table, lf_drive_igemm, contract);
-    Igemm("deconv", table, lf_drive_deconv, kSum);
+    Igemm("conv", table, drivers::DriveIgemm, contract);
+    Igemm("deconv", table, drivers::DriveDeconv, kSum);
   }
 
   void Depthwise(Table<lf_depthwise> nhwc, Table<drivers::PlanarMicrokernel> nchw) const {
     lf_contract contract = kSum;
     contract.domain = "layout == nhwc";
-    Channelwise("depthwise_conv", nhwc, lf_drive_depthwise, contract);
+    Channelwise("depthwise_conv", nhwc, drivers::DriveDepthwise, contract);
     contract.domain = "layout == nchw";
     for (const auto& entry : nchw) {
       const drivers::PlanarMicrokernel& m = entry.microkernel;
@@ -59,12 +50,12 @@ class Registrar {
   }
 
   void MaxPool(Table<lf_depthwise> table) const {
-    Channelwise("max_pool", table, lf_drive_max_pool,
+    Channelwise("max_pool", table, drivers::DriveMaxPool,
                 {.nan = LF_NAN_IGNORE, .empty_window = LF_EMPTY_IDENTITY});
   }
 
   void AvgPool(Table<lf_depthwise> table) const {
-    Channelwise("avg_pool", table, lf_drive_avg_pool,
+    Channelwise("avg_pool", table, drivers::DriveAvgPool,
                 {.nan = LF_NAN_PROPAGATE, .empty_window = LF_EMPTY_IDENTITY});
   }
 
@@ -84,8 +75,8 @@ class Registrar {
              const lf_contract& contract) const {
     for (const auto& entry : table) {
       const lf_igemm& m = entry.microkernel;
-      Add(op, entry, drive, Text("%zux%zu", m.row_tile, m.column_tile),
-          Text("output.w=%zu output.c=%zu", m.row_tile, m.column_tile), contract);
+      Add(op, entry, drive, Text("%zux%zu", m.row_tile, m.column_tile), drivers::Tiles(m),
+          contract);
     }
   }
 
@@ -93,8 +84,7 @@ class Registrar {
                    const lf_contract& contract) const {
     for (const auto& entry : table) {
       const lf_depthwise& m = entry.microkernel;
-      Add(op, entry, drive, Text("c%zu", m.channel_tile),
-          Text("output.c=%zu window=%zu", m.channel_tile, m.pass_taps), contract);
+      Add(op, entry, drive, Text("c%zu", m.channel_tile), drivers::Tiles(m), contract);
     }
   }
 

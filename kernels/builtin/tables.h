@@ -6,7 +6,6 @@
 #include <initializer_list>
 
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 #include "kernels/drivers/elementwise.h"
 #include "kernels/drivers/planar.h"
 

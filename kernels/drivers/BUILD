@@ -24,6 +24,7 @@ cc_library(
     visibility = [
         "//fuzz:__subpackages__",
         "//kernels:__subpackages__",
+        "//testers/check:__pkg__",
         "//tools:__subpackages__",
     ],
     deps = ["//kernels/api"],

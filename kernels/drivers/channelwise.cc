@@ -18,7 +18,7 @@ class ChannelwiseDriver {
     if (multiplier_ > 1) {
       const lf_tensor& input = *call.input;
       const size_t bytes = input.shape[kY] * input.shape[kX] * channels_ * ElementBytes(input);
-      expanded_.Resize(call.host, "expanded input", bytes + microkernel_.input_slack,
+      expanded_.Resize(call.host, "expanded input", bytes + call.contract->input_slack,
                        ElementBytes(input));
     }
   }
@@ -52,7 +52,7 @@ class ChannelwiseDriver {
         numerics_(Numerics(call)),
         multiplier_(call.params->depth_multiplier),
         channels_(call.input->shape[kChannel] * multiplier_),
-        indirection_(call, channels_, padding, microkernel.input_slack) {
+        indirection_(call, channels_, padding) {
     if (call.weights != nullptr) {
       weights_ = PackedWeights(call, numerics_, microkernel.packing, microkernel.channel_tile);
     }
@@ -147,16 +147,22 @@ class AvgPoolDriver : public DepthwiseDriver {
 };
 
 }  // namespace
+
+void DriveDepthwise(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  Drive<DepthwiseDriver>(microkernel, kernel);
+}
+
+void DriveMaxPool(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  Drive<MaxPoolDriver>(microkernel, kernel);
+}
+
+void DriveAvgPool(const lf_depthwise* microkernel, lf_kernel* kernel) {
+  Drive<AvgPoolDriver>(microkernel, kernel);
+}
+
+Text Tiles(const lf_depthwise& depthwise) {
+  return Text(depthwise.pass_taps != 0 ? "output.c=%zu window=%zu" : "output.c=%zu",
+              depthwise.channel_tile, depthwise.pass_taps);
+}
+
 }  // namespace lanefuzz::drivers
-
-void lf_drive_depthwise(const lf_depthwise* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::DepthwiseDriver>(microkernel, kernel);
-}
-
-void lf_drive_max_pool(const lf_depthwise* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::MaxPoolDriver>(microkernel, kernel);
-}
-
-void lf_drive_avg_pool(const lf_depthwise* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::AvgPoolDriver>(microkernel, kernel);
-}

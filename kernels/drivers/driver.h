@@ -6,7 +6,6 @@
 #include <new>
 
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 
 namespace lanefuzz::drivers {
 

@@ -1,39 +1,47 @@
-/* Drivers tile an operator over a microkernel. Each function here fills in the context and the
- * functions of `kernel`, and leaves its name, operator, type and ISA to the caller. The
- * microkernel's descriptor is not copied: it must live as long as the kernel does. */
+// Drivers tile an operator over a microkernel. Each Drive function fills in the context and the
+// functions of `kernel`, and leaves its name, operator, type and ISA to the caller. The
+// microkernel's descriptor is not copied: it must live as long as the kernel does.
+//
+// The host holds the drivers for users' microkernels. The built-in kernels link a copy of their
+// own, so that the same code is also fuzzed under the sanitizers.
 #ifndef LANEFUZZ_KERNELS_DRIVERS_DRIVERS_H_
 #define LANEFUZZ_KERNELS_DRIVERS_DRIVERS_H_
 
+#include <cstdio>
+
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+namespace lanefuzz::drivers {
 
-/* fully_connected. */
-void lf_drive_gemm(const lf_gemm* microkernel, lf_kernel* kernel);
+// fully_connected.
+void DriveGemm(const lf_gemm* microkernel, lf_kernel* kernel);
 
-/* A convolution of an NHWC input, with groups and dilation, into an output of either layout. It
- * writes the rows from `row_begin` to `row_end`. */
-void lf_drive_igemm(const lf_igemm* microkernel, lf_kernel* kernel);
+// A convolution of an NHWC input, with groups and dilation, into an output of either layout. It
+// writes the rows from `row_begin` to `row_end`.
+void DriveIgemm(const lf_igemm* microkernel, lf_kernel* kernel);
 
-/* deconv. Taps that meet no input point to the zero buffer. */
-void lf_drive_deconv(const lf_igemm* microkernel, lf_kernel* kernel);
+// Taps that meet no input point to the zero buffer.
+void DriveDeconv(const lf_igemm* microkernel, lf_kernel* kernel);
 
-/* depthwise_conv in NHWC. */
-void lf_drive_depthwise(const lf_depthwise* microkernel, lf_kernel* kernel);
+// These take NHWC. Each call of an avg_pool microkernel has pixels with the same divisor.
+void DriveDepthwise(const lf_depthwise* microkernel, lf_kernel* kernel);
+void DriveMaxPool(const lf_depthwise* microkernel, lf_kernel* kernel);
+void DriveAvgPool(const lf_depthwise* microkernel, lf_kernel* kernel);
 
-/* max_pool: a depthwise microkernel with no weights, whose padding holds the type's lowest value.
- */
-void lf_drive_max_pool(const lf_depthwise* microkernel, lf_kernel* kernel);
+// snprintf rather than std::string, which MSan cannot see into.
+struct Text {
+  template <typename... Args>
+  explicit Text(const char* format, Args... args) {
+    std::snprintf(chars, sizeof chars, format, args...);
+  }
+  char chars[96];
+};
 
-/* avg_pool: a depthwise microkernel whose `weights` is one float, which takes the sum of a window
- * to output steps. Each call has pixels with the same divisor. */
-void lf_drive_avg_pool(const lf_depthwise* microkernel, lf_kernel* kernel);
+// A microkernel's tiles, as a contract states them.
+Text Tiles(const lf_gemm& gemm);
+Text Tiles(const lf_igemm& igemm);
+Text Tiles(const lf_depthwise& depthwise);
 
-#ifdef __cplusplus
-}
-#endif
+}  // namespace lanefuzz::drivers
 
-#endif /* LANEFUZZ_KERNELS_DRIVERS_DRIVERS_H_ */
+#endif  // LANEFUZZ_KERNELS_DRIVERS_DRIVERS_H_

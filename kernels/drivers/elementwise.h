@@ -5,7 +5,6 @@
 #include <cstddef>
 
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 
 namespace lanefuzz::drivers {
 

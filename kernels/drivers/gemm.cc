@@ -74,8 +74,14 @@ class GemmDriver {
 };
 
 }  // namespace
-}  // namespace lanefuzz::drivers
 
-void lf_drive_gemm(const lf_gemm* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::GemmDriver>(microkernel, kernel);
+void DriveGemm(const lf_gemm* microkernel, lf_kernel* kernel) {
+  Drive<GemmDriver>(microkernel, kernel);
 }
+
+Text Tiles(const lf_gemm& gemm) {
+  return Text(gemm.depth_tile != 0 ? "rows=%zu output.c=%zu input.c=%zu" : "rows=%zu output.c=%zu",
+              gemm.row_tile, gemm.column_tile, gemm.depth_tile);
+}
+
+}  // namespace lanefuzz::drivers

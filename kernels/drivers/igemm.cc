@@ -20,13 +20,14 @@ class IgemmDriver {
         element_(ElementBytes(*call.output)),
         block_(kBlockTiles * igemm.row_tile),
         weights_(call, numerics_, igemm.packing, igemm.column_tile, groups_),
-        indirection_(call, depth_, numerics_.input_zero_point, igemm.input_slack, direction) {}
+        indirection_(call, depth_, numerics_.input_zero_point, direction) {}
 
   void Plan(const lf_call& call, lf_plan& plan) const {
     PlanWindowOutput(call, groups_ * columns_, plan, direction_);
     if (IsPlanar(*call.output)) {
       plan.scratch_bytes =
-          Min(block_, plan.output_shape[kX]) * Min(igemm_.column_tile, columns_) * element_;
+          Min(block_, plan.output_shape[kX]) * Min(igemm_.column_tile, columns_) * element_ +
+          call.contract->output_slack;
       plan.alignment = element_;
     }
   }
@@ -102,12 +103,19 @@ struct DeconvDriver : IgemmDriver {
 };
 
 }  // namespace
+
+void DriveIgemm(const lf_igemm* microkernel, lf_kernel* kernel) {
+  Drive<IgemmDriver>(microkernel, kernel);
+}
+
+void DriveDeconv(const lf_igemm* microkernel, lf_kernel* kernel) {
+  Drive<DeconvDriver>(microkernel, kernel);
+}
+
+Text Tiles(const lf_igemm& igemm) {
+  return Text(igemm.depth_tile != 0 ? "output.w=%zu output.c=%zu input_channels=%zu"
+                                    : "output.w=%zu output.c=%zu",
+              igemm.row_tile, igemm.column_tile, igemm.depth_tile);
+}
+
 }  // namespace lanefuzz::drivers
-
-void lf_drive_igemm(const lf_igemm* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::IgemmDriver>(microkernel, kernel);
-}
-
-void lf_drive_deconv(const lf_igemm* microkernel, lf_kernel* kernel) {
-  lanefuzz::drivers::Drive<lanefuzz::drivers::DeconvDriver>(microkernel, kernel);
-}

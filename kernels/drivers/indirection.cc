@@ -2,11 +2,12 @@
 
 namespace lanefuzz::drivers {
 
-Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack,
+Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding,
                          Direction direction)
     : direction_(direction) {
   const size_t element = ElementBytes(*call.input);
-  zero_ = call.host->allocate(call.host, "zero buffer", channels * element + slack, element);
+  zero_ = call.host->allocate(call.host, "zero buffer",
+                              channels * element + call.contract->input_slack, element);
   CopyStrided(element, channels, &padding, 0, zero_, element);
 }
 

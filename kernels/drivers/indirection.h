@@ -13,7 +13,7 @@ namespace lanefuzz::drivers {
 class Indirection {
  public:
   // The zero buffer holds `channels` input elements whose bits are the low ones of `padding`.
-  Indirection(const lf_call& call, size_t channels, uint32_t padding, size_t slack,
+  Indirection(const lf_call& call, size_t channels, uint32_t padding,
               Direction direction = Direction::kGather);
 
   // Makes the table fit the call's windows over NHWC images with these strides, such as `image`.

@@ -10,7 +10,6 @@
 #include <cstddef>
 
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 
 namespace lanefuzz::drivers {
 

@@ -45,7 +45,8 @@ PackedWeights::PackedWeights(const lf_call& call, const lf_numerics& numerics,
   const size_t group_channels = filter.channels / groups;
   tile_bytes_ = packing.tile_bytes(filter.taps, filter.depth);
   data_ = static_cast<std::byte*>(call.host->allocate(
-      call.host, "packed weights", groups * DivideUp(group_channels, tile) * tile_bytes_,
+      call.host, "packed weights",
+      groups * DivideUp(group_channels, tile) * tile_bytes_ + call.contract->weight_slack,
       packing.alignment != 0 ? packing.alignment : 4));
 
   std::byte* packed = data_;

@@ -4,7 +4,6 @@
 #include <cstddef>
 
 #include "kernels/api/lanefuzz.h"
-#include "kernels/api/microkernel.h"
 
 namespace lanefuzz::drivers {
 

@@ -5,6 +5,7 @@ folder_library(
     name = "check",
     linkopts = ["-ldl"],
     deps = [
+        "//kernels/drivers",
         "//testers/case",
         "//testers/operators",
         "//testers/text",

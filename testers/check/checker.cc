@@ -118,7 +118,8 @@ lf_call Checker::Call(size_t setup) const {
           tensors_[kWeights].view(),
           tensors_[kBias].view(),
           tensors_[kOutput].view(),
-          scratch_ != nullptr ? scratch_->data : nullptr};
+          scratch_ != nullptr ? scratch_->data : nullptr,
+          &kernel_->declared.contract};
 }
 
 std::span<const std::byte> Checker::Packed(Role role, size_t setup) const {

@@ -6,10 +6,14 @@
 #include <bit>
 #include <cfenv>
 #include <cstring>
+#include <deque>
 
 #include "testers/check/arena.h"
 #include "testers/check/cpu.h"
+#include "testers/check/microkernel.h"
 #include "testers/check/poison.h"
+#include "testers/check/shared_object.h"
+#include "testers/text/words.h"
 
 namespace lanefuzz {
 namespace {
@@ -19,6 +23,7 @@ namespace {
 struct Registration {
   Plugin plugin;
   std::vector<std::pair<KernelDeclaration, lf_kernel>> kernels;
+  std::string error;
 };
 Registration* registration = nullptr;
 
@@ -45,6 +50,19 @@ void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract*
   registration->kernels.emplace_back(std::move(declaration), kernel);
 }
 
+template <typename Microkernel>
+void AddMicrokernel(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                    const Microkernel* given) {
+  AddKernel(host, kernel, contract);
+  auto& [declaration, functions] = registration->kernels.back();
+  static auto& kept = *new std::deque<Microkernel>;  // drivers refer to them
+  try {
+    AttachDriver(kept.emplace_back(Widen(given)), declaration, functions);
+  } catch (const BadInput& error) {
+    registration->error = fmt::format("kernel {}: {}", Quoted(declaration.name), error.what());
+  }
+}
+
 void* Allocate(const lf_host*, const char* name, size_t bytes, size_t alignment) {
   Arena& arena = Arena::Get();
   Buffer& buffer = arena.Allocate({name != nullptr ? name : "an allocation", bytes,
@@ -69,6 +87,9 @@ lf_host host = {
     .release = Release,
     .set_implementation = [](const lf_host*,
                              const char* name) { CurrentImplementation() = Text(name); },
+    .add_gemm = AddMicrokernel<lf_gemm>,
+    .add_igemm = AddMicrokernel<lf_igemm>,
+    .add_depthwise = AddMicrokernel<lf_depthwise>,
 };
 
 }  // namespace
@@ -94,7 +115,10 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
   entry(&host);
   registration = nullptr;
 
+  if (!declared.error.empty()) throw BadInput("{}", declared.error);
   Plugin& plugin = declared.plugin;
+  if (variant.empty() && plugin.variants.empty() && declared.kernels.empty())
+    throw BadInput("the plug-in has no kernels: add one in LF_PLUGIN");
   for (auto& [declaration, functions] : declared.kernels) {
     const std::string name = declaration.name;
     if (functions.run == nullptr) throw BadInput("kernel {} has no run function", Quoted(name));
@@ -102,7 +126,7 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
                     [&](const Kernel& k) { return k.name() == name; })) {
       throw BadInput("two kernels are named {}", Quoted(name));
     }
-    declaration.missing_cpu = MissingCpuFeatures(declaration.cpu);
+    declaration.missing_cpu = MissingCpuFeatures(Lowercase(declaration.cpu));
     Kernel& kernel = plugin.kernels.emplace_back(std::move(declaration));
     kernel.functions = functions;
     kernel.variant = variant;
@@ -111,12 +135,11 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
 }
 
 Plugin LoadPlugin(const std::string& path, const std::string& variant) {
-  // A library built with -ffast-math turns denormals off as it loads, for the reference too.
-  std::fenv_t environment;
-  std::fegetenv(&environment);
+  RequireLoadable(path);
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  std::fesetenv(&environment);
-  if (library == nullptr) throw BadInput("cannot load the plug-in: {}", dlerror());
+  // A library built with -ffast-math turns denormals off as it loads, for the reference too.
+  std::fesetenv(FE_DFL_ENV);
+  if (library == nullptr) throw LoaderError(dlerror());
   const auto version = reinterpret_cast<uint32_t (*)()>(dlsym(library, "lanefuzz_abi_version"));
   const auto entry = reinterpret_cast<PluginEntry>(dlsym(library, "lanefuzz_plugin"));
   if (version == nullptr || entry == nullptr)

@@ -2,7 +2,7 @@
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_DEPTHWISE_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_DEPTHWISE_H_
 
-#include "kernels/api/microkernel.h"
+#include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/loops/basics.h"
 #include "kernels/builtin/loops/channelwise.h"
 #include "kernels/builtin/loops/packing.h"

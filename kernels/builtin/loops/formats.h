@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_FORMATS_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_FORMATS_H_
 
-#include "kernels/api/microkernel.h"
+#include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/loops/basics.h"
 
 namespace lanefuzz::builtin {

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "kernels/api/microkernel.h"
+#include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/loops/basics.h"
 #include "kernels/builtin/loops/packing.h"
 
@@ -136,8 +136,10 @@ class GemmTile {
   int32_t weight_zero_point_;
 
  public:
-  static constexpr lf_gemm kDirect = {kRows, kColumns, Layout::kPacking, Direct, kDepth};
-  static constexpr lf_igemm kIndirect = {kRows, kColumns, Layout::kPacking, Indirect};
+  static constexpr lf_gemm kDirect = {sizeof(lf_gemm),  kRows,  kColumns,
+                                      Layout::kPacking, Direct, kDepth};
+  static constexpr lf_igemm kIndirect = {sizeof(lf_igemm), kRows, kColumns, Layout::kPacking,
+                                         Indirect};
 };
 
 template <typename Format, size_t kRows, size_t kVectors>

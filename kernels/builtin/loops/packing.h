@@ -8,7 +8,7 @@
 
 #include <type_traits>
 
-#include "kernels/api/microkernel.h"
+#include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/loops/basics.h"
 
 namespace lanefuzz::builtin {

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_SOFTMAX_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_SOFTMAX_H_
 
-#include "kernels/api/microkernel.h"
+#include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/loops/basics.h"
 #include "kernels/builtin/loops/formats.h"
 #include "kernels/drivers/elementwise.h"

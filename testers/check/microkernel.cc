@@ -1,0 +1,89 @@
+#include "testers/check/microkernel.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <map>
+
+#include "kernels/drivers/drivers.h"
+#include "testers/operators/registry.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+// By the operator that each serves.
+template <typename Microkernel>
+using Drivers = std::map<std::string_view, void (*)(const Microkernel*, lf_kernel*)>;
+
+void RequireWithin(std::string_view member, size_t value, size_t least) {
+  if (value < least || value > kMaxTileSize)
+    throw BadInput("its {} is {}, and must be from {} to {}", member, value, least, kMaxTileSize);
+}
+
+void RequirePacking(const lf_packing& packing) {
+  if (packing.tile_bytes == nullptr || packing.pack_tile == nullptr)
+    throw BadInput("its packing needs both tile_bytes and pack_tile");
+  if (packing.alignment > 4096 || std::popcount(packing.alignment) > 1)
+    throw BadInput("its packing's alignment is {}, not a power of two up to 4096",
+                   packing.alignment);
+}
+
+void RequireMatrixTiles(const auto& gemm) {
+  RequireWithin("row_tile", gemm.row_tile, 1);
+  RequireWithin("column_tile", gemm.column_tile, 1);
+  RequireWithin("depth_tile", gemm.depth_tile, 0);
+}
+
+template <typename Microkernel>
+void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
+            KernelDeclaration& declaration, lf_kernel& functions) {
+  const Operator& op = FindOperator(declaration.op);
+  if (!drivers.contains(op.name)) {
+    std::vector<std::string_view> served;
+    for (const auto& entry : drivers) served.push_back(entry.first);
+    throw BadInput("this kind of microkernel serves {}, not {}", fmt::join(served, ", "), op.name);
+  }
+  if (functions.context != nullptr || functions.create != nullptr || functions.plan != nullptr ||
+      functions.run != nullptr || functions.destroy != nullptr) {
+    throw BadInput("a microkernel's lf_kernel has no context and no functions of its own");
+  }
+  if (microkernel.run == nullptr) throw BadInput("its microkernel has no run function");
+  if (op.FindField("weight_data") != nullptr) RequirePacking(microkernel.packing);
+
+  drivers.at(op.name)(&microkernel, &functions);
+  if (declaration.tiles.empty()) declaration.tiles = drivers::Tiles(microkernel).chars;
+  if (op.FindField("layout") != nullptr)
+    declaration.domain +=
+        Trimmed(declaration.domain).empty() ? "layout == nhwc" : " and layout == nhwc";
+}
+
+}  // namespace
+
+void AttachDriver(const lf_gemm& gemm, KernelDeclaration& declaration, lf_kernel& functions) {
+  RequireMatrixTiles(gemm);
+  Attach(gemm, {{"fully_connected", drivers::DriveGemm}}, declaration, functions);
+}
+
+void AttachDriver(const lf_igemm& igemm, KernelDeclaration& declaration, lf_kernel& functions) {
+  RequireMatrixTiles(igemm);
+  Attach(igemm,
+         {{"conv", drivers::DriveIgemm},
+          {"conv_hwc2chw", drivers::DriveIgemm},
+          {"deconv", drivers::DriveDeconv}},
+         declaration, functions);
+}
+
+void AttachDriver(const lf_depthwise& depthwise, KernelDeclaration& declaration,
+                  lf_kernel& functions) {
+  RequireWithin("channel_tile", depthwise.channel_tile, 1);
+  RequireWithin("pass_taps", depthwise.pass_taps, 0);
+  RequireWithin("accumulator_bytes", depthwise.accumulator_bytes, 0);
+  Attach(depthwise,
+         {{"depthwise_conv", drivers::DriveDepthwise},
+          {"max_pool", drivers::DriveMaxPool},
+          {"avg_pool", drivers::DriveAvgPool}},
+         declaration, functions);
+}
+
+}  // namespace lanefuzz

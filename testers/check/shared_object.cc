@@ -1,0 +1,141 @@
+#include "testers/check/shared_object.h"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr std::string_view kFlags =
+    "Build it with any compiler and no instrumentation, or with clang and these flags:\n"
+    "  --engine libfuzzer  -fsanitize-coverage=inline-8bit-counters,pc-table\n"
+    "  --engine afl        -fsanitize-coverage=trace-pc-guard\n"
+    "With clang, -fsanitize=address,undefined may be added.";
+
+struct Instrumentation {
+  const char* marker;  // a glob for a dynamic symbol or a needed library
+  std::string_view name;
+  std::string_view engine;  // that it feeds; empty if no worker can load it
+};
+
+constexpr Instrumentation kInstrumentations[] = {
+    {"libasan.so*", "GCC's AddressSanitizer"},
+    {"libubsan.so*", "GCC's UndefinedBehaviorSanitizer"},
+    {"liblsan.so*", "GCC's LeakSanitizer"},
+    {"libclang_rt.*", "a shared sanitizer runtime"},
+    {"__msan_init", "MemorySanitizer"},
+    {"__tsan_init", "ThreadSanitizer"},
+    {"__hwasan_init", "HWAddressSanitizer"},
+    {"__dfsan_*", "DataFlowSanitizer"},
+    {"__gcov_*", "gcov's coverage"},
+    {"__sanitizer_cov_trace_pc", "trace-pc coverage"},
+    {"__sanitizer_cov_bool_flag_init", "inline-bool-flag coverage"},
+    {"__afl_*", "the coverage of AFL++'s own compilers"},
+    {"__sanitizer_cov_8bit_counters_init", "libFuzzer's edge coverage", "libfuzzer"},
+    {"__sanitizer_cov_trace_pc_guard_init", "AFL++'s edge coverage", "afl"},
+};
+
+#if defined(__x86_64__)
+constexpr int kMachine = EM_X86_64;
+#else
+constexpr int kMachine = EM_AARCH64;
+#endif
+
+class SharedObject {
+ public:
+  explicit SharedObject(const std::string& path) : path_(path), file_(path, std::ios::binary) {
+    std::error_code error;
+    size_ = std::filesystem::file_size(path, error);
+    if (error || !file_) throw BadInput("cannot read the plug-in {}", path);
+    if (size_ >= sizeof header_) header_ = Read<Elf64_Ehdr>(0);
+    if (std::memcmp(header_.e_ident, ELFMAG, SELFMAG) != 0 ||
+        header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_type != ET_DYN) {
+      throw BadInput("{} is not a 64-bit shared object: build it with -shared -fPIC", path);
+    }
+  }
+
+  int machine() const { return header_.e_machine; }
+
+  std::vector<Instrumentation> Instrumentations() {
+    const std::string table = DynamicStrings();
+    const std::vector<std::string_view> names = Split(table, '\0');
+    std::vector<Instrumentation> found;
+    for (const Instrumentation& kind : kInstrumentations) {
+      const auto marks = [&](std::string_view name) {
+        return MatchesGlob(kind.marker, std::string(name));
+      };
+      if (std::any_of(names.begin(), names.end(), marks)) found.push_back(kind);
+    }
+    return found;
+  }
+
+ private:
+  std::string Bytes(uint64_t offset, uint64_t count) {
+    if (offset > size_ || count > size_ - offset) throw BadInput("{} is cut short", path_);
+    std::string bytes(count, '\0');
+    file_.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+    return bytes;
+  }
+
+  template <typename T>
+  T Read(uint64_t offset) {
+    T value;
+    std::memcpy(&value, Bytes(offset, sizeof value).data(), sizeof value);
+    return value;
+  }
+
+  Elf64_Shdr Section(size_t index) {
+    return Read<Elf64_Shdr>(header_.e_shoff + index * sizeof(Elf64_Shdr));
+  }
+
+  // The names of its dynamic symbols and of the libraries that it needs.
+  std::string DynamicStrings() {
+    for (size_t i = 0; i < header_.e_shnum; ++i) {
+      if (Section(i).sh_type != SHT_DYNSYM) continue;
+      const Elf64_Shdr strings = Section(Section(i).sh_link);
+      return Bytes(strings.sh_offset, strings.sh_size);
+    }
+    return "";
+  }
+
+  const std::string& path_;
+  std::ifstream file_;
+  uint64_t size_;
+  Elf64_Ehdr header_{};
+};
+
+}  // namespace
+
+void RequireLoadable(const std::string& path) {
+  SharedObject object(path);
+  if (object.machine() != kMachine) throw BadInput("{} was built for another kind of CPU", path);
+  for (const Instrumentation& kind : object.Instrumentations()) {
+    if (kind.engine.empty())
+      throw BadInput("{} was built with {}, which lanefuzz cannot load.\n{}", path, kind.name,
+                     kFlags);
+  }
+}
+
+void RequireSuitsEngine(const std::string& path, std::string_view engine) {
+  for (const Instrumentation& kind : SharedObject(path).Instrumentations()) {
+    if (kind.engine != engine) {
+      throw BadInput("{} was built with {}, which --engine {} cannot use.\n{}", path, kind.name,
+                     engine, kFlags);
+    }
+  }
+}
+
+// Instrumentation in a library that the plug-in needs shows only as a missing symbol.
+BadInput LoaderError(std::string_view message) {
+  const bool lacks_runtime = MatchesGlob("*undefined symbol: __*san*", std::string(message));
+  return BadInput("cannot load the plug-in: {}{}{}", message, lacks_runtime ? "\n" : "",
+                  lacks_runtime ? kFlags : "");
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,21 @@
+// Looks at a plug-in's file before it is loaded: the wrong instrumentation would end the process,
+// or the engine, with no word of what to do.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "testers/case/bad_input.h"
+
+namespace lanefuzz {
+
+// Throws BadInput unless this process can load the file, whichever engine it was built for.
+void RequireLoadable(const std::string& path);
+
+// Throws BadInput if the file has the edge coverage of an engine other than `engine`.
+void RequireSuitsEngine(const std::string& path, std::string_view engine);
+
+// The error for what `dlerror` said.
+BadInput LoaderError(std::string_view message);
+
+}  // namespace lanefuzz
