@@ -1,5 +1,8 @@
 // The entry points that AFL++'s persistent driver calls.
 
+#include <dlfcn.h>
+
+#include <cstdlib>
 #include <iterator>
 
 #include "fuzz/entry.h"
@@ -15,9 +18,11 @@ namespace {
 // Features pose as edges, and so get a part of AFL++'s map that no edge has.
 uint32_t guards[lanefuzz::kFeatureCounters];
 
-// As early as the compiler registers real ones, before the map is sized.
+// As early as the compiler registers real ones, before the map is sized. A plug-in's edges must be
+// there by then too, and AFL_PRELOAD would split its path at a space.
 __attribute__((constructor(2))) void RegisterGuards() {
   __sanitizer_cov_trace_pc_guard_init(guards, std::end(guards));
+  if (const char* plugin = std::getenv("LANEFUZZ_PRELOAD")) dlopen(plugin, RTLD_NOW);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ void EngineRun::Fuzz(const fs::path& corpus, const fs::path& work, uint32_t seed
                     "-G", std::to_string(kMaxInputBytes), "--", engine_.target},
       // An instrumented plug-in must be there before AFL++ sizes its map. We do not rely on its
       // seeing crashes, so the machine's settings for them do not matter.
-      .environment = {"AFL_PRELOAD=" + std::string(board_->plugin.view()), "AFL_NO_UI=1",
+      .environment = {"LANEFUZZ_PRELOAD=" + std::string(board_->plugin.view()), "AFL_NO_UI=1",
                       "AFL_QUIET=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
                       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FAST_CAL=1",
                       "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0",
