@@ -44,3 +44,8 @@ build() {
   (cd "$root" && bazel build --ui_event_filters=-info,-warning --show_result=0 \
     --show_progress_rate_limit=5 "$@" >&2) || die "the build failed"
 }
+
+# Prints the checkout's commit, with -dirty if files have changed since.
+commit() {
+  git -C "$root" describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null || echo unknown
+}

@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include "testers/case/operator.h"
 #include "testers/text/case_line.h"
@@ -109,9 +110,12 @@ std::string TestSource(const Regression& regression) {
     source += "    },\n";
   }
   source += "};\n";
+  std::set<std::string> names;
   for (const std::string& kernel : regression.kernels) {
+    std::string name = CamelCase(kernel);
+    while (!names.insert(name).second) name += "Too";  // kernels may differ in punctuation alone
     source += fmt::format("\nTEST({}Regression, On{}) {{\n  {}({}, \"{}\", kSetups);\n}}\n",
-                          CamelCase(c.op->name), CamelCase(kernel),
+                          CamelCase(c.op->name), name,
                           regression.known_bug ? "ExpectKnownBug" : "ExpectPass",
                           StringLiteral(kernel), c.op->name);
   }

@@ -13,6 +13,7 @@ cc_binary(
     copts = ["-O0"],
     visibility = ["//visibility:public"],
     deps = [
+        "//kernels/api",
         "//testers/gtest:test_source",
         "//testers/reproducer",
         "//third_party:cli11",

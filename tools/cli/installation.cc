@@ -1,30 +1,52 @@
 #include "tools/cli/installation.h"
 
+#include <fmt/core.h>
+
+#include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
+
+#include "kernels/api/lanefuzz.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
 namespace {
 
-// tools/lanefuzz sets these.
-std::string Variable(const char* name) {
+std::string Variable(const char* name, const std::string& otherwise) {
   const char* value = std::getenv(name);
-  if (value == nullptr)
-    throw std::runtime_error(std::string(name) + " is not set; run tools/lanefuzz");
-  return value;
+  return value != nullptr ? value : otherwise;
+}
+
+// The program is bin/lanefuzz. The kernel's link to it has every symlink resolved.
+fs::path InPackage(const char* path) {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / path;
 }
 
 }  // namespace
 
+bool IsPackaged() { return std::getenv("LANEFUZZ_CORPUS") == nullptr; }
+
 fs::path BuiltFile(const std::string& path) {
-  fs::path file = fs::absolute(Variable("LANEFUZZ_BUILT")) / path;
-  if (!fs::exists(file)) throw std::runtime_error(file.string() + " has not been built");
+  fs::path file = fs::absolute(Variable("LANEFUZZ_BUILT", InPackage("libexec/lanefuzz"))) / path;
+  if (!fs::exists(file)) {
+    throw std::runtime_error(file.string() +
+                             " is missing; run tools/lanefuzz in a checkout, or "
+                             "bin/lanefuzz in a whole package");
+  }
   return file;
 }
 
-fs::path CorpusRoot() { return Variable("LANEFUZZ_CORPUS"); }
+fs::path CorpusRoot() { return Variable("LANEFUZZ_CORPUS", InPackage("share/lanefuzz/corpus")); }
 
-std::string ProgramName() { return Variable("LANEFUZZ_PROGRAM"); }
+std::string ProgramName() { return Variable("LANEFUZZ_PROGRAM", program_invocation_name); }
+
+// The commit is not compiled in, which would make every commit a new build.
+std::string Version() {
+  std::string commit = "unknown";
+  std::ifstream(InPackage("share/lanefuzz/commit")) >> commit;
+  return fmt::format("lanefuzz commit {}, plug-in ABI version {}, built with {}",
+                     Variable("LANEFUZZ_COMMIT", commit), LF_ABI_VERSION, __VERSION__);
+}
 
 }  // namespace lanefuzz

@@ -1,4 +1,5 @@
-// Where the other parts of lanefuzz are.
+// Where the other parts of lanefuzz are: around the program itself in a package, and where the
+// variables LANEFUZZ_* say in a checkout.
 #pragma once
 
 #include <filesystem>
@@ -6,13 +7,18 @@
 
 namespace lanefuzz {
 
+bool IsPackaged();
+
 // A program or plug-in, by its path in Bazel's output. Throws std::runtime_error if it is missing.
 std::filesystem::path BuiltFile(const std::string& path);
 
-// The folder of seeds, known bugs and regression tests.
+// The folder of seeds and known bugs, and in a checkout of regression tests.
 std::filesystem::path CorpusRoot();
 
 // How the user called us, for commands that we suggest.
 std::string ProgramName();
+
+// The commit, the ABI version and the compiler.
+std::string Version();
 
 }  // namespace lanefuzz

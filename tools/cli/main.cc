@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "testers/case/bad_input.h"
+#include "tools/cli/installation.h"
 #include "tools/cli/options.h"
 
 namespace lanefuzz {
@@ -101,6 +102,7 @@ void AddCoverageOptions(CLI::App& command, Options& options) {
 int Main(int argc, char** argv) {
   CLI::App app("Fuzzes SIMD kernels for neural networks beside a naive reference.", "lanefuzz");
   app.require_subcommand(1);
+  app.set_version_flag("--version", Version);
   Options options;
   ExitCode (*chosen)(const Options&) = nullptr;
   const auto add = [&](CLI::App& parent, const char* name, const char* help,

@@ -47,22 +47,42 @@ Outcome RunOneCase(const Options& options, Subject& subject) {
 
 bool Ran(const Outcome& outcome) { return outcome.failure || !outcome.passing.kernels.empty(); }
 
+fs::path TestFolder(const Options& options) {
+  if (options.to.empty()) {
+    if (!options.plugin.empty() || IsPackaged())
+      throw BadInput("add --to DIR, the folder of your project that is to hold the test");
+    return CorpusRoot() / "regressions";
+  }
+  for (fs::path part = options.to; part.has_relative_path(); part = part.parent_path()) {
+    if (fs::exists(part) && !fs::is_directory(part))
+      throw BadInput("--to takes a folder, and {} is a file", part.string());
+  }
+  return options.to;
+}
+
 // The build finds the plug-in from the first word of the file's name.
-void WriteTest(const Options& options, const Regression& regression, std::string_view label) {
+void WriteTest(const Options& options, const fs::path& folder, const Regression& regression,
+               std::string_view label) {
   constexpr size_t kMostSpelled = 4096;
   if (const size_t count = CountSpelled(regression.c); count > kMostSpelled)
     throw BadInput("the case spells out {} elements, and a test may hold {}", count, kMostSpelled);
   const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
-  const std::string name = fmt::format("{}_{}_{}_{:06x}_test", options.backend,
-                                       regression.c.op->name, label, hash >> 40);
-  const fs::path file = CorpusRoot() / "regressions" / (name + ".cc");
+  const std::string name =
+      fmt::format("{}_{}_{}_{:06x}_test", options.plugin.empty() ? options.backend : "plugin",
+                  regression.c.op->name, label, hash >> 40);
+  const fs::path file = folder / (name + ".cc");
   const std::string source = TestSource(regression);
   if (fs::exists(file) && ReadFile(file) != source) {
     throw BadInput("{} exists and differs; remove it to have it written again", file.string());
   }
-  fs::create_directories(file.parent_path());
+  fs::create_directories(folder);
   ReplaceFile(file, source);
-  fmt::print("{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
+  if (options.to.empty())
+    return fmt::print("{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
+  fmt::print("{}{}{}{}\n",
+             Labelled("to run it", "name its folder in your build, as docs/plugins.md shows, then"),
+             Labelled("with CMake", "cmake --build build && ctest --test-dir build -R " + name),
+             Labelled("with Bazel", "bazel test //..."), file.string());
 }
 
 }  // namespace
@@ -80,9 +100,8 @@ ExitCode MinimizeCase(const Options& options) {
 }
 
 ExitCode Promote(const Options& options) {
-  if (!options.plugin.empty())
-    throw BadInput("tests under corpus/regressions run on a --backend, not on a --plugin");
-  if (options.expected && options.backend == "builtin")
+  const fs::path folder = TestFolder(options);
+  if (options.expected && options.plugin.empty() && options.backend == "builtin")
     throw BadInput("--expected is for a bug in an outside library");
   Subject subject(options);
   Outcome outcome = RunOneCase(options, subject);
@@ -91,7 +110,7 @@ ExitCode Promote(const Options& options) {
     if (outcome.failure)
       throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);
     outcome.passing.symptom = "A case whose bug has been fixed.";
-    WriteTest(options, outcome.passing, "fixed");
+    WriteTest(options, folder, outcome.passing, "fixed");
     return kClean;
   }
   if (!outcome.failure)
@@ -100,7 +119,7 @@ ExitCode Promote(const Options& options) {
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
   const std::string_view kind = NameOf(shrunk.verdict.kind);
   fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
-  WriteTest(options,
+  WriteTest(options, folder,
             {shrunk.c,
              {shrunk.kernel},
              fmt::format("{}: {}.", kind, shrunk.verdict.summary),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "testers/check/shared_object.h"
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
 #include "testers/triage/describe.h"
@@ -21,7 +22,8 @@ Subject::Subject(const Options& options) : options_(options), backend_(Spec()) {
 }
 
 BackendSpec Subject::Spec() const {
-  BackendSpec spec{BuiltFile("testers/worker/worker"), PluginFor("libfuzzer")};
+  BackendSpec spec{BuiltFile("testers/worker/worker"),
+                   options_.plugin.empty() ? PluginFor("libfuzzer") : fs::path(options_.plugin)};
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
   // Jobs already use every core, so a thread that spins only delays the one that it waits for.
   spec.environment = {"OMP_WAIT_POLICY=passive"};
@@ -44,7 +46,10 @@ std::string Subject::name() const {
 }
 
 fs::path Subject::PluginFor(const std::string& mode) const {
-  if (!options_.plugin.empty()) return options_.plugin;
+  if (!options_.plugin.empty()) {
+    if (mode != "coverage") RequireSuitsEngine(options_.plugin, mode);
+    return options_.plugin;
+  }
   return BuiltFile(fmt::format("kernels/{0}/{0}{1}.so", options_.backend,
                                options_.backend == "builtin" ? "." + mode : ""));
 }

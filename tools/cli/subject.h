@@ -26,6 +26,7 @@ class Subject {
   // The backend's, or the plug-in's file name.
   std::string name() const;
   // The plug-in as built for `mode`: libfuzzer, afl or coverage. Only our own kernels have several.
+  // Throws BadInput if a user's was built for the other engine.
   std::filesystem::path PluginFor(const std::string& mode) const;
   // `lanefuzz repro` with the options that choose this backend.
   std::string ReproCommand() const;
