@@ -1,6 +1,9 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
-exports_files(["lanefuzz.h"])
+exports_files([
+    "golden/abi.c",
+    "lanefuzz.h",
+])
 
 # Users write <lanefuzz.h>.
 cc_library(

@@ -1,0 +1,233 @@
+/* The layout that released plug-ins were built against, on 64-bit Linux. It compiles only while the
+ * header agrees. No line may change, but for the size of a struct that has grown at its end. */
+#include <lanefuzz.h>
+
+#define VALUE(name, value) _Static_assert((name) == (value), #name)
+#define SIZE(type, bytes) _Static_assert(sizeof(type) == (bytes), #type)
+#define MEMBER(type, member, offset, bytes) \
+  _Static_assert(offsetof(type, member) == (offset) && sizeof(((type*)0)->member) == (bytes), #member)
+
+VALUE(LF_ABI_VERSION, 1);
+VALUE(LF_MAX_RANK, 6);
+
+SIZE(lf_type, 4);
+VALUE(LF_TYPE_F32, 0);
+VALUE(LF_TYPE_F16, 1);
+VALUE(LF_TYPE_QU8, 2);
+VALUE(LF_TYPE_QS8, 3);
+VALUE(LF_TYPE_QC8, 4);
+VALUE(LF_TYPE_U8, 5);
+VALUE(LF_TYPE_S8, 6);
+
+SIZE(lf_element, 4);
+VALUE(LF_F32, 0);
+VALUE(LF_F16, 1);
+VALUE(LF_U8, 2);
+VALUE(LF_S8, 3);
+VALUE(LF_S32, 4);
+
+SIZE(lf_layout, 4);
+VALUE(LF_NHWC, 0);
+VALUE(LF_NCHW, 1);
+
+SIZE(lf_size, 8);
+MEMBER(lf_size, height, 0, 4);
+MEMBER(lf_size, width, 4, 4);
+
+SIZE(lf_sides, 16);
+MEMBER(lf_sides, top, 0, 4);
+MEMBER(lf_sides, right, 4, 4);
+MEMBER(lf_sides, bottom, 8, 4);
+MEMBER(lf_sides, left, 12, 4);
+
+SIZE(lf_tensor, 152);
+MEMBER(lf_tensor, struct_size, 0, 4);
+MEMBER(lf_tensor, element, 4, 4);
+MEMBER(lf_tensor, data, 8, 8);
+MEMBER(lf_tensor, rank, 16, 8);
+MEMBER(lf_tensor, shape, 24, 48);
+MEMBER(lf_tensor, stride, 72, 48);
+MEMBER(lf_tensor, border, 120, 16);
+MEMBER(lf_tensor, zero_point, 136, 4);
+MEMBER(lf_tensor, scale, 140, 4);
+MEMBER(lf_tensor, channel_scales, 144, 8);
+
+SIZE(lf_params, 92);
+MEMBER(lf_params, struct_size, 0, 4);
+MEMBER(lf_params, type, 4, 4);
+MEMBER(lf_params, layout, 8, 4);
+MEMBER(lf_params, kernel, 12, 8);
+MEMBER(lf_params, stride, 20, 8);
+MEMBER(lf_params, dilation, 28, 8);
+MEMBER(lf_params, padding, 36, 16);
+MEMBER(lf_params, same_padding, 52, 1);
+MEMBER(lf_params, transposed_weights, 53, 1);
+MEMBER(lf_params, count_padding, 54, 1);
+MEMBER(lf_params, groups, 56, 4);
+MEMBER(lf_params, depth_multiplier, 60, 4);
+MEMBER(lf_params, adjustment, 64, 8);
+MEMBER(lf_params, row_begin, 72, 4);
+MEMBER(lf_params, row_end, 76, 4);
+MEMBER(lf_params, output_min, 80, 4);
+MEMBER(lf_params, output_max, 84, 4);
+MEMBER(lf_params, threads, 88, 4);
+
+SIZE(lf_call, 80);
+MEMBER(lf_call, struct_size, 0, 4);
+MEMBER(lf_call, host, 8, 8);
+MEMBER(lf_call, params, 16, 8);
+MEMBER(lf_call, input, 24, 8);
+MEMBER(lf_call, input2, 32, 8);
+MEMBER(lf_call, weights, 40, 8);
+MEMBER(lf_call, bias, 48, 8);
+MEMBER(lf_call, output, 56, 8);
+MEMBER(lf_call, scratch, 64, 8);
+MEMBER(lf_call, contract, 72, 8);
+
+SIZE(lf_plan, 112);
+MEMBER(lf_plan, struct_size, 0, 4);
+MEMBER(lf_plan, scratch_bytes, 8, 8);
+MEMBER(lf_plan, alignment, 16, 8);
+MEMBER(lf_plan, input_border, 24, 16);
+MEMBER(lf_plan, output_border, 40, 16);
+MEMBER(lf_plan, output_rank, 56, 8);
+MEMBER(lf_plan, output_shape, 64, 48);
+
+SIZE(lf_accumulator, 4);
+VALUE(LF_ACCUMULATE_F32, 0);
+VALUE(LF_ACCUMULATE_F16, 1);
+
+SIZE(lf_requantization, 4);
+VALUE(LF_REQUANTIZE_F32, 0);
+VALUE(LF_REQUANTIZE_F32_EXACT, 1);
+VALUE(LF_REQUANTIZE_FIXED_POINT, 2);
+VALUE(LF_REQUANTIZE_GEMMLOWP, 3);
+
+SIZE(lf_nan, 4);
+VALUE(LF_NAN_UNSPECIFIED, 0);
+VALUE(LF_NAN_PROPAGATE, 1);
+VALUE(LF_NAN_IGNORE, 2);
+
+SIZE(lf_padding, 4);
+VALUE(LF_PADDING_EITHER, 0);
+VALUE(LF_PADDING_MULTIPLIED, 1);
+VALUE(LF_PADDING_SKIPPED, 2);
+
+SIZE(lf_empty_window, 4);
+VALUE(LF_EMPTY_UNSPECIFIED, 0);
+VALUE(LF_EMPTY_IDENTITY, 1);
+
+SIZE(lf_contract, 96);
+MEMBER(lf_contract, struct_size, 0, 4);
+MEMBER(lf_contract, domain, 8, 8);
+MEMBER(lf_contract, fixed, 16, 8);
+MEMBER(lf_contract, tiles, 24, 8);
+MEMBER(lf_contract, cpu, 32, 8);
+MEMBER(lf_contract, accumulator, 40, 4);
+MEMBER(lf_contract, requantization, 44, 4);
+MEMBER(lf_contract, nan, 48, 4);
+MEMBER(lf_contract, padding, 52, 4);
+MEMBER(lf_contract, empty_window, 56, 4);
+MEMBER(lf_contract, flushes_denormals, 60, 1);
+MEMBER(lf_contract, orders_zeros, 61, 1);
+MEMBER(lf_contract, writes_borders, 62, 1);
+MEMBER(lf_contract, skips_zeros, 63, 1);
+MEMBER(lf_contract, input_slack, 64, 4);
+MEMBER(lf_contract, weight_slack, 68, 4);
+MEMBER(lf_contract, output_slack, 72, 4);
+MEMBER(lf_contract, weight_min, 76, 4);
+MEMBER(lf_contract, weight_max, 80, 4);
+MEMBER(lf_contract, weight_multiple, 84, 4);
+MEMBER(lf_contract, extra_error, 88, 8);
+
+SIZE(lf_numerics, 40);
+MEMBER(lf_numerics, output_min, 0, 4);
+MEMBER(lf_numerics, output_max, 4, 4);
+MEMBER(lf_numerics, input_zero_point, 8, 4);
+MEMBER(lf_numerics, weight_zero_point, 12, 4);
+MEMBER(lf_numerics, output_zero_point, 16, 4);
+MEMBER(lf_numerics, input_scale, 20, 4);
+MEMBER(lf_numerics, weight_scale, 24, 4);
+MEMBER(lf_numerics, output_scale, 28, 4);
+MEMBER(lf_numerics, q31_multiplier, 32, 4);
+MEMBER(lf_numerics, exponent, 36, 4);
+
+SIZE(lf_filter, 88);
+MEMBER(lf_filter, channels, 0, 8);
+MEMBER(lf_filter, taps, 8, 8);
+MEMBER(lf_filter, depth, 16, 8);
+MEMBER(lf_filter, height, 24, 8);
+MEMBER(lf_filter, weights, 32, 8);
+MEMBER(lf_filter, channel_stride, 40, 8);
+MEMBER(lf_filter, row_stride, 48, 8);
+MEMBER(lf_filter, column_stride, 56, 8);
+MEMBER(lf_filter, depth_stride, 64, 8);
+MEMBER(lf_filter, bias, 72, 8);
+MEMBER(lf_filter, channel_scales, 80, 8);
+
+SIZE(lf_packing, 24);
+MEMBER(lf_packing, tile_bytes, 0, 8);
+MEMBER(lf_packing, pack_tile, 8, 8);
+MEMBER(lf_packing, alignment, 16, 8);
+
+SIZE(lf_indirection, 32);
+MEMBER(lf_indirection, pointers, 0, 8);
+MEMBER(lf_indirection, step, 8, 8);
+MEMBER(lf_indirection, zero, 16, 8);
+MEMBER(lf_indirection, offset, 24, 8);
+
+SIZE(lf_gemm, 64);
+MEMBER(lf_gemm, struct_size, 0, 4);
+MEMBER(lf_gemm, row_tile, 8, 8);
+MEMBER(lf_gemm, column_tile, 16, 8);
+MEMBER(lf_gemm, packing, 24, 24);
+MEMBER(lf_gemm, run, 48, 8);
+MEMBER(lf_gemm, depth_tile, 56, 8);
+
+SIZE(lf_igemm, 64);
+MEMBER(lf_igemm, struct_size, 0, 4);
+MEMBER(lf_igemm, row_tile, 8, 8);
+MEMBER(lf_igemm, column_tile, 16, 8);
+MEMBER(lf_igemm, packing, 24, 24);
+MEMBER(lf_igemm, run, 48, 8);
+MEMBER(lf_igemm, depth_tile, 56, 8);
+
+SIZE(lf_depthwise, 64);
+MEMBER(lf_depthwise, struct_size, 0, 4);
+MEMBER(lf_depthwise, channel_tile, 8, 8);
+MEMBER(lf_depthwise, packing, 16, 24);
+MEMBER(lf_depthwise, run, 40, 8);
+MEMBER(lf_depthwise, pass_taps, 48, 8);
+MEMBER(lf_depthwise, accumulator_bytes, 56, 8);
+
+SIZE(lf_kernel, 80);
+MEMBER(lf_kernel, struct_size, 0, 4);
+MEMBER(lf_kernel, name, 8, 8);
+MEMBER(lf_kernel, op, 16, 8);
+MEMBER(lf_kernel, type, 24, 4);
+MEMBER(lf_kernel, isa, 32, 8);
+MEMBER(lf_kernel, context, 40, 8);
+MEMBER(lf_kernel, create, 48, 8);
+MEMBER(lf_kernel, plan, 56, 8);
+MEMBER(lf_kernel, run, 64, 8);
+MEMBER(lf_kernel, destroy, 72, 8);
+
+SIZE(lf_section, 4);
+VALUE(LF_SECTION_MAIN, 0);
+VALUE(LF_SECTION_FILE, 1);
+VALUE(LF_SECTION_LINK, 2);
+
+SIZE(lf_host, 104);
+MEMBER(lf_host, struct_size, 0, 4);
+MEMBER(lf_host, variant, 8, 8);
+MEMBER(lf_host, add_variant, 16, 8);
+MEMBER(lf_host, add_kernel, 24, 8);
+MEMBER(lf_host, set_library, 32, 8);
+MEMBER(lf_host, allocate, 40, 8);
+MEMBER(lf_host, release, 48, 8);
+MEMBER(lf_host, set_implementation, 56, 8);
+MEMBER(lf_host, record, 64, 8);
+MEMBER(lf_host, name_pointer, 72, 8);
+MEMBER(lf_host, add_gemm, 80, 8);
+MEMBER(lf_host, add_igemm, 88, 8);
+MEMBER(lf_host, add_depthwise, 96, 8);
