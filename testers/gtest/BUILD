@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 cc_library(
     name = "test_source",
@@ -20,6 +20,15 @@ cc_library(
         "//testers/triage",
         "@googletest//:gtest",
     ],
+    alwayslink = True,
+)
+
+# The same for the package. Shared, so that our fmt and JSON stay hidden from a user's own.
+cc_binary(
+    name = "liblanefuzz_regression.so",
+    linkopts = ["-Wl,-soname,liblanefuzz_regression.so"],
+    linkshared = True,
+    deps = [":regression"],
 )
 
 # The whole of a test, less its `main`; see replay_test.bzl.

@@ -6,6 +6,7 @@
 #include "testers/gtest/test_backend.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
+#include "testers/text/words.h"
 #include "testers/triage/describe.h"
 
 namespace lanefuzz {
@@ -18,28 +19,6 @@ std::string Variable(const char* name) {
   return value;
 }
 
-void Expect(bool to_fail, std::string_view kernel_name, std::string_view op,
-            const std::vector<Setup>& setups) {
-  const Case c{&FindOperator(op), setups};
-  Validate(c);
-  const std::string line = FormatCase(c);
-  ASSERT_TRUE(ParseCase(line) == c) << "a field is set that " << op << " does not have";
-  const Kernel* kernel = TestBackend().FindKernel(kernel_name);
-  ASSERT_NE(kernel, nullptr) << "there is no kernel " << kernel_name;
-  ASSERT_TRUE(kernel->op == c.op && kernel->declared.type == c.type())
-      << kernel_name << " is not for " << line;
-  if (!kernel->runnable()) GTEST_SKIP() << kernel->Exclusion(c);
-
-  const Verdict verdict = TestBackend().Check(*kernel, c, {.thorough = true});
-  ASSERT_FALSE(verdict.kind == Kind::kSkip)
-      << kernel_name << " declines the case: " << verdict.summary;
-  if (to_fail && !verdict.failed()) {
-    FAIL() << "the bug is fixed: change ExpectKnownBug to ExpectPass\n" << Labelled("case", line);
-  }
-  if (!to_fail && verdict.failed())
-    FAIL() << DescribeFailure({kernel->name(), c, verdict}) << Labelled("case", line);
-}
-
 }  // namespace
 
 Backend& TestBackend() {
@@ -47,13 +26,27 @@ Backend& TestBackend() {
   return backend;
 }
 
-void ExpectPass(std::string_view kernel, std::string_view op, const std::vector<Setup>& setups) {
-  Expect(false, kernel, op, setups);
-}
+internal::Outcome internal::RunRegression(bool to_fail, std::string_view kernel_name,
+                                          std::string_view op, const std::vector<Setup>& setups) {
+  const Case c{&FindOperator(op), setups};
+  Validate(c);
+  const std::string line = FormatCase(c);
+  const auto fail = [&](const std::string& why) {
+    return Outcome{Outcome::kFailed, fmt::format("{}\n{}", Trimmed(why), Labelled("case", line))};
+  };
+  if (ParseCase(line) != c) return fail(fmt::format("a field is set that {} does not have", op));
+  const Kernel* kernel = TestBackend().FindKernel(kernel_name);
+  if (kernel == nullptr) return fail(fmt::format("there is no kernel {}", kernel_name));
+  if (kernel->op != c.op || kernel->declared.type != c.type())
+    return fail(kernel->name() + " is for another operator or type");
+  if (!kernel->runnable()) return {Outcome::kSkipped, kernel->Exclusion(c)};
 
-void ExpectKnownBug(std::string_view kernel, std::string_view op,
-                    const std::vector<Setup>& setups) {
-  Expect(true, kernel, op, setups);
+  const Verdict verdict = TestBackend().Check(*kernel, c, {.thorough = true});
+  if (verdict.kind == Kind::kSkip)
+    return fail(kernel->name() + " declines the case: " + verdict.summary);
+  if (verdict.failed() == to_fail) return {Outcome::kPassed};
+  return fail(to_fail ? "the bug is fixed: change ExpectKnownBug to ExpectPass"
+                      : DescribeFailure({kernel->name(), c, verdict}));
 }
 
 }  // namespace lanefuzz
