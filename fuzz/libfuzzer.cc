@@ -36,6 +36,7 @@ int LLVMFuzzerInitialize(int*, char***) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  lanefuzz::FeedEngine(0);  // libFuzzer gives up if its first inputs touch nothing
   lanefuzz::RunTarget(View(data, size));
   return 0;
 }

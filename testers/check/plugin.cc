@@ -59,6 +59,7 @@ void AddMicrokernel(const lf_host* host, const lf_kernel* kernel, const lf_contr
   try {
     AttachDriver(kept.emplace_back(Widen(given)), declaration, functions);
   } catch (const BadInput& error) {
+    if (!registration->error.empty()) return;
     registration->error = fmt::format("kernel {}: {}", Quoted(declaration.name), error.what());
   }
 }

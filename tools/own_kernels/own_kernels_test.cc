@@ -169,7 +169,7 @@ TEST(Instrumentation, OfEitherEngineShrinksWithSanitizers) {
     Expect(1,
            Build("clang", Fixture("copy") + flags +
                               " -fsanitize=address,undefined '-DRUN=volatile char some[7]; "
-                              "some[count < 7 ? 0 : 7] = 0'") +
+                              "some[shape[3] < 7 ? 0 : 7] = 0'") +
                Fuzz(300, "--engine " + engine),
            "SANITIZER");
     EXPECT_EQ(Report()["findings"][0]["flaky"], false);
