@@ -47,6 +47,7 @@ void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract*
                                 take(contract.domain), take(contract.fixed),
                                 take(contract.tiles),  take(contract.cpu)};
   declaration.contract = contract;
+  if (declaration.isa.empty()) declaration.isa = "unspecified";
   registration->kernels.emplace_back(std::move(declaration), kernel);
 }
 
