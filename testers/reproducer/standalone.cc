@@ -88,8 +88,10 @@ std::string Main(const Transcript& t) {
   const auto patience =
       kLeastPatience + std::chrono::floor<std::chrono::seconds>(CheckOptions{0}.PatienceFor(t.c));
   text += fmt::format("  watch({});\n", patience.count());
-  for (const std::string_view line : Lines(statements))
+  for (const std::string_view line : Lines(statements)) {
+    if (line.empty() && text.ends_with("\n\n")) continue;
     text += fmt::format("{}{}\n", line.empty() || line[0] == ' ' ? "" : "  ", line);
+  }
   // Not by `return`: a sanitizer would then report what the library keeps for the process's life.
   return text + "  if (failures == 0) fputs(\"passed\\n\", stderr);\n  _exit(failures > 0);\n}\n";
 }

@@ -6,6 +6,11 @@ source "$(dirname "$0")/common.bash"
 need base xnnpack onednn standalone
 bazel test //testers/reproducer:reproducer_test --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
+for line in 'max_pool input=2x2 kernel=2x2' 'max_pool input=999x999 kernel=2x2'; do # passes; too large
+  expect_exit 2 tools/lanefuzz repro --backend xnnpack --standalone --out "$scratch/repro.c" "$line"
+  [[ ! -e $scratch/repro.c ]] || fail "a standalone file was written for: $line"
+done
+
 # XNNPACK cannot tell its version, so the packages are asked too.
 for backend in xnnpack onednn; do
   tools/lanefuzz list --backend "$backend" | grep '^kernels of'

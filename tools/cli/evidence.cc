@@ -25,8 +25,11 @@ void WriteFiles(const fs::path& folder, const NamedFiles& files) {
 
 // An earlier dump goes whole: its output could otherwise pass for that of a kernel that crashed.
 fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
-  for (const std::string& name : DumpFileNames()) fs::remove(folder / name);
-  WriteFiles(folder, Dump(transcript));
+  const NamedFiles files = Dump(transcript);
+  WriteFiles(folder, files);
+  for (const std::string& name : DumpFileNames()) {
+    if (!files.contains(name)) fs::remove(folder / name);
+  }
   return folder / kDumpCaseFile;
 }
 
