@@ -4,9 +4,11 @@
 source "$(dirname "$0")/common.bash"
 
 need base xnnpack onednn standalone
-bazel test //testers/reproducer:reproducer_test --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
+bazel test //testers/reproducer:reproducer_test \
+  --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
-for line in 'max_pool input=2x2 kernel=2x2' 'max_pool input=999x999 kernel=2x2'; do # passes; too large
+# One case passes, and the other is too large.
+for line in 'max_pool input=2x2 kernel=2x2' 'max_pool input=999x999 kernel=2x2'; do
   expect_exit 2 tools/lanefuzz repro --backend xnnpack --standalone --out "$scratch/repro.c" "$line"
   [[ ! -e $scratch/repro.c ]] || fail "a standalone file was written for: $line"
 done
@@ -37,7 +39,8 @@ while IFS=$'\t' read -r name backend library kernels line; do
   shown=$((shown + 1))
 done < <(awk '
   function flush() {
-    if (v["bug"] != "") print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"]
+    if (v["bug"] != "")
+      print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"]
   }
   { sub(/[ \t]*#.*/, ""); key = $1; $1 = "" }
   key == "bug" { flush(); delete v }
