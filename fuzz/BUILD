@@ -1,6 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 package(default_visibility = [
     "//fuzz:__subpackages__",
@@ -77,7 +78,7 @@ cc_binary(
     linkshared = True,
     deps = [
         ":mutator",
-        "//testers/operators",
+        ":target",
     ],
 )
 
@@ -103,4 +104,12 @@ standalone_fuzzers(
     kernels = "//kernels/builtin:kernels",
     known_bugs = "//corpus:known_bugs.txt",
     ops = OPERATORS,
+)
+
+unit_test(
+    name = "mutator_test",
+    deps = [
+        ":mutator",
+        "//testers/operators",
+    ],
 )

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "testers/case/bytes.h"
@@ -26,6 +27,28 @@ struct FixedText {
 
 using Input = FixedText<kMaxInputBytes>;
 
+// The inputs that a run opens with. An engine gets them from its mutator, so both engines run them
+// in the supervisor's order, and neither has to finish a corpus that is too large for its time.
+struct Openings {
+  static constexpr size_t kCapacity = 1 << 14;
+
+  size_t count;
+  size_t required;           // the first so many are never cut
+  std::atomic<bool> cut;     // the target has spent enough on them
+  std::atomic<size_t> next;  // goes one further once the last has run
+  Input inputs[kCapacity];
+
+  size_t Left() const {
+    const size_t end = cut ? required : count;
+    return end - std::min<size_t>(next, end);
+  }
+  std::optional<std::string_view> Take() {
+    if (Left() > 0) return inputs[next++].view();
+    if (next == (cut ? required : count)) ++next;
+    return std::nullopt;
+  }
+};
+
 struct KernelTally {
   uint64_t cases;     // that it ran
   uint64_t weak;      // of those
@@ -33,6 +56,9 @@ struct KernelTally {
   uint64_t avoided;   // inside a finding that would end the process
   uint64_t features;  // a bit for each of FeatureTable's names
   uint64_t residues[kMaxTiles];
+  // By kind, the failures that did not repeat; counted only where the supervisor expects them.
+  bool is_flaky[std::size(kKindNames)];
+  uint64_t flukes[std::size(kKindNames)];
   FixedText<120> reason;
   FixedText<400> implementations;  // separated by line ends
 };
@@ -60,6 +86,7 @@ struct Board {
   Clock::duration time_limit;
   bool replaying;  // for merging and coverage: no failure and no limit ends the run
   bool without_mutator, without_features;
+  Openings openings;
   std::atomic<bool> stop;
 
   // The target's progress. Once it leaves kRunning, the target waits to be ended.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "fuzz/board.h"
 #include "testers/case/operator.h"
 
 namespace lanefuzz {
@@ -13,6 +14,7 @@ namespace lanefuzz {
 // mutation to the engine.
 const Operator* StartTarget();
 void RunTarget(std::string_view input);
+inline Openings* openings = nullptr;  // if StartTarget has any
 
 // From the engine.
 void FeedEngine(uint32_t feature);

@@ -18,8 +18,12 @@ std::string_view View(const uint8_t* data, size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-size_t CopyOut(const std::string& bytes, uint8_t* out) {
-  return bytes.copy(reinterpret_cast<char*>(out), bytes.size());
+size_t CopyOut(std::string_view bytes, uint8_t* out, size_t max_size) {
+  return bytes.copy(reinterpret_cast<char*>(out), max_size);
+}
+
+std::optional<std::string_view> TakeOpening() {
+  return lanefuzz::openings != nullptr ? lanefuzz::openings->Take() : std::nullopt;
 }
 
 }  // namespace
@@ -42,16 +46,17 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+  if (const auto opening = TakeOpening()) return CopyOut(*opening, data, max_size);
   if (op == nullptr || seed % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
-  return CopyOut(lanefuzz::Mutate(*op, View(data, size), max_size, seed), data);
+  return CopyOut(lanefuzz::Mutate(*op, View(data, size), max_size, seed), data, max_size);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t* a, size_t a_size, const uint8_t* b, size_t b_size,
                                  uint8_t* out, size_t max_size, unsigned seed) {
-  return op == nullptr
-             ? 0
-             : CopyOut(lanefuzz::CrossOver(*op, View(a, a_size), View(b, b_size), max_size, seed),
-                       out);
+  if (const auto opening = TakeOpening()) return CopyOut(*opening, out, max_size);
+  if (op == nullptr) return 0;
+  return CopyOut(lanefuzz::CrossOver(*op, View(a, a_size), View(b, b_size), max_size, seed), out,
+                 max_size);
 }
 
 }  // extern "C"

@@ -96,8 +96,8 @@ class Mutator {
 
 std::string EncodeWithin(const Case& c, size_t max_size) {
   std::string bytes = Encode(c);
-  bytes.resize(
-      std::min(std::max(bytes.size(), kRecordBytes), max_size / kRecordBytes * kRecordBytes));
+  const size_t room = std::min(max_size, kMaxInputBytes) / kRecordBytes * kRecordBytes;
+  bytes.resize(std::min(std::max(bytes.size(), kRecordBytes), room));
   return bytes;
 }
 

@@ -69,7 +69,8 @@ std::optional<Failure> Target::Run(std::string_view input) {
       board_.kernel_number = member.index + 1;
       const Verdict verdict = checker_.Check(*kernel_, case_, placement);
       Count(member, verdict);
-      if (verdict.failed() && !Explains(member, verdict)) return Interrupted(verdict);
+      if (verdict.failed() && !Explains(member, verdict) && !IsFluke(member, verdict, placement))
+        return Interrupted(verdict);
       // Only a pass that means something earns features, which leads the engine away from weak
       // cases, from cases that are declined, and from bugs that are already found.
       if (verdict.kind != Kind::kPass || verdict.weak) continue;
@@ -106,6 +107,19 @@ bool Target::Explains(const Member& member, const Verdict& verdict) {
     return true;
   }
   return board_.replaying;
+}
+
+// A flaky finding has no conditions. Without this, each of its failures would end the run.
+bool Target::IsFluke(const Member& member, const Verdict& verdict, Placement placement) {
+  constexpr int kTries = 16;
+  KernelTally& tally = board_.kernels[member.index];
+  const auto kind = static_cast<size_t>(verdict.kind);
+  for (int i = 0; i < kTries && tally.is_flaky[kind]; ++i) {
+    if (checker_.Check(*member.kernel, case_, placement).failed()) continue;
+    ++tally.flukes[kind];
+    return true;
+  }
+  return false;
 }
 
 void Target::Count(const Member& member, const Verdict& verdict) {

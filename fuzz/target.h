@@ -48,6 +48,7 @@ class Target {
 
   bool Avoids(const Member& member);
   bool Explains(const Member& member, const Verdict& verdict);
+  bool IsFluke(const Member& member, const Verdict& verdict, Placement placement);
   void Count(const Member& member, const Verdict& verdict);
   void NoteKernelFeatures(const Member& member, uint32_t observations);
   void NoteCaseFeatures(size_t group);

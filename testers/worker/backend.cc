@@ -1,5 +1,6 @@
 #include "testers/worker/backend.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include "testers/text/case_line.h"
@@ -57,14 +58,25 @@ Greeting Backend::Start(const std::string& variant) {
   return *greeting;
 }
 
+// The wait is counted in steps, so that a sleeping machine or a slow `tend_` is no timeout.
+std::optional<Verdict> Backend::Ask(Worker& worker, const Request& request,
+                                    std::chrono::milliseconds timeout) const {
+  Send(worker.channel.get(), request);
+  for (constexpr auto kStep = 5ms; timeout > 0ms; timeout -= kStep) {
+    if (tend_) tend_();
+    pollfd readable{worker.channel.get(), POLLIN, 0};
+    if (poll(&readable, 1, kStep.count()) > 0) return Receive<Verdict>(readable.fd, 10s);
+  }
+  return std::nullopt;
+}
+
 Verdict Backend::Check(const Kernel& kernel, const Case& c, const CheckOptions& options) {
   if (std::string reason = kernel.Exclusion(c); !reason.empty())
     return {Kind::kSkip, std::move(reason)};
   Worker& worker = workers_.at(kernel.variant);
+  // The worker times the kernel itself. This is for a kernel that has broken even that.
   const auto ask = [&](const Request& request) {
-    Send(worker.channel.get(), request);
-    // The worker times the kernel itself. This is for a kernel that has broken even that.
-    return Receive<Verdict>(worker.channel.get(), 10s + 20 * options.PatienceFor(c));
+    return Ask(worker, request, 10s + 20 * options.PatienceFor(c));
   };
   if (options.thorough) ask({});
   worker.log.Clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -39,6 +40,10 @@ class Backend : public Judge {
   const std::vector<Kernel>& kernels() const override { return kernels_; }
   Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) override;
 
+  // Has Check call `tend` as it starts and every few milliseconds while it waits. Once that has
+  // thrown, the backend is of no more use.
+  void WhileChecking(std::function<void()> tend) { tend_ = std::move(tend); }
+
   const BackendSpec& spec() const { return spec_; }
   const std::string& library() const { return library_; }
 
@@ -50,8 +55,11 @@ class Backend : public Judge {
   };
 
   Greeting Start(const std::string& variant);
+  std::optional<Verdict> Ask(Worker& worker, const Request& request,
+                             std::chrono::milliseconds timeout) const;
 
   BackendSpec spec_;
+  std::function<void()> tend_;
   std::string library_;
   std::vector<Kernel> kernels_;
   std::map<std::string, Worker> workers_;  // by variant

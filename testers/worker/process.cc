@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +32,13 @@ Descriptor::~Descriptor() {
 
 void DieWithParent(int signal) { prctl(PR_SET_PDEATHSIG, signal); }
 
+double ShareOfMemoryUsed() {
+  constexpr double kMostKilobytes = 384 << 10;  // leaves room for one more case below 512 MB
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / kMostKilobytes;
+}
+
 Process::Process(const Command& command) : stop_signal_(command.stop_signal) {
   std::vector<char*> arguments;
   arguments.reserve(command.arguments.size() + 1);
@@ -45,6 +53,7 @@ Process::Process(const Command& command) : stop_signal_(command.stop_signal) {
   pid_ = fork();
   if (pid_ == 0) {
     setpgid(0, 0);
+    std::signal(SIGTERM, SIG_DFL);  // our handler would swallow one that comes before the exec
     DieWithParent(stop_signal_);
     if (getppid() != parent) _exit(EXIT_FAILURE);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
@@ -66,7 +75,7 @@ Process::Process(const Command& command) : stop_signal_(command.stop_signal) {
 
 Process::~Process() {
   if (stop_signal_ != SIGKILL && !Wait(0ms)) {
-    kill(pid_, stop_signal_);
+    Signal(stop_signal_);
     Wait(1s);
   }
   // It has not been reaped, so its id is still its own.
@@ -98,8 +107,10 @@ Log::Log() : file_(memfd_create("log", MFD_CLOEXEC), "cannot make a log") {
 
 void Log::Clear() const { ftruncate(fd(), 0); }
 
+size_t Log::Size() const { return static_cast<size_t>(lseek(fd(), 0, SEEK_END)); }
+
 std::string Log::Tail(size_t bytes) const {
-  const auto size = static_cast<size_t>(lseek(fd(), 0, SEEK_END));
+  const size_t size = Size();
   std::string tail(std::min(size, bytes), '\0');
   pread(fd(), tail.data(), tail.size(), static_cast<off_t>(size - tail.size()));
   return tail;

@@ -50,6 +50,7 @@ class Process {
   // Ends it, and whatever it started.
   ~Process();
 
+  void Signal(int number) const { kill(pid_, number); }
   // The status from waitpid, if it ends within `timeout`.
   std::optional<int> Wait(std::chrono::milliseconds timeout);
 
@@ -65,12 +66,17 @@ std::string DescribeStatus(int status);
 // For a forked child: end with the process that forked it.
 void DieWithParent(int signal = SIGKILL);
 
+// The most memory that this process has held, as a share of what a worker may hold before it makes
+// way for a fresh one. A kernel that leaks costs a restart, and no more.
+double ShareOfMemoryUsed();
+
 // Takes a child's output, in memory.
 class Log {
  public:
   Log();
   int fd() const { return file_.get(); }
   void Clear() const;
+  size_t Size() const;
   // The end of it.
   std::string Tail(size_t bytes = 2000) const;
 

@@ -46,6 +46,7 @@ void Serve(const Plugin& plugin, bool transcribes) {
     const Verdict verdict = transcribes ? scribe::Check(*kernel, c) : checker.Check(*kernel, c);
     Answer(verdict);
     if (verdict.kind == Kind::kBadWrite) return;  // who knows what else it hit
+    if (ShareOfMemoryUsed() >= 1) return;
   }
   *child_state = ChildState::kDismissed;
 }

@@ -1,4 +1,5 @@
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "campaign",
@@ -7,4 +8,9 @@ folder_library(
         "//fuzz:target",
         "//tools/report",
     ],
+)
+
+unit_test(
+    name = "campaign_test",
+    deps = [":campaign"],
 )

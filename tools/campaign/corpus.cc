@@ -10,15 +10,14 @@ namespace lanefuzz {
 namespace fs = std::filesystem;
 namespace {
 
-// The same case. Engines pass over an empty file, so the default case gets a record with no tag.
+std::string FileName(std::string_view bytes) { return fmt::format("{:016x}", Hash(bytes)); }
+
+}  // namespace
+
 std::string Normalized(std::string_view input) {
   return input.size() < kRecordBytes ? std::string(kRecordBytes, '\0')
                                      : std::string(input.substr(0, kMaxInputBytes));
 }
-
-std::string FileName(std::string_view bytes) { return fmt::format("{:016x}", Hash(bytes)); }
-
-}  // namespace
 
 CorpusFolder::CorpusFolder(fs::path path) : path_(std::move(path)) {
   fs::create_directories(path_);
@@ -29,10 +28,6 @@ void CorpusFolder::Add(std::string_view input) const {
   const fs::path file = path_ / FileName(bytes);
   std::error_code missing;
   if (fs::file_size(file, missing) != bytes.size()) WriteFile(file, bytes);
-}
-
-void CorpusFolder::Remove(std::string_view input) const {
-  fs::remove(path_ / FileName(Normalized(input)));
 }
 
 std::vector<std::string> ReadCorpus(const fs::path& root, const Operator& op) {

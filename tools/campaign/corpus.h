@@ -9,6 +9,9 @@
 
 namespace lanefuzz {
 
+// The same case. Engines pass over an empty file, so the default case gets a record with no tag.
+std::string Normalized(std::string_view input);
+
 // One operator's inputs, a file each, named by their content.
 class CorpusFolder {
  public:
@@ -16,7 +19,6 @@ class CorpusFolder {
 
   const std::filesystem::path& path() const { return path_; }
   void Add(std::string_view input) const;
-  void Remove(std::string_view input) const;
 
  private:
   std::filesystem::path path_;

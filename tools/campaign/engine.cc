@@ -4,6 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <system_error>
+
+#include "tools/campaign/files.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -12,7 +15,8 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const Lane& l
     : engine_(engine),
       backend_(backend),
       board_file_(memfd_create("board", MFD_CLOEXEC), "cannot make a board") {
-  ftruncate(board_file_.get(), sizeof(Board));
+  if (ftruncate(board_file_.get(), sizeof(Board)) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot make a board");
   board_ = MapBoard(board_file_.get());
   board_->op.Assign(lane.op->name);
   board_->plugin.Assign(fs::absolute(engine.plugin).string());
@@ -36,40 +40,38 @@ void EngineRun::Launch(Command command) {
   process_ = std::make_unique<Process>(command);
 }
 
-void EngineRun::Start(const std::vector<std::string>& arguments,
-                      const std::vector<std::string>& environment) {
-  Command command{backend_.spec().launcher, environment};
-  // The target watches its own time and memory.
-  command.arguments.insert(
-      command.arguments.end(),
-      {engine_.target, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
-       "-print_funcs=0", fmt::format("-max_len={}", kMaxInputBytes)});
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  Launch(std::move(command));
-}
-
-void EngineRun::Fuzz(const fs::path& corpus, const fs::path& work, uint32_t seed) {
+void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
   if (engine_.name == Engine::kLibFuzzer) {
     fs::create_directories(work / "queue");
-    // Comparisons see addresses, and reloading depends on the clock: neither would be repeatable.
-    return Start({fmt::format("-seed={}", seed | 1), "-use_cmp=0", "-use_memmem=0", "-reload=0",
-                  "-reduce_inputs=0", "-len_control=0", "-artifact_prefix=" + work.string() + "/",
-                  work / "queue", corpus});
+    Command command{backend_.spec().launcher};
+    // The target watches its own time and memory. Comparisons see addresses, and reloading depends
+    // on the clock: neither would be repeatable.
+    command.arguments.insert(
+        command.arguments.end(),
+        {engine_.target, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
+         "-print_funcs=0", "-use_cmp=0", "-use_memmem=0", "-reload=0", "-reduce_inputs=0",
+         "-len_control=0", fmt::format("-max_len={}", kMaxInputBytes),
+         fmt::format("-seed={}", seed | 1), "-artifact_prefix=" + work.string() + "/",
+         work / "queue"});
+    return Launch(std::move(command));
   }
+  // AFL++ needs a file to start from. This one is too short to be a case.
+  fs::create_directories(work / "start");
+  WriteFile(work / "start" / "blank", "\n");
   Command command{
-      .arguments = {"afl-fuzz", "-i", corpus, "-o", work, "-s", std::to_string(seed), "-t", "60000",
-                    "-G", std::to_string(kMaxInputBytes), "--", engine_.target},
+      .arguments = {"afl-fuzz", "-i", work / "start", "-o", work, "-s", std::to_string(seed), "-t",
+                    "120000", "-G", std::to_string(kMaxInputBytes), "--", engine_.target},
       // An instrumented plug-in must be there before AFL++ sizes its map. We do not rely on its
-      // seeing crashes, so the machine's settings for them do not matter.
-      .environment = {"LANEFUZZ_PRELOAD=" + std::string(board_->plugin.view()), "AFL_NO_UI=1",
+      // seeing crashes or hangs, so the machine's settings for them do not matter.
+      .environment = {"LANEFUZZ_PRELOAD=" + std::string(board_->plugin.view()),
+                      "AFL_CUSTOM_MUTATOR_LIBRARY=" + engine_.mutator.string(), "AFL_NO_UI=1",
                       "AFL_QUIET=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
                       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FAST_CAL=1",
-                      "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0",
-                      fmt::format("LANEFUZZ_OP={}", board_->op.view())},
+                      "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0"},
       .stop_signal = SIGTERM,  // lets it free its shared memory
   };
-  if (!engine_.without_mutator)
-    command.environment.push_back("AFL_CUSTOM_MUTATOR_LIBRARY=" + engine_.mutator.string());
+  // Its own mutations look at the clock, and would take most of the time.
+  if (!engine_.without_mutator) command.environment.emplace_back("AFL_CUSTOM_MUTATOR_ONLY=1");
   Launch(std::move(command));
 }
 

@@ -38,11 +38,8 @@ class EngineRun {
   EngineRun& operator=(const EngineRun&) = delete;
   ~EngineRun();
 
-  // Fuzzes from the inputs in `corpus`, and keeps new ones in a folder `queue` below `work`.
-  void Fuzz(const std::filesystem::path& corpus, const std::filesystem::path& work, uint32_t seed);
-  // Starts a libFuzzer target with arguments and variables of the caller's own.
-  void Start(const std::vector<std::string>& arguments,
-             const std::vector<std::string>& environment = {});
+  // Fuzzes from the board's openings, and keeps inputs in a folder `queue` below `work`.
+  void Fuzz(const std::filesystem::path& work, uint32_t seed);
   void Stop() { process_.reset(); }
 
   Board& board() const { return *board_; }

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
+#include "testers/case/bytes.h"
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
 #include "tools/campaign/files.h"
@@ -38,8 +40,15 @@ CampaignFolder::CampaignFolder(const fs::path& path) : path_(fs::absolute(path))
     throw BadInput("{} is in use by another campaign", path.string());
   // What a run that was killed left behind.
   fs::create_directories(path_ / "work");
-  for (const fs::path& work : std::vector<fs::path>(fs::directory_iterator(path_ / "work"), {}))
-    Harvest(work);
+  for (const fs::path& work : std::vector<fs::path>(fs::directory_iterator(path_ / "work"), {})) {
+    for (const Operator& op : Operators()) {
+      if (work.stem() != op.name || !fs::is_directory(work)) continue;
+      const CorpusFolder corpus = Corpus(op);
+      for (const std::string& input : Harvest(work)) corpus.Add(input);
+      std::error_code still_written;  // its engine may not have ended yet
+      fs::remove_all(work, still_written);
+    }
+  }
   WriteFile(path_ / kReserve, std::string(kReserveBytes, '\0'));
 }
 
@@ -53,21 +62,20 @@ CorpusFolder CampaignFolder::Corpus(const Operator& op) const {
   return CorpusFolder(path_ / "corpus" / op.name);
 }
 
-fs::path CampaignFolder::StartWork(const Operator& op, int job) const {
-  fs::path work = path_ / "work" / fmt::format("{}.{}", op.name, job);
+// The process's id keeps it apart from that of an engine whose supervisor was just killed.
+fs::path CampaignFolder::StartWork(const Operator& op, size_t job) const {
+  fs::path work = path_ / "work" / fmt::format("{}.{}-{}", op.name, getpid(), job);
   fs::create_directories(work);
   return work;
 }
 
-void CampaignFolder::Harvest(const fs::path& work) const {
-  const CorpusFolder corpus = Corpus(FindOperator(work.stem().string()));
-  for (const fs::path& file : FilesBelow(work)) {
-    // AFL++ copies the corpus into its queue, and marks those files as originals.
-    const bool is_new = file.parent_path().filename() == "queue" &&
-                        file.filename().string().find("orig:") == std::string::npos;
-    if (is_new) corpus.Add(ReadFile(file));
+std::vector<std::string> CampaignFolder::Harvest(const fs::path& work) {
+  std::vector<std::string> inputs;
+  for (const fs::path& queue : {work / "queue", work / "default" / "queue"}) {
+    for (const fs::path& file : FilesBelow(queue)) inputs.push_back(ReadFile(file));
   }
-  fs::remove_all(work);
+  std::erase_if(inputs, [](const std::string& input) { return input.size() < kRecordBytes; });
+  return inputs;
 }
 
 std::optional<Report> CampaignFolder::Load() const {

@@ -3,6 +3,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "testers/worker/process.h"
 #include "tools/campaign/corpus.h"
@@ -21,9 +23,9 @@ class CampaignFolder {
   CorpusFolder Corpus(const Operator& op) const;
 
   // An empty folder for an engine to work in.
-  std::filesystem::path StartWork(const Operator& op, int job) const;
-  // Moves the inputs that an engine kept there into the corpus, and removes the rest.
-  void Harvest(const std::filesystem::path& work) const;
+  std::filesystem::path StartWork(const Operator& op, size_t job) const;
+  // The inputs that an engine has kept there.
+  static std::vector<std::string> Harvest(const std::filesystem::path& work);
 
   std::optional<Report> Load() const;
   // report.json. On a full disk it falls back on space kept for the purpose, and then throws.

@@ -6,24 +6,24 @@
 
 namespace lanefuzz {
 
+const Kernel* KernelOf(const Judge& judge, const Failure& failure) {
+  const Kernel* kernel = judge.FindKernel(failure.kernel);
+  const bool fits =
+      kernel != nullptr && kernel->op == failure.c.op && kernel->declared.type == failure.c.type();
+  return fits ? kernel : nullptr;
+}
+
 void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Report& report) {
   std::vector<Finding> findings, fixed = report.fixed;
-  report.stale.clear();
+  std::vector<std::string> stale;
   for (const KnownBug& bug : known_bugs) {
     if (std::optional<Finding> finding = ConfirmKnownBug(judge, bug)) {
       findings.push_back(std::move(*finding));
     } else {
-      report.stale.push_back(bug.Id());
+      stale.push_back(bug.Id());
     }
   }
   const size_t known_count = findings.size();
-  const auto kernel_of = [&](const Failure& failure) {
-    const Kernel* kernel = judge.FindKernel(failure.kernel);
-    return kernel != nullptr && kernel->op == failure.c.op &&
-                   kernel->declared.type == failure.c.type()
-               ? kernel
-               : nullptr;
-  };
   for (Finding old : report.findings) {
     const auto known = std::find_if(
         findings.begin(), findings.begin() + known_count,
@@ -34,19 +34,21 @@ void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Repo
       continue;
     }
     // A kernel that is gone, or cannot run here, proves nothing fixed.
-    const Kernel* kernel = kernel_of(old.example);
+    const Kernel* kernel = KernelOf(judge, old.example);
     if (!old.flaky && kernel != nullptr &&
         judge.Check(*kernel, old.example.c, {}).kind == Kind::kPass) {
       fixed.push_back(std::move(old));
       continue;
     }
-    std::erase_if(old.bases, [&](const Failure& basis) { return kernel_of(basis) == nullptr; });
+    std::erase_if(old.bases,
+                  [&](const Failure& basis) { return KernelOf(judge, basis) == nullptr; });
     if (old.known)
       old.scope = {};  // not in this run's list, so it is shown but passes nothing over
     findings.push_back(std::move(old));
   }
   report.findings = std::move(findings);
   report.fixed = std::move(fixed);
+  report.stale = std::move(stale);
 }
 
 }  // namespace lanefuzz

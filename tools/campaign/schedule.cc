@@ -2,65 +2,87 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace lanefuzz {
 namespace {
 
-// Between slices, jobs share their corpus and learn of each other's findings.
-constexpr double kLongestSeconds = 30;
+// Between slices, jobs share their corpus and learn of each other's findings. Each slice starts by
+// running that corpus again, so a long campaign takes long ones.
+constexpr double kUsualSeconds = 30, kSlicesInALongRun = 200;
 constexpr double kMostCases = 500'000;
-constexpr double kShortestSeconds = 0.02;
+constexpr double kShortestSeconds = 0.02, kShortestShare = 0.02;
 constexpr double kUnlimitedSeconds = 1e9, kUnlimitedCases = 1e15;
 
 }  // namespace
 
 Schedule::Schedule(const std::vector<Lane>& lanes, const Budget& budget)
     : budget_(budget),
-      seconds_left_(budget.jobs, budget.seconds.value_or(kUnlimitedSeconds)),
       cases_left_(budget.cases ? static_cast<double>(*budget.cases) : kUnlimitedCases) {
   std::multiset<const Operator*> ops;
   for (const Lane& lane : lanes) ops.insert(lane.op);
   const size_t distinct = std::set(ops.begin(), ops.end()).size();
   for (const Lane& lane : lanes)
-    accounts_.push_back({1.0 / static_cast<double>(distinct * ops.count(lane.op))});
+    accounts_.push_back({lane.op, 1.0 / static_cast<double>(distinct * ops.count(lane.op))});
 }
 
-std::optional<Slice> Schedule::Take(int job) {
-  if (accounts_.empty() || seconds_left_[job] < kShortestSeconds / 2 || cases_left_ < 1)
-    return std::nullopt;
-  const auto behind = [](const Account& a, const Account& b) {
-    return a.spent / a.share < b.spent / b.share;
-  };
-  const auto account = std::min_element(accounts_.begin(), accounts_.end(), behind);
-  const double total =
-      budget_.cases ? static_cast<double>(*budget_.cases) : *budget_.seconds * budget_.jobs;
-  const double due = total * account->share - account->spent;
-  double seconds = seconds_left_[job];
+double Schedule::SecondsLeft(double now) const {
+  return budget_.seconds ? std::max(*budget_.seconds + extension_ - now, 0.0) : kUnlimitedSeconds;
+}
+
+std::optional<Slice> Schedule::Take(double now, const std::set<const Operator*>& held) {
+  Advance(now);
+  const double left = SecondsLeft(now);
+  Account* next = nullptr;
+  for (Account& account : accounts_) {
+    if (held.contains(account.op) || (account.has_run && left < kShortestSeconds)) continue;
+    if (next == nullptr || account.spent / account.share < next->spent / next->share)
+      next = &account;
+  }
+  if (next == nullptr) return std::nullopt;
+
+  Slice slice{static_cast<size_t>(next - accounts_.data()), left, 0, now};
   double cases = kUnlimitedCases;
   if (budget_.cases) {
-    cases = std::min(
-        {std::max(std::ceil(due), 1.0), std::ceil(total / budget_.jobs), kMostCases, cases_left_});
+    const auto total = static_cast<double>(*budget_.cases);
+    cases = std::min({std::ceil(total * next->share - next->spent), std::ceil(total / budget_.jobs),
+                      kMostCases, cases_left_});
+    if (cases < 1) return std::nullopt;
     if (budget_.seconds)
-      seconds = std::min(seconds, *budget_.seconds * budget_.jobs * account->share);
+      slice.seconds = std::min(left, *budget_.seconds * budget_.jobs * next->share);
   } else {
-    seconds = std::min({std::max(due, kShortestSeconds), kLongestSeconds, seconds});
+    const double due = (seconds_used_ + left * budget_.jobs) * next->share - next->spent;
+    const double shortest = *budget_.seconds * std::min(kShortestShare, next->share);
+    const double longest = std::max(kUsualSeconds, *budget_.seconds / kSlicesInALongRun);
+    slice.seconds = std::min({std::max(due, shortest), longest, left});
   }
-  const auto lane = static_cast<size_t>(account - accounts_.begin());
-  const Slice slice{lane, seconds, static_cast<uint64_t>(cases)};
-  Spend(job, lane, seconds, cases);
+  slice.seconds = std::max(slice.seconds, kShortestSeconds);
+  slice.cases = static_cast<uint64_t>(cases);
+  next->spent += Charge(slice);
+  next->has_run = true;
+  if (budget_.cases) cases_left_ -= cases;
+  ++busy_;
   return slice;
 }
 
-void Schedule::Return(int job, const Slice& slice, double seconds_used, uint64_t cases_used) {
-  Spend(job, slice.lane, seconds_used - slice.seconds,
-        static_cast<double>(cases_used) - static_cast<double>(slice.cases));
+void Schedule::Return(const Slice& slice, double now, uint64_t cases, double seconds_sorting) {
+  Advance(now);
+  --busy_;
+  const double most_extension = std::max(budget_.seconds.value_or(0) / 10, 10.0);
+  const double excused = std::min(seconds_sorting, (most_extension - extension_) * budget_.jobs);
+  extension_ += excused / budget_.jobs;
+  seconds_used_ -= excused;
+  accounts_[slice.lane].spent +=
+      Charge({slice.lane, now - slice.start - excused, cases}) - Charge(slice);
+  if (budget_.cases) cases_left_ += static_cast<double>(slice.cases) - static_cast<double>(cases);
 }
 
-void Schedule::Spend(int job, size_t lane, double seconds, double cases) {
-  accounts_[lane].spent += budget_.cases ? cases : seconds;
-  seconds_left_[job] -= seconds;
-  if (budget_.cases) cases_left_ -= cases;
+void Schedule::Advance(double now) {
+  seconds_used_ += busy_ * (now - updated_);
+  updated_ = now;
+}
+
+double Schedule::Charge(const Slice& slice) const {
+  return budget_.cases ? static_cast<double>(slice.cases) : slice.seconds;
 }
 
 }  // namespace lanefuzz

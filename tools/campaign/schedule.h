@@ -1,9 +1,12 @@
 // Shares a campaign's time, or its cases, equally among operators, and an operator's among its
-// variants. With a count of cases and one job it does not look at the clock, so a run repeats.
+// variants. With a count of cases and no limit of time it ignores the clock, so a run repeats.
+//
+// Times are seconds on the wall since the search began.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "tools/campaign/engine.h"
@@ -20,29 +23,40 @@ struct Slice {
   size_t lane;
   double seconds;
   uint64_t cases;
+  double start;
 };
 
 class Schedule {
  public:
   Schedule(const std::vector<Lane>& lanes, const Budget& budget);
 
-  // The job's next slice, of the lane that is furthest behind; nothing when the job is done.
-  std::optional<Slice> Take(int job);
-  // Gives back what a slice did not use.
-  void Return(int job, const Slice& slice, double seconds_used, uint64_t cases_used);
+  // A slice of the lane that is furthest behind, if one whose operator is not `held` is due any.
+  // Every lane gets one slice, however late.
+  std::optional<Slice> Take(double now, const std::set<const Operator*>& held = {});
+  // Settles what a slice took. The part that went on sorting a failure is made up for, until the
+  // campaign has grown by a tenth or by ten seconds, whichever is more.
+  void Return(const Slice& slice, double now, uint64_t cases, double seconds_sorting = 0);
+
+  double SecondsLeft(double now) const;
 
  private:
   struct Account {
+    const Operator* op;
     double share;
     double spent = 0;  // in cases if the budget has them, or else in seconds
+    bool has_run = false;
   };
 
-  void Spend(int job, size_t lane, double seconds, double cases);
+  void Advance(double now);
+  double Charge(const Slice& slice) const;
 
   Budget budget_;
   std::vector<Account> accounts_;
-  std::vector<double> seconds_left_;  // by job
+  double extension_ = 0;
   double cases_left_;
+  // The seconds that all jobs have been charged up to `updated_`, with `busy_` of them in a slice.
+  double seconds_used_ = 0, updated_ = 0;
+  int busy_ = 0;
 };
 
 }  // namespace lanefuzz

@@ -2,6 +2,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <ctime>
 #include <random>
 
@@ -31,6 +32,7 @@ fs::path DefaultFolder() {
 }
 
 CampaignPlan MakePlan(const Options& options, const Subject& subject) {
+  if (options.time && std::isnan(*options.time)) throw BadInput("--time is not a number");
   const bool is_afl = options.engine == "afl";
   if (is_afl && !options.run_under.empty()) throw BadInput("--run-under works with libFuzzer only");
   return {

@@ -1,0 +1,103 @@
+// The parts of a campaign that need no process. tools/tests runs whole ones.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "testers/operators/registry.h"
+#include "tools/campaign/files.h"
+#include "tools/campaign/schedule.h"
+#include "tools/campaign/stock.h"
+
+namespace lanefuzz {
+namespace {
+
+// The last operator has two variants.
+std::vector<Lane> Lanes() {
+  const std::vector<Operator>& ops = Operators();
+  return {{&ops[0]}, {&ops[1]}, {&ops[2], "avx2"}, {&ops[2], "sse41"}};
+}
+
+struct Outcome {
+  double wall = 0;
+  std::vector<double> fuzzed = std::vector<double>(Lanes().size());
+};
+
+// Plays a campaign of one job. The first lane's first slices each end at once in a failure.
+Outcome Play(double seconds, int failures, double seconds_to_sort) {
+  Schedule schedule(Lanes(), {.seconds = seconds});
+  Outcome outcome;
+  while (const std::optional<Slice> slice = schedule.Take(outcome.wall)) {
+    const bool fails = slice->lane == 0 && failures-- > 0;
+    outcome.wall += fails ? seconds_to_sort : slice->seconds;
+    outcome.fuzzed[slice->lane] += fails ? 0 : slice->seconds;
+    schedule.Return(*slice, outcome.wall, 1, fails ? seconds_to_sort : 0);
+  }
+  return outcome;
+}
+
+TEST(Schedule, SharesTimeAmongOperatorsAndThenVariants) {
+  for (const double seconds : {6.0, 600.0, 36000.0}) {
+    const Outcome outcome = Play(seconds, 0, 0);
+    EXPECT_NEAR(outcome.wall, seconds, 0.05);
+    EXPECT_NEAR(outcome.fuzzed[0], seconds / 3, seconds / 50);
+    EXPECT_NEAR(outcome.fuzzed[3], seconds / 6, seconds / 50);
+  }
+}
+
+TEST(Schedule, MakesUpForALittleSorting) {
+  const Outcome outcome = Play(60, 2, 3);
+  EXPECT_NEAR(outcome.wall, 66, 0.05);
+  EXPECT_NEAR(outcome.fuzzed[0], 20, 1.5);
+}
+
+TEST(Schedule, EndlessFailuresNeitherStretchTheRunNorStarveOtherOperators) {
+  const Outcome outcome = Play(60, 1000, 3);
+  EXPECT_LE(outcome.wall, 60 + 10 + 3);
+  EXPECT_NEAR(outcome.fuzzed[1], 20, 1.5);
+}
+
+TEST(Schedule, EveryLaneRunsHoweverLate) {
+  const Outcome outcome = Play(1, 1, 100);
+  for (const double seconds : std::span(outcome.fuzzed).subspan(1)) EXPECT_GT(seconds, 0);
+}
+
+TEST(Schedule, GivesOutEveryCaseAndKeepsThoseOfAHeldOperator) {
+  const std::vector<Lane> lanes = Lanes();
+  Schedule schedule(lanes, {.cases = 1001, .jobs = 2});
+  std::vector<uint64_t> cases(lanes.size());
+  const auto drain = [&](const std::set<const Operator*>& held) {
+    while (const std::optional<Slice> slice = schedule.Take(0, held)) {
+      const uint64_t used = std::min<uint64_t>(slice->cases, 100);
+      cases[slice->lane] += used;
+      schedule.Return(*slice, 0, used);
+    }
+  };
+  drain({lanes[0].op});
+  EXPECT_EQ(cases, (std::vector<uint64_t>{0, 334, 167, 167}));
+  drain({});
+  EXPECT_EQ(cases[0], 333U);
+}
+
+TEST(Stock, ALargeCorpusGrowsOnlyFromAnEngineThatSawAllOfIt) {
+  const Operator& op = Operators()[0];
+  const CorpusFolder folder(std::filesystem::path(testing::TempDir()) / "stock" / op.name);
+  Stock stock(op, folder);
+  Random random(1);
+  const auto slice = [&](bool cut, const std::vector<std::string>& kept) {
+    const auto openings = std::make_unique<Openings>();
+    stock.Open("", random, *openings);
+    openings->cut = cut;
+    stock.Close("", *openings, kept);
+    return FilesBelow(folder.path()).size();
+  };
+  std::vector<std::string> many(2000);
+  for (size_t i = 0; i < many.size(); ++i) many[i] = std::to_string(10000 + i);
+  EXPECT_EQ(slice(true, many), 2000U);
+  EXPECT_EQ(slice(true, {"fresh"}), 2000U);
+  EXPECT_EQ(slice(false, {"fresh", many[0]}), 2001U);
+  std::filesystem::remove_all(folder.path());
+}
+
+}  // namespace
+}  // namespace lanefuzz
