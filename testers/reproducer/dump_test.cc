@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path Written(const std::string& name, const NamedFiles& files) {
-  const fs::path folder = testing::TempDir() + name;
+  fs::path folder = testing::TempDir() + name;
   fs::create_directories(folder);
   for (const auto& [file, content] : files) std::ofstream(folder / file) << content;
   return folder;

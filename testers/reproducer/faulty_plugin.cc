@@ -31,7 +31,7 @@ LIBRARY(
     if (fault == 4) in[0] = 0;
     if (fault == 5) output[-1] = 0;
     if (fault == 7) abort();
-    while (fault == 8) (void)in[0];
+    while (fault == 8) (void)in[0];  // NOLINT(bugprone-infinite-loop)
     return fault == 9 ? FAILURE : SUCCESS;
   })
 // clang-format on

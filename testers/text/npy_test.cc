@@ -26,7 +26,7 @@ const Shape kShape = MakeShape(1, 2, 3, 4);
 fs::path Golden(const std::string& name) { return "testers/text/golden/" + name + ".npy"; }
 
 fs::path Saved(const fs::path& name, const std::string& content) {
-  const fs::path path = testing::TempDir() / name;
+  fs::path path = testing::TempDir() / name;
   fs::create_directories(path.parent_path());
   std::ofstream(path, std::ios::binary) << content;
   return path;

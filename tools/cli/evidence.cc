@@ -36,9 +36,9 @@ fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
 fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
   const uint64_t hash =
       Hash(transcript.library + transcript.kernel->name() + FormatCase(transcript.c));
-  const fs::path file = !options.out.empty()
-                            ? options.out
-                            : fmt::format("repro_{}_{:06x}.c", transcript.c.op->name, hash >> 40);
+  fs::path file = !options.out.empty()
+                      ? options.out
+                      : fmt::format("repro_{}_{:06x}.c", transcript.c.op->name, hash >> 40);
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
   const std::string source = StandaloneSource(transcript, file.filename(), prefix);
