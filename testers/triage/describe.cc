@@ -60,6 +60,8 @@ std::string DescribeScope(const Finding& finding, std::string_view kernel) {
                      FormatPredicate(predicate));
   }
   if (finding.scope.rounding_only) text += Labelled("only by", "a rounding, for some values");
+  if (finding.known)
+    return text + Labelled("on", fmt::format("{}", fmt::join(finding.scope.kernels, " ")));
   return text + Labelled("also on", ListKernels(finding.scope.kernels, kernel)) +
          Labelled("passes on", ListKernels(finding.passes_on, kernel));
 }

@@ -139,8 +139,12 @@ size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
 
 }  // namespace
 
-Failure Minimize(Judge& judge, const Failure& failure) {
-  return Present(judge, Shrink(judge, failure), failure);
+Failure Minimize(Judge& judge, const Failure& failure, const std::vector<KnownBug>& known_bugs) {
+  std::vector<Scope> others;
+  for (const KnownBug& bug : known_bugs) {
+    if (!bug.scope.Covers(failure)) others.push_back(bug.scope);
+  }
+  return Present(judge, Shrink(judge, failure, others), failure);
 }
 
 std::optional<Finding> ConfirmKnownBug(Judge& judge, const KnownBug& bug) {

@@ -10,8 +10,9 @@
 
 namespace lanefuzz {
 
-// Shrinks, spells out, and confirms the result in a fresh process.
-Failure Minimize(Judge& judge, const Failure& failure);
+// Shrinks, spells out, and confirms the result in a fresh process. The result lies in no known
+// bug that the failure does not.
+Failure Minimize(Judge& judge, const Failure& failure, const std::vector<KnownBug>& known_bugs);
 
 // A known bug as a finding, if its case still fails; nothing if it is stale.
 std::optional<Finding> ConfirmKnownBug(Judge& judge, const KnownBug& bug);

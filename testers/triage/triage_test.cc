@@ -51,6 +51,18 @@ TEST(Shrink, StaysOutOfAnotherFinding) {
             "depthwise_conv type=f32 batch=3 channels=8");
 }
 
+TEST(Minimize, StaysOutOfKnownBugsButItsOwn) {
+  FakeJudge judge({{"bias == true"}, {"batch >= 3"}});
+  const std::vector<KnownBug> known = ParseKnownBugs(
+      "bug b\nbackend x\nlibrary x\nkernels *\nkinds mismatch\ncase depthwise_conv\nwhen bias == "
+      "true",
+      "");
+  EXPECT_EQ(FormatCase(Minimize(judge, Fail(judge, "batch=9 bias=false"), known).c),
+            "depthwise_conv type=f32 batch=3 bias=false");
+  EXPECT_EQ(FormatCase(Minimize(judge, Fail(judge, "batch=9"), known).c),
+            "depthwise_conv type=f32");
+}
+
 TEST(Shrink, EndsWhenOnlySomeSeedsFail) {
   const auto some_seeds = [](const Case& c) {
     return Mix(c.setups[0].seed, c.setups[0].channels) % 4 == 0;

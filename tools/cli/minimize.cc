@@ -93,7 +93,7 @@ ExitCode MinimizeCase(const Options& options) {
   if (!Ran(outcome)) return subject.JudgeCleanRun(false, {});
   if (!outcome.failure)
     throw BadInput("the case does not fail on any kernel of {}", subject.name());
-  const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
+  const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
   fmt::print("{}{}\n", DescribeFailure(shrunk),
              LineWithLongDataSaved(*subject.backend().FindKernel(shrunk.kernel), shrunk.c));
   return kClean;
@@ -116,7 +116,7 @@ ExitCode Promote(const Options& options) {
   if (!outcome.failure)
     throw BadInput("the case does not fail on any kernel of {}; if its bug is fixed, add --passing",
                    subject.name());
-  const Failure shrunk = Minimize(subject.backend(), *outcome.failure);
+  const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
   const std::string_view kind = NameOf(shrunk.verdict.kind);
   fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
   WriteTest(options, folder,
