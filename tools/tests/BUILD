@@ -1,0 +1,67 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+[
+    cc_library(
+        name = name + "_kernels",
+        srcs = [
+            "naive.h",
+            name + "_kernels.cc",
+        ],
+        deps = ["//kernels/api"],
+        alwayslink = True,
+    )
+    for name in [
+        "faulty",
+        "needle",
+    ]
+]
+
+lanefuzz_plugin(
+    name = "faulty",
+    deps = [":faulty_kernels"],
+)
+
+lanefuzz_plugin(
+    name = "needles",
+    deps = [":needle_kernels"],
+)
+
+# What `lanefuzz promote` writes. One of these fails, as it should, so end_to_end_test runs them.
+cc_binary(
+    name = "promoted",
+    testonly = True,
+    srcs = glob(["golden/*.cc"]),
+    copts = ["-O0"],
+    deps = [
+        "//testers/gtest:regression",
+        "@googletest//:gtest_main",
+    ],
+)
+
+unit_test(
+    name = "end_to_end_test",
+    size = "large",
+    srcs = glob(["*_test.cc"]) + [
+        "program.cc",
+        "program.h",
+    ],
+    data = glob(["golden/*.cc"]) + [
+        ":faulty.afl.so",
+        ":faulty.libfuzzer.so",
+        ":promoted",
+        "//fuzz:afl_mutator.so",
+        "//fuzz:afl_target",
+        "//fuzz:libfuzzer_target",
+        "//kernels/builtin:builtin.libfuzzer.so",
+        "//testers/worker",
+        "//tools/cli:lanefuzz",
+    ],
+    shard_count = 2,
+    tags = ["plugin"],
+    deps = [
+        "//third_party:json",
+        "//tools/campaign",
+    ],
+)

@@ -1,0 +1,21 @@
+// crash: Aborted in run.
+//
+// max_pool type=f32 channels=5
+
+#include "testers/gtest/regression.h"
+
+namespace lanefuzz {
+namespace {
+
+const std::vector<Setup> kSetups = {
+    {
+        .channels = 5,
+    },
+};
+
+TEST(MaxPoolRegression, OnAbort) {
+  ExpectPass("abort", "max_pool", kSetups);
+}
+
+}  // namespace
+}  // namespace lanefuzz
