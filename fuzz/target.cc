@@ -75,7 +75,7 @@ std::optional<Failure> Target::Run(std::string_view input) {
       // cases, from cases that are declined, and from bugs that are already found.
       if (verdict.kind != Kind::kPass || verdict.weak) continue;
       meaningful = true;
-      NoteKernelFeatures(member, verdict.observations);
+      NoteKernelFeatures(member, verdict);
     }
     board_.kernel_number = 0;
     if (meaningful && !board_.without_features) NoteCaseFeatures(g);
@@ -138,14 +138,17 @@ void Target::Count(const Member& member, const Verdict& verdict) {
   }
 }
 
-void Target::NoteKernelFeatures(const Member& member, uint32_t observations) {
+void Target::NoteKernelFeatures(const Member& member, const Verdict& verdict) {
+  const uint32_t observations = verdict.observations;
   KernelTally& tally = board_.kernels[member.index];
   tally.features |= traits_ | observations;
+  // Each of a library's implementations counts as a kernel, or its fallback would get most cases.
+  const uint64_t subject = Mix(Hash(verdict.implementation), member.index);
   const auto feed = [&](uint64_t what, uint64_t value) {
-    if (!board_.without_features) feed_(Mix(member.index << 8 | what, value) % kFeatureCounters);
+    if (!board_.without_features) feed_(Mix(subject + what, value) % kFeatureCounters);
   };
-  for (uint32_t bits = observations; bits != 0; bits &= bits - 1)
-    feed(kMaxTiles, std::countr_zero(bits));
+  const uint64_t own = observations | (verdict.implementation.empty() ? 0 : traits_);
+  for (uint64_t bits = own; bits != 0; bits &= bits - 1) feed(kMaxTiles, std::countr_zero(bits));
   for (size_t t = 0; t < member.kernel->tiles.size(); ++t) {
     const auto [term, size] = member.kernel->tiles[t];
     for (const Facts& facts : facts_) {

@@ -50,7 +50,7 @@ class Target {
   bool Explains(const Member& member, const Verdict& verdict);
   bool IsFluke(const Member& member, const Verdict& verdict, Placement placement);
   void Count(const Member& member, const Verdict& verdict);
-  void NoteKernelFeatures(const Member& member, uint32_t observations);
+  void NoteKernelFeatures(const Member& member, const Verdict& verdict);
   void NoteCaseFeatures(size_t group);
 
   Board& board_;

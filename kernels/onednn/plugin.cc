@@ -58,6 +58,13 @@ constexpr Row kRows[] = {
     {"softmax", Softmax, kFloat, "-blocked", true},
 };
 
+// No case may depend on those before it.
+const char* Create(const void* row, const lf_call*, void** state) {
+  EmptyCache();
+  *state = const_cast<void*>(row);
+  return nullptr;
+}
+
 // A primitive is made for one shape, so nothing outlives a run but the library's own cache.
 const char* Run(void* state, const lf_call* call) {
   const auto& row = *static_cast<const Row*>(state);
@@ -111,6 +118,7 @@ void AddKernels(const lf_host* host, const Isa& isa) {
                                 .type = type,
                                 .isa = isa.name,
                                 .context = &row,
+                                .create = Create,
                                 .run = Run};
       lf_add_kernel(host, kernel, Contract(isa, row, type));
     }

@@ -63,12 +63,16 @@ constexpr Describer kDescribers[] = {
 
 }  // namespace
 
+void EmptyCache() {
+  for (const int capacity : {0, kCachedPrimitives})
+    Call(LF_FUNCTION(dnnl_set_primitive_cache_capacity), {capacity});
+}
+
 void Initialize(const Argument& isa) {
   recorder::Record(LF_SECTION_FILE, "#include <oneapi/dnnl/dnnl.h>");
   recorder::Record(LF_SECTION_FILE, "void omp_set_num_threads(int threads);");
   recorder::Record(LF_SECTION_LINK, "-ldnnl -lgomp");
   Call(LF_FUNCTION(dnnl_set_max_cpu_isa), {isa});
-  Call(LF_FUNCTION(dnnl_set_primitive_cache_capacity), {kCachedPrimitives});
   Call(LF_FUNCTION(dnnl_engine_create),
        {Argument::Out("dnnl_engine_t", "engine", &engine), LF_CONSTANT(dnnl_cpu), 0});
   Call(LF_FUNCTION(dnnl_stream_create), {Argument::Out("dnnl_stream_t", "stream", &stream), engine,

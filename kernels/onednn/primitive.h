@@ -43,6 +43,9 @@ struct Buffer {
 // Holds the library to an ISA. It starts no thread, so the process may fork afterwards.
 void Initialize(const Argument& isa);
 
+// A cached primitive can serve a case that would otherwise get another implementation.
+void EmptyCache();
+
 // Owns the objects of one run.
 class Scope {
  public:
