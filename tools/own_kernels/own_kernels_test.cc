@@ -7,6 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): each string starts a compiler
 namespace {
 
 namespace fs = std::filesystem;
@@ -251,3 +252,4 @@ TEST(Plugin, ThatFailsToLoadIsRefused) {
 }
 
 }  // namespace
+// NOLINTEND(performance-inefficient-string-concatenation)
