@@ -17,7 +17,8 @@ inline constexpr char kProbeInput = 'i', kProbeLine = 'l';
 // If the other side has gone, the next ReceiveBytes tells.
 inline void SendBytes(int fd, std::string_view bytes) {
   const size_t size = bytes.size();
-  const std::string framed = std::string(reinterpret_cast<const char*>(&size), sizeof size) += bytes;
+  const std::string framed = std::string(reinterpret_cast<const char*>(&size), sizeof size) +=
+      bytes;
   for (std::string_view rest = framed; !rest.empty();) {
     const ssize_t sent = TEMP_FAILURE_RETRY(send(fd, rest.data(), rest.size(), MSG_NOSIGNAL));
     if (sent < 0) return;

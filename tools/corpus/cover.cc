@@ -48,7 +48,8 @@ Features Cover::Lacks(const Features& features) const {
 }
 
 std::vector<size_t> Choose(const std::vector<Features>& candidates, Cover& cover) {
-  // A gain only falls, so a candidate whose gain is up to date at the head of the queue is the best.
+  // A gain only falls, so a candidate whose gain is up to date at the head of the queue is the
+  // best.
   using Offer = std::pair<size_t, ptrdiff_t>;  // the gain, and the index negated
   std::priority_queue<Offer> offers;
   for (ptrdiff_t i = 0; i < std::ssize(candidates); ++i) offers.emplace(candidates[i].size(), -i);

@@ -31,8 +31,8 @@ std::vector<size_t> Choose(const std::vector<Features>& candidates, Cover& cover
 
 using Measurer = std::function<std::optional<Features>(const Case&)>;
 
-// Shrinks a member of the cover, inside the kernel's domain, for as long as the cover loses nothing.
-// Gives nothing, and removes the member, if the others have come to cover all of it.
+// Shrinks a member of the cover, inside the kernel's domain, for as long as the cover loses
+// nothing. Gives nothing, and removes the member, if the others have come to cover all of it.
 std::optional<Case> Simplify(const Case& c, const Features& features, const Kernel& kernel,
                              const Measurer& measure, Cover& cover);
 

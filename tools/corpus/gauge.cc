@@ -11,7 +11,8 @@ namespace fs = std::filesystem;
 
 Gauge::Gauge(const fs::path& probe, const BackendSpec& spec, const std::vector<Lane>& lanes) {
   for (const Lane& lane : lanes) {
-    Command command{.arguments = spec.launcher, .environment = spec.environment, .output = log_.fd()};
+    Command command{
+        .arguments = spec.launcher, .environment = spec.environment, .output = log_.fd()};
     command.arguments.insert(command.arguments.end(),
                              {probe, fs::absolute(spec.plugin), lane.variant,
                               std::string(lane.op->name), lane.kernel_glob});

@@ -16,7 +16,8 @@ namespace lanefuzz {
 class Gauge {
  public:
   // The lanes are all of one operator.
-  Gauge(const std::filesystem::path& probe, const BackendSpec& spec, const std::vector<Lane>& lanes);
+  Gauge(const std::filesystem::path& probe, const BackendSpec& spec,
+        const std::vector<Lane>& lanes);
 
   // Both give nothing if a kernel ended its process. An input has edges, by the magnitude of their
   // counts, and semantic features; a case runs as it is, and has edges alone.

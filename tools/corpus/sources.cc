@@ -42,7 +42,8 @@ std::map<const Operator*, Holdings> ReadSources(const std::vector<fs::path>& sou
     }
     if (count == 0) {
       throw BadInput(
-          "there is no case in {}; if it holds an engine's inputs, name their operator with --raw OP",
+          "there is no case in {}; if it holds an engine's inputs, name their operator with --raw "
+          "OP",
           source.string());
     }
   }

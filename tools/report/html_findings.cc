@@ -24,7 +24,9 @@ Markup KernelList(std::vector<std::string> names, const std::string& except) {
 Markup Explanation(const Finding& finding) {
   Markup rows;
   for (const Predicate& predicate : finding.scope.predicates) {
-    rows += Row(!rows.source.empty() ? "or when" : predicate.empty() ? "fails" : "fails when",
+    rows += Row(!rows.source.empty() ? "or when"
+                : predicate.empty()  ? "fails"
+                                     : "fails when",
                 Fill("<code class=when>{}</code>", FormatPredicate(predicate)));
   }
   if (finding.scope.rounding_only) rows += Row("only by", Fill("a rounding, for some values"));
@@ -34,7 +36,8 @@ Markup Explanation(const Finding& finding) {
   std::string counts = Counted(finding.hits, "time");
   if (finding.avoided > 0) counts += fmt::format("; {} avoided", Counted(finding.avoided, "case"));
   if (finding.rechecked > 0)
-    counts += fmt::format("; {} of {} failed", finding.recurred, Counted(finding.rechecked, "recheck"));
+    counts +=
+        fmt::format("; {} of {} failed", finding.recurred, Counted(finding.rechecked, "recheck"));
   return rows += Row("seen", Escaped(counts));
 }
 
@@ -89,7 +92,9 @@ The known bug <code>{}</code> no longer fails. Its entry can go.</p>
 )",
                   id);
   }
-  return cards.source.empty() ? cards : Fill("<section id=findings><h2>Findings</h2>\n{}</section>\n", cards);
+  return cards.source.empty()
+             ? cards
+             : Fill("<section id=findings><h2>Findings</h2>\n{}</section>\n", cards);
 }
 
 }  // namespace lanefuzz

@@ -89,7 +89,8 @@ struct Grid {
     return index / width / down * columns() + index % width / across;
   }
   int64_t LastElementOf(int64_t row, int64_t column) const {
-    return (std::min((row + 1) * down, height) - 1) * width + std::min((column + 1) * across, width) - 1;
+    return (std::min((row + 1) * down, height) - 1) * width +
+           std::min((column + 1) * across, width) - 1;
   }
   int64_t Left(int64_t column) const { return column * kPitch + column / group * kGroupGap; }
 
@@ -109,9 +110,11 @@ std::string Legend(const Failure& failure, const Grid& grid) {
   if (!across.empty()) text += fmt::format(" Across: {}.", fmt::join(across, ", "));
   if (!down.empty()) text += fmt::format(" Down: {}.", fmt::join(down, ", "));
   if (grid.across * grid.down > 1)
-    text += fmt::format(" A cell is {}×{} elements, and marked if any is wrong.", grid.down, grid.across);
+    text += fmt::format(" A cell is {}×{} elements, and marked if any is wrong.", grid.down,
+                        grid.across);
   if (failure.verdict.wrong.size() >= kMostListed)
-    text += fmt::format(" Only the first {} wrong ones are known; hollow cells come after them.", kMostListed);
+    text += fmt::format(" Only the first {} wrong ones are known; hollow cells come after them.",
+                        kMostListed);
   return text;
 }
 
@@ -137,11 +140,12 @@ Markup OutputPicture(const Failure& failure) {
   }
   const std::string what =
       fmt::format("Shape {}{}.", fmt::join(verdict.shape, "×"), Whereabouts(failure, elements));
-  return Fill(R"(<figure class=output><svg width="{0}" viewBox="0 0 {0} {1}" role="img" aria-label="{2}">
+  return Fill(
+      R"(<figure class=output><svg width="{0}" viewBox="0 0 {0} {1}" role="img" aria-label="{2}">
 <path class="right" d="{3}"/><path class="wrong" d="{4}"/><path class="unknown" d="{5}"/></svg>
 <figcaption>{2}{6}</figcaption></figure>)",
-              grid.Left(grid.columns() - 1) + kSide, (grid.rows() - 1) * kPitch + kSide, what, right,
-              wrong, unknown, Legend(failure, grid));
+      grid.Left(grid.columns() - 1) + kSide, (grid.rows() - 1) * kPitch + kSide, what, right, wrong,
+      unknown, Legend(failure, grid));
 }
 
 }  // namespace lanefuzz

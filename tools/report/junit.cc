@@ -30,10 +30,11 @@ class Suite {
   }
 
   Markup Finish(double seconds) const {
-    return Fill(R"(<testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}">
+    return Fill(
+        R"(<testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}">
 {}</testsuite>
 )",
-                name_, tests_, failures_, skipped_, seconds, cases_);
+        name_, tests_, failures_, skipped_, seconds, cases_);
   }
 
  private:
@@ -57,7 +58,8 @@ Suite Findings(const Report& report) {
     if (finding.known) {
       suite.Skip(finding.id, "known bug: " + verdict.summary, text);
     } else {
-      suite.Fail(finding.id, NameOf(verdict.kind), (finding.flaky ? "flaky: " : "") + verdict.summary, text);
+      suite.Fail(finding.id, NameOf(verdict.kind),
+                 (finding.flaky ? "flaky: " : "") + verdict.summary, text);
     }
   }
   for (size_t i = 0; i < report.unsorted.size(); ++i) {
@@ -90,9 +92,11 @@ Suite Kernels(const Report& report) {
     if (const auto names = NewFindingsOn(kernel.name, report); !names.empty()) {
       suite.Fail(kernel.name, "finding", fmt::format("see {}", fmt::join(names, ", ")));
     } else if (kernel.cases == kernel.weak) {
-      suite.Skip(kernel.name, kernel.cases == 0 ? "never ran" : "only weak cases", kernel.skip_reason);
+      suite.Skip(kernel.name, kernel.cases == 0 ? "never ran" : "only weak cases",
+                 kernel.skip_reason);
     } else {
-      suite.Pass(kernel.name, fmt::format("{}, {} weak", Counted(kernel.cases, "case"), kernel.weak));
+      suite.Pass(kernel.name,
+                 fmt::format("{}, {} weak", Counted(kernel.cases, "case"), kernel.weak));
     }
   }
   if (report.Totals().kernels == 0) suite.Fail("any kernel", "nothing_ran", "no kernel ran");

@@ -47,7 +47,8 @@ Markup Escaped(std::string_view text) {
   Markup markup;
   for (const char& c : Printable(text)) {
     const size_t special = kSpecial.find(c);
-    markup.source += special != std::string_view::npos ? kEntities[special] : std::string_view(&c, 1);
+    markup.source +=
+        special != std::string_view::npos ? kEntities[special] : std::string_view(&c, 1);
   }
   return markup;
 }
