@@ -6,7 +6,12 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 source "$root/tools/setup.sh"
 cd "$root"
 scratch=$(mktemp -d)
-trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+log=$scratch/log
+remove_scratch() {
+  chmod -R u+w "$scratch"
+  rm -rf "$scratch"
+}
+trap remove_scratch EXIT
 
 fail() {
   echo "FAILED: $*" >&2
@@ -18,6 +23,13 @@ expect_exit() {
   local status=0
   "${@:2}" || status=$?
   ((status == $1)) || fail "exit $status, not $1: ${*:2}"
+}
+
+# Fails unless a line of $log matches an extended regular expression.
+expect_log() {
+  grep -qE -- "$1" "$log" && return
+  tail -n 60 "$log" >&2
+  fail "the output lacks: $1"
 }
 
 # Puts conda-forge's packages in $conda, which is kept for next time, or skips the check.
