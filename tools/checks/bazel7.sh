@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Bazel 7.7.1 with the real rules_cc: analyses everything, and builds and tests one operator's worth.
+# shellcheck source=tools/checks/common.bash
+source "$(dirname "$0")/common.bash"
+need_conda bazel=7.7.1
+need base bazel7
+
+cat >"$scratch/bazelrc" <<RC
+common --noenable_bzlmod --experimental_repository_disable_download
+common --override_repository=rules_cc=/usr/share/bazel/rules/cc
+build --symlink_prefix=/ --show_progress_rate_limit=15
+# Compiling is most of this check's time.
+build --copt=-O0
+RC
+bazel7() {
+  JAVA_HOME=$conda/lib/jvm "$conda/bin/bazel" --output_user_root="$scratch/output" \
+    --output_base="$scratch/output/base" --bazelrc="$scratch/bazelrc" "$@"
+}
+trap 'bazel7 shutdown; remove_scratch' EXIT
+
+bazel7 version >"$log"
+expect_log '^Build label: 7\.7\.1'
+bazel7 build --nobuild //... //fuzz:max_pool_fuzzer
+
+# The example's kernel keeps this short, and shows the macro from outside too.
+cp -r docs/examples/bazel "$scratch/project"
+cd "$scratch/project"
+echo "common --override_repository=lanefuzz=$root" >>"$scratch/bazelrc"
+bazel7 build --nobuild //:kernels //:kernels_afl
+expect_exit 3 bazel7 test //... >"$log"
+expect_log 'MISMATCH f32-gemm-1x4-sse'
+sed -i 's|/\* The deliberate bug.*: \(.*;\) \*/|\1|' gemm.c
+bazel7 test //...
+bazel7 run //:kernels_fully_connected_fuzzer -- -seed=1 -runs=5000 2>"$log"
+expect_log '^Done 5000 runs'
