@@ -10,6 +10,7 @@ MAKEFLAGS += --no-builtin-rules
 registry := testers/operators/operators.bzl
 all_ops := $(shell sed -n 's/^ *"\(.*\)": ".*",$$/\1/p' $(registry))
 comma := ,
+hash := \#
 ops := $(sort $(or $(strip $(subst $(comma), ,$(LANEFUZZ_OPS))),$(all_ops)))
 ifneq ($(filter-out $(all_ops),$(ops)),)
   $(error unknown operator $(filter-out $(all_ops),$(ops)); the operators are $(all_ops))
@@ -49,11 +50,13 @@ $(checked)/kernels/builtin/avx2/%.o: isa := -mavx2 -mf16c -mfma
 # ---- Sources ----
 
 sources = $(filter-out %_test.cc,$(wildcard $(addsuffix /*.cc,$1)))
-cases := $(patsubst %.cc,$(plain)/%.o,third_party/fmt.cc \
-  $(call sources,reference $(addprefix testers/,case operators tensor text)))
-harness := $(cases) $(patsubst %.cc,$(plain)/%.o,$(call sources,testers/check) \
-  $(addprefix testers/triage/,describe.cc finding.cc known_bugs.cc) \
-  $(addprefix fuzz/,board.cc features.cc mutator.cc target.cc standalone/standalone.cc $(engine).cc))
+
+# The harness is whatever its entry points include, and X.cc for each X.h: no list to keep up.
+included = $(foreach h,$(shell sed -n 's/^$(hash)include "\(.*\)"$$/\1/p' $1),$(wildcard $h $(h:.h=.cc)))
+closure = $(if $(filter-out $1,$(included)),$(call closure,$(sort $1 $(included))),$1)
+program = $(patsubst %.cc,$(plain)/%.o,$(filter %.cc,$(call closure, \
+  $1 third_party/fmt.cc $(call sources,testers/operators))))
+harness := $(call program,fuzz/standalone/standalone.cc fuzz/$(engine).cc)
 drivers := $(patsubst %.cc,$(checked)/%.o,$(call sources,kernels/drivers))
 
 ifeq ($(strip $(LANEFUZZ_KERNELS)),)
@@ -85,7 +88,7 @@ $(ops:%=%_fuzzer): %_fuzzer: $(harness) $(drivers) $(kernels) $(plain)/write_see
 	  $(plain)/write_seeds $* $(checked)/$@.seeds
 	zip --quiet --junk-paths "$$OUT/$@_seed_corpus.zip" $(checked)/$@.seeds/*
 
-$(plain)/write_seeds: $(plain)/fuzz/standalone/write_seeds.o $(cases)
+$(plain)/write_seeds: $(call program,fuzz/standalone/write_seeds.cc)
 	$(harness_cxx) $^ -pthread -o $@
 
 $(plain)/%.o: %.cc | $(work)/testers/operators/declarations.h
