@@ -2,7 +2,7 @@
 # docs/examples/bazel as its user would go through it, with lanefuzz behind a git URL.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base workspace
+need base afl workspace
 
 # The files as they are now, committed or not.
 mkdir "$scratch/lanefuzz"
@@ -31,6 +31,10 @@ expect_log 'reproduce +bazel-bin/kernels repro .*output_channels=3\b'
 [[ -f campaign/report.json ]] || fail "the campaign is not in the caller's folder"
 shrunk=$(sed -n "s/^ *reproduce .*'\(.*\)'$/\1/p" "$log" | head -n 1)
 expect_exit 1 bazel-bin/kernels repro "$shrunk"
+
+expect_exit 1 bazel run //:kernels_afl -- fuzz --runs 5000 --seed 1 --jobs 1 --out afl >"$log"
+expect_log 'reproduce +bazel-bin/kernels_afl repro .*output_channels=3\b'
+grep -qE '"engine": *"afl"' afl/report.json || fail "kernels_afl used another engine"
 
 bazel build //:kernels_fully_connected_fuzzer
 expect_exit 77 bazel-bin/kernels_fully_connected_fuzzer -seed=1 -runs=5000 2>"$log"

@@ -15,9 +15,11 @@ use_combination() {
     undefined) flags="-fsanitize=$checks,unsigned-integer-overflow -fno-sanitize-recover=$checks $edges" ;;
     coverage) flags='-fprofile-instr-generate -fcoverage-mapping -pthread -Wl,--no-as-needed -Wl,-ldl -Wl,-lm' ;;
     memory)
-      # The images have an instrumented libc++. Here its templates are compiled into each user.
+      # The images have an instrumented libc++. Here its templates are compiled into each user, and
+      # those copies must be linked first: -fsanitize=fuzzer would put libc++.a ahead of them.
       flags="-fsanitize=memory -fsanitize-memory-track-origins $edges"
       library+=' -D_LIBCPP_DISABLE_EXTERN_TEMPLATE'
+      LIB_FUZZING_ENGINE="$(clang -print-runtime-dir)/libclang_rt.fuzzer-x86_64.a ${LIB_FUZZING_ENGINE#* }"
       ;;
     afl)
       flags=$address
