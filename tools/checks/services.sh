@@ -17,7 +17,7 @@ exclusive=handle_abort=1:handle_segv=1:handle_sigill=1:use_sigaltstack=1:allow_u
 # Runs in an empty environment and an empty folder. Arguments: VARIABLE=VALUE... COMMAND...
 bare() {
   rm -rf "$scratch/run" && mkdir "$scratch/run"
-  (cd "$scratch/run" && timeout 300 env -i "$@") >"$log" 2>&1 </dev/null
+  (cd "$scratch/run" && timeout 300 env -i "$@" || exit) >"$log" 2>&1 </dev/null
 }
 passes() { bare "$@" || { tail -n 60 "$log"; fail "$*"; }; }
 
