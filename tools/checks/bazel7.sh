@@ -26,7 +26,11 @@ bazel7 test //kernels/recorder:recorder_test
 # The example's kernel keeps this short, and shows the macro from outside too.
 cp -r docs/examples/bazel "$scratch/project"
 cd "$scratch/project"
-echo "common --noenable_bzlmod --override_repository=lanefuzz=$root" >>"$scratch/bazelrc"
+cat >>.bazelrc <<RC
+common --noenable_bzlmod --override_repository=lanefuzz=$root
+# The sandbox has a /tmp of its own, which would hide a checkout there.
+build --sandbox_add_mount_pair=$root
+RC
 bazel7 build --nobuild //:kernels //:kernels_afl
 expect_exit 3 bazel7 test //... >"$log"
 expect_log 'MISMATCH f32-gemm-1x4-sse'
