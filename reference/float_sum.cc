@@ -52,9 +52,7 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
 void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
   const double sum = exact_.value[i] * divisor, magnitude = exact_.magnitude[i];
-  if (exact_.marks[i] & unchecked_) {
-    allowed = output_.Anything(exact_.value[i]);
-  } else if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
+  if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
     allowed = output_.Nan();
   } else if (std::isinf(sum)) {
     allowed = output_.Near(sum, 0);
@@ -65,6 +63,7 @@ void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
     allowed.flags |= Allowed::kUnchecked;
   }
   if (exact_.marks[i] & may_be_nan_) allowed = output_.OrNan(allowed);
+ if (exact_.marks[i] & unchecked_) allowed = output_.Anything(exact_.value[i]);
 }
 
 void FloatSum::AllowAll(std::span<Allowed> allowed) const {

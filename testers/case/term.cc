@@ -114,7 +114,8 @@ double ReadMultiplierExponent(const Term&, const Facts& f) {
   const Setup& s = f.setup;
   if (s.output_scale == 0) return 0;
   const auto least = [](double scale) { return scale != 0 ? scale : 0x1p-5; };
-  return std::ilogb(least(s.input_scale) * least(s.weight_scale) / s.output_scale);
+  const double weight = f.geometry.shapes[kWeights].rank > 0 ? least(s.weight_scale) : 1;
+  return std::ilogb(least(s.input_scale) * weight / s.output_scale);
 }
 
 double ReadClamped(const Term&, const Facts& f) {
@@ -196,7 +197,7 @@ std::vector<Term> MakeTerms(const Operator& op) {
   if (op.FindField("adjustment") == nullptr)
     derive("input_left_over", ReadInputLeftOver, {"stride"}, 0, false);
   derive("stride_exceeds_output", ReadStrideExceedsOutput, {"adjustment"}, 0, false);
-  derive("multiplier_exponent", ReadMultiplierExponent, {"weight_scale"}, 0, false);
+  derive("multiplier_exponent", ReadMultiplierExponent, {"weight_scale", "output_scale"}, 0, false);
   derive("clamped", ReadClamped, {"output_min"}, 0, false);
   derive("non_finite", ReadNonFinite, {"data"}, 0, false);
   return terms;

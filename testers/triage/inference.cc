@@ -47,7 +47,7 @@ void AddHole(const Term& term, const std::set<double>& values, Predicate& out) {
   for (int value = 1; value <= kRun; ++value) {
     if (!values.contains(value)) holes.push_back(value);
   }
-  if (holes.size() == 1 && holes[0] > 1)
+  if (holes.size() == 1 && holes[0] > 1 && holes[0] <= kRun / 2)
     out.push_back({&term, Condition::kUnequal, 1.0 * holes[0]});
 }
 
