@@ -186,6 +186,17 @@ TEST(Sum, AllowsFlushingOnlyIfPromised) {
   }
 }
 
+TEST(Sum, AllowsSkippingAZeroWeightOnlyIfPromised) {
+  Problem p(kFullyConnected);
+  for (const bool skips : {false, true}) {
+    p.contract.skips_zeros = skips;
+    p.SetDot({kInf, 2}, {0, 3});
+    EXPECT_EQ(Inside(6, p.Allow()[0]), skips);
+    p.SetDot({kInf, 2}, {1, 0});
+    EXPECT_FALSE(Inside(0, p.Allow()[0]));
+  }
+}
+
 TEST(Clamp, TurnsNanIntoZeroOnlyByFlushingADenormalBound) {
   Problem p(kFullyConnected);
   p.SetDot({kNan}, {1});

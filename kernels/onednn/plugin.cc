@@ -14,13 +14,19 @@ struct Isa {
   const char* name;
   const char* cpu;
   dnnl_cpu_isa_t limit;
+  const char* limit_name;
   const char* tiles;
 };
 
+constexpr const char* kWideTiles = "output.c=16 output.c=64 input.c=16 output.w=6";
 constexpr Isa kIsas[] = {
-    {"sse41", "sse4_1", dnnl_cpu_isa_sse41, "output.c=8 output.c=4 input.c=8 output.w=3"},
-    {"avx", "avx", dnnl_cpu_isa_avx, "output.c=8 output.c=24 input.c=8 output.w=3"},
-    {"avx2", "avx2 fma", dnnl_cpu_isa_avx2, "output.c=8 output.c=32 input.c=8 output.w=3"},
+    {"sse41", "sse4_1", dnnl_cpu_isa_sse41, "sse41", "output.c=8 output.c=4 input.c=8 output.w=3"},
+    {"avx", "avx", dnnl_cpu_isa_avx, "avx", "output.c=8 output.c=24 input.c=8 output.w=3"},
+    {"avx2", "avx2 fma", dnnl_cpu_isa_avx2, "avx2", "output.c=8 output.c=32 input.c=8 output.w=3"},
+    {"avx512", "avx512f avx512bw avx512dq avx512vl", dnnl_cpu_isa_avx512_core, "avx512_core",
+     kWideTiles},
+    {"avx512vnni", "avx512f avx512bw avx512dq avx512vl avx512_vnni", dnnl_cpu_isa_avx512_core_vnni,
+     "avx512_core_vnni", kWideTiles},
 };
 
 // The library has f16 only on processors beyond these ISAs.
@@ -85,11 +91,13 @@ lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
   if (type != LF_TYPE_QU8 && type != LF_TYPE_QS8 && type != LF_TYPE_QC8) return contract;
   // The output's zero point is added in f32, before rounding.
   contract.extra_error = 256 * 0x1p-24;
-  // These primitives take no zero points, and those of qu8 are not 0 unless a case says so.
+  // These primitives take no zero points, and those of a case are not 0 unless it says so.
   if (row.compute == Mul && type == LF_TYPE_QU8) {
     contract.domain = "input_zero_point == 0 and input2_zero_point == 0";
   }
-  if (row.compute == InnerProduct && type == LF_TYPE_QU8) contract.domain = "input_zero_point == 0";
+  if (row.compute == InnerProduct && type == LF_TYPE_QU8)
+    contract.domain = "input_zero_point == 0 and output_zero_point == 0";
+  if (row.compute == Softmax && !kVersion3) contract.domain = "output_zero_point == 0";
   if (!weighted) return contract;
 
   // The bias, and the sum that may cancel it, are each rounded up to three times.
@@ -108,7 +116,7 @@ lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
 }
 
 void AddKernels(const lf_host* host, const Isa& isa) {
-  Initialize(Argument(isa.limit).Spelled(std::string("dnnl_cpu_isa_") + isa.name));
+  Initialize(Argument(isa.limit).Spelled(std::string("dnnl_cpu_isa_") + isa.limit_name));
   for (const Row& row : kRows) {
     for (const lf_type type : row.types) {
       const std::string name =

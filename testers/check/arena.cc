@@ -189,8 +189,8 @@ std::optional<Verdict> Arena::CloseGuards() {
       worst->detail = Locate(touch.instruction);
     }
     // A new mapping gives the memory back as well as closing the page.
-    mmap(page, PageSize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
-         0);
+    constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+    if (mmap(page, PageSize(), PROT_NONE, kFlags, -1, 0) == MAP_FAILED) throw std::bad_alloc();
   }
   return worst;
 }
