@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "testers/case/edit.h"
@@ -31,14 +32,15 @@ std::vector<KnownBug> Entries() {
   return bugs;
 }
 
-// Without AVX-512, so that the sample is the same on most machines.
+// With AVX-512 only if it takes that, so that the sample is the same on most machines.
 std::vector<const Kernel*> KernelsOf(const Scope& scope) {
   std::vector<const Kernel*> kernels;
   for (const Kernel& kernel : TestBackend().kernels()) {
-    if (kernel.op == scope.op && kernel.runnable() && kernel.declared.isa != "avx512" &&
-        scope.HasKernel(kernel.name()))
+    if (kernel.op == scope.op && kernel.runnable() && scope.HasKernel(kernel.name()))
       kernels.push_back(&kernel);
   }
+  const auto is_wide = [](const Kernel* k) { return k->declared.isa.starts_with("avx512"); };
+  if (!std::all_of(kernels.begin(), kernels.end(), is_wide)) std::erase_if(kernels, is_wide);
   return kernels;
 }
 

@@ -8,10 +8,8 @@
 #include "fuzz/entry.h"
 #include "fuzz/features.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void __sanitizer_cov_trace_pc_guard_init(uint32_t* begin, uint32_t* end);
 extern "C" void __sanitizer_cov_trace_pc_guard(uint32_t* guard);
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace {
 

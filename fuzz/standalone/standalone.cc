@@ -101,7 +101,6 @@ void RunTarget(std::string_view input) {
 // Every sanitizer ends a report with this call. A report from inside a kernel keeps its own group,
 // and with it the service's rating of its severity. One from outside, as when MSan sees an output
 // being compared, has the same stack for every kernel.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void __sanitizer_report_error_summary(const char* summary) {
   using namespace lanefuzz;
   fmt::print(stderr, "{}\n", summary);

@@ -18,7 +18,6 @@
 #pragma weak __asan_get_report_description
 #pragma weak __asan_set_error_report_callback
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" __attribute__((weak)) void __ubsan_get_current_report_data(
     const char** kind, const char** message, const char** file, unsigned* line, unsigned* column,
     char** address);
@@ -168,7 +167,6 @@ void SetPatience(milliseconds value) { patience = value; }
 }  // namespace lanefuzz
 
 // The sanitizers call these before they print a report.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void __asan_on_error() {
   if (!lanefuzz::InKernel()) return;
   if (!lanefuzz::IsSymbolizing()) lanefuzz::Die(lanefuzz::AddressError());
@@ -191,4 +189,3 @@ extern "C" const char* __asan_default_options() {
   return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:"
          "quarantine_size_mb=8:malloc_context_size=4:allocator_may_return_null=1";
 }
-// NOLINTEND(bugprone-reserved-identifier)
