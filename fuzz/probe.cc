@@ -87,7 +87,7 @@ void Serve(char** arguments) {
 }  // namespace
 }  // namespace lanefuzz
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): instrumented code calls it by this name.
+// Instrumented code calls it by this name.
 extern "C" __attribute__((visibility("default"))) void __sanitizer_cov_8bit_counters_init(
     uint8_t* begin, uint8_t* end) {
   lanefuzz::edge_counters.emplace_back(begin, end);

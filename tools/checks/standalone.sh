@@ -28,9 +28,15 @@ while IFS=$'\t' read -r name backend library kernels line; do
   rm -f "$scratch/repro.c" "$scratch/repro.out"
   read -ra globs <<<"$kernels"
   for glob in "${globs[@]}"; do
-    [[ -f $scratch/repro.c ]] || tools/lanefuzz repro --backend "$backend" --kernel "$glob" \
-      --standalone --out "$scratch/repro.c" "$line" >/dev/null </dev/null || true
+    status=0
+    tools/lanefuzz repro --backend "$backend" --kernel "$glob" --standalone \
+      --out "$scratch/repro.c" "$line" >/dev/null </dev/null || status=$?
+    ((status == 3)) || break
   done
+  if ((status == 3)); then
+    echo "skipped $name: this CPU runs none of its kernels"
+    continue
+  fi
   [[ -f $scratch/repro.c ]] || fail "$name has no standalone file"
   echo "$name:"
   (cd "$scratch" && ! bash -c "$(sed -n 's/^ \*   \(cc .*\)/\1/p' repro.c)" </dev/null) ||
