@@ -63,7 +63,7 @@ void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
     allowed.flags |= Allowed::kUnchecked;
   }
   if (exact_.marks[i] & may_be_nan_) allowed = output_.OrNan(allowed);
- if (exact_.marks[i] & unchecked_) allowed = output_.Anything(exact_.value[i]);
+  if (exact_.marks[i] & unchecked_) allowed = output_.Anything(exact_.value[i]);
 }
 
 void FloatSum::AllowAll(std::span<Allowed> allowed) const {

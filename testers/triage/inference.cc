@@ -177,7 +177,7 @@ class Inference {
 }  // namespace
 
 Explanation Infer(const Operator& op, Evidence evidence) {
-  const Explanation plain = Inference(op, evidence).Run();
+  Explanation plain = Inference(op, evidence).Run();
   // A second bug on the same field fails at a few values among the passes, and spoils the pattern.
   // Those are left to be found on their own.
   const auto rejects = [&](const Condition& c) {

@@ -12,6 +12,7 @@
 namespace lanefuzz {
 namespace {
 
+constexpr int kRepeats = 3;
 constexpr uint64_t kFlakyTries = 20;
 constexpr size_t kMostVaried = 5;  // of the shrunk cases of one finding
 constexpr int kMostRounds = 3;
@@ -117,13 +118,10 @@ size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
   // Both placements may show more than the one in which it was seen.
   const Failure failure = Confirm(judge, seen);
   if (const auto covering = FindCovering(findings, failure)) return *covering;
-  const auto recurs = [&] {
-    return judge.Check(*judge.FindKernel(seen.kernel), seen.c, {}).failed();
-  };
-  if (!failure.verdict.failed() ||
-      (failure.verdict.kind != Kind::kHang && !(recurs() && recurs() && recurs()))) {
-    return KeepFlaky(judge, seen, findings);
-  }
+  bool recurs = failure.verdict.failed();
+  for (int i = 0; i < kRepeats && recurs && failure.verdict.kind != Kind::kHang; ++i)
+    recurs = judge.Check(*judge.FindKernel(seen.kernel), seen.c, {}).failed();
+  if (!recurs) return KeepFlaky(judge, seen, findings);
   // Shrinking may slip from one bug into another, or end where the conditions are too narrow. The
   // next round cannot end in the same place.
   size_t index = 0;
