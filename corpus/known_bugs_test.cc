@@ -93,12 +93,16 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
       }
       const double share = ShareThatFails(bug, predicate);
       fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
-      EXPECT_GE(share, bug.scope.says.empty() ? kLeastShare : kLeastShareIfQuoted);
+      // The cases of a fatal entry are not run, so there its quote narrows nothing.
+      const bool is_quoted = !bug.scope.says.empty() && !bug.scope.kinds.AnyFatal();
+      EXPECT_GE(share, is_quoted ? kLeastShareIfQuoted : kLeastShare);
     }
   }
 }
 
 TEST(KnownBugs, AnEntryWithoutConditionsIsTooWide) {
+  if (KernelsOf(Entries().front().scope).empty())
+    GTEST_SKIP() << "this CPU runs none of its kernels";
   EXPECT_LT(ShareThatFails(Entries().front(), {}), kLeastShare);
 }
 

@@ -18,7 +18,7 @@ need() {
   while read -r group names; do
     [[ " $* " == *" $group "* ]] || continue
     for package in $names; do
-      # Any Bazel will do.
+      # One that is there is used. Versions 4.2.3 and 7.7.1 are tested.
       if [[ $package == bazel-bootstrap* ]] && command -v bazel >/dev/null; then continue; fi
       [[ $installed == *" installed:$package "* ]] || missing+=("$package")
     done

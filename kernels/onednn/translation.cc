@@ -65,7 +65,10 @@ Buffer Translation::Matrix(const lf_tensor& tensor) {
 
 Desc Translation::Working(const lf_tensor& tensor, const Buffer& image) {
   if (!blocked) return image.desc;
-  return scope.Tagged(ImageDims(tensor), DataType(tensor), LF_CONSTANT(dnnl_nChw8c));
+  const bool is_wide =
+      (dnnl_get_effective_cpu_isa() & dnnl_cpu_isa_avx512_core) == dnnl_cpu_isa_avx512_core;
+  return scope.Tagged(ImageDims(tensor), DataType(tensor),
+                      is_wide ? LF_CONSTANT(dnnl_nChw16c) : LF_CONSTANT(dnnl_nChw8c));
 }
 
 Buffer Translation::Convert(const char* name, const Buffer& from, Desc to,

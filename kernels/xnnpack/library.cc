@@ -139,9 +139,7 @@ std::span<const uint8_t> BuildId(const char* image) {
 
 std::span<const Isa> Isas() {
   if (!cpuinfo_initialize()) recorder::Abort("cpuinfo_initialize", "failed");
-  // AVX-512 is offered only where it runs. Most machines would list it just to skip it.
-  static const bool drop_last = CPUINFO_ARCH_X86_64 && !cpuinfo_has_x86_avx512f();
-  return std::span(kIsas).first(std::size(kIsas) - (drop_last ? 1 : 0));
+  return kIsas;
 }
 
 void Initialize(const Isa& isa) {

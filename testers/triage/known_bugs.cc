@@ -68,6 +68,9 @@ std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view sou
       throw BadInput("{}: bug {} needs a backend, library, kernels, kinds, case and when", source,
                      Quoted(bug->name));
     }
+    if (scope.rounding_only && scope.kinds.Names().size() > 2) {
+      throw BadInput("{}: bug {} has `rounding` beside another kind", source, Quoted(bug->name));
+    }
     if (std::any_of(bugs.begin(), bug,
                     [&](const KnownBug& other) { return other.Id() == bug->Id(); })) {
       throw BadInput("{}: bug {} has two entries for {}", source, Quoted(bug->name),

@@ -54,6 +54,7 @@ TEST(KnownBugs, ErrorsNameTheirCause) {
       {"when     window", "when     windw", "bugs.txt:8"},
       {"  cause", "  casue", "unknown key 'casue'"},
       {"  when     always\n", "", "bug 'ties' needs"},
+      {"rounding", "crash rounding", "beside another kind"},
       {"bug tail\n", "", "starts with 'bug NAME'"},
   };
   for (const auto& [from, to, message] : mistakes) {

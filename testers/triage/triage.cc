@@ -32,10 +32,6 @@ Failure Present(Judge& judge, const Failure& shrunk, const Failure& original) {
   return original;
 }
 
-std::string MakeId(const Failure& failure) {
-  return fmt::format("{:08x}", Hash(failure.kernel + " " + FormatCase(failure.c)) >> 32);
-}
-
 std::optional<size_t> FindCovering(const std::vector<Finding>& findings, const Failure& failure) {
   for (size_t i = 0; i < findings.size(); ++i) {
     if (findings[i].scope.Covers(failure)) return i;
@@ -136,6 +132,10 @@ size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
 }
 
 }  // namespace
+
+std::string MakeId(const Failure& failure) {
+  return fmt::format("{:08x}", Hash(failure.kernel + " " + FormatCase(failure.c)) >> 32);
+}
 
 Failure Minimize(Judge& judge, const Failure& failure, const std::vector<KnownBug>& known_bugs) {
   std::vector<Scope> others;

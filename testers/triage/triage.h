@@ -10,6 +10,9 @@
 
 namespace lanefuzz {
 
+// The id of a finding that has this example.
+std::string MakeId(const Failure& failure);
+
 // Shrinks, spells out, and confirms the result in a fresh process. The result lies in no known
 // bug that the failure does not.
 Failure Minimize(Judge& judge, const Failure& failure, const std::vector<KnownBug>& known_bugs);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "testers/case/bad_input.h"
 #include "testers/worker/process.h"
 
 namespace lanefuzz {
@@ -35,6 +36,13 @@ void ReplaceFile(const fs::path& path, std::string_view content) {
   const fs::path partial = path.parent_path() / ("." + path.filename().string() + ".partial");
   Write(partial, content, O_DSYNC);
   fs::rename(partial, path);
+}
+
+void RequireFolder(std::string_view option, const fs::path& folder) {
+  for (fs::path part = folder; part.has_relative_path(); part = part.parent_path()) {
+    if (fs::exists(part) && !fs::is_directory(part))
+      throw BadInput("{} takes a folder, and {} is a file", option, part.string());
+  }
 }
 
 std::vector<fs::path> FilesBelow(const fs::path& folder) {

@@ -10,6 +10,9 @@ namespace lanefuzz {
 void WriteFile(const std::filesystem::path& path, std::string_view content);
 void ReplaceFile(const std::filesystem::path& path, std::string_view content);
 
+// Throws BadInput, naming the option, if a file stands where the folder or one above it would be.
+void RequireFolder(std::string_view option, const std::filesystem::path& folder);
+
 // The files in a folder and below it, but not hidden ones, in order. None if it does not exist.
 std::vector<std::filesystem::path> FilesBelow(const std::filesystem::path& folder);
 

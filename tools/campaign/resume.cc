@@ -5,11 +5,25 @@
 #include "testers/triage/triage.h"
 
 namespace lanefuzz {
+namespace {
+
+constexpr int kManyRuns = 200;
+
+// A kernel that is gone, or cannot run here, proves nothing fixed.
+bool Passes(Judge& judge, const Failure& failure, int runs) {
+  const Kernel* kernel = KernelOf(judge, failure);
+  for (int i = 0; i < runs; ++i) {
+    if (kernel == nullptr || judge.Check(*kernel, failure.c, {}).kind != Kind::kPass) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 const Kernel* KernelOf(const Judge& judge, const Failure& failure) {
   const Kernel* kernel = judge.FindKernel(failure.kernel);
-  const bool fits =
-      kernel != nullptr && kernel->op == failure.c.op && kernel->declared.type == failure.c.type();
+  const bool fits = kernel != nullptr && kernel->runnable() && kernel->op == failure.c.op &&
+                    kernel->declared.type == failure.c.type();
   return fits ? kernel : nullptr;
 }
 
@@ -33,10 +47,8 @@ void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Repo
       known->avoided += old.avoided;
       continue;
     }
-    // A kernel that is gone, or cannot run here, proves nothing fixed.
-    const Kernel* kernel = KernelOf(judge, old.example);
-    if (!old.flaky && kernel != nullptr &&
-        judge.Check(*kernel, old.example.c, {}).kind == Kind::kPass) {
+    // A flaky failure that never recurred cannot be seen to be fixed.
+    if ((!old.flaky || old.recurred > 0) && Passes(judge, old.example, old.flaky ? kManyRuns : 1)) {
       fixed.push_back(std::move(old));
       continue;
     }
@@ -46,6 +58,11 @@ void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Repo
       old.scope = {};  // not in this run's list, so it is shown but passes nothing over
     findings.push_back(std::move(old));
   }
+  std::erase_if(report.unsorted, [&](const Failure& failure) {
+    if (!Passes(judge, failure, kManyRuns)) return false;
+    fixed.push_back({.id = MakeId(failure), .example = failure});
+    return true;
+  });
   report.findings = std::move(findings);
   report.fixed = std::move(fixed);
   report.stale = std::move(stale);

@@ -31,7 +31,7 @@ while IFS=$'\t' read -r name backend library kernels line; do
     status=0
     tools/lanefuzz repro --backend "$backend" --kernel "$glob" --standalone \
       --out "$scratch/repro.c" "$line" >/dev/null </dev/null || status=$?
-    ((status == 3)) || break
+    ((status != 1)) || break
   done
   if ((status == 3)); then
     echo "skipped $name: this CPU runs none of its kernels"

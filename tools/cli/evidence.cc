@@ -62,8 +62,7 @@ void CheckEvidenceOptions(const Options& options, const std::vector<Trial>& tria
     throw BadInput("--out names a C file, so it must end in .c");
   const fs::path folder = options.dump;
   if (folder.empty() || HoldsDump(folder)) return;
-  if (fs::exists(folder) && !fs::is_directory(folder))
-    throw BadInput("--dump takes a folder, and {} is not one", folder.string());
+  RequireFolder("--dump", folder);
   for (const std::string& name : DumpFileNames()) {
     if (fs::exists(folder / name))
       throw BadInput("{} is not from an earlier dump; choose another folder",

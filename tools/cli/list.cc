@@ -119,7 +119,12 @@ ExitCode List(const Options& options) {
   } else {
     PrintText(listing);
   }
-  return kClean;
+  std::map<std::string, std::string> lapses;
+  for (const Kernel* kernel : subject.kernels()) {
+    if (!kernel->runnable())
+      lapses[kernel->name()] = "this CPU lacks " + kernel->declared.missing_cpu;
+  }
+  return subject.JudgeCleanRun(true, lapses);
 }
 
 }  // namespace lanefuzz

@@ -22,7 +22,7 @@ void AddKernelOptions(CLI::App& command, Options& options) {
                   "Another installation of the backend's library")
       ->check(CLI::ExistingDirectory);
   command.add_option("--run-under", options.run_under,
-                     "A command that launches workers, such as an emulator");
+                     "A command that launches workers, such as taskset");
   command.add_option("--op", options.op, "Only this operator's kernels");
   command.add_option("--kernel", options.kernel, "Only kernels whose name matches this glob");
   command

@@ -22,6 +22,7 @@ namespace {
 struct Outcome {
   std::optional<Failure> failure;
   Regression passing;
+  std::map<std::string, std::string> lapses;
 };
 
 Outcome RunOneCase(const Options& options, Subject& subject) {
@@ -35,9 +36,11 @@ Outcome RunOneCase(const Options& options, Subject& subject) {
     if (outcome.passing.kernels.empty()) outcome.passing.c = c;
     for (const Kernel* kernel : kernels) {
       const Verdict verdict = subject.backend().Check(*kernel, c, {});
-      if (verdict.failed()) return {Failure{kernel->name(), c, verdict}};
-      if (verdict.kind == Kind::kSkip)
+      if (verdict.failed()) return {Failure{kernel->name(), c, verdict}, {}, outcome.lapses};
+      if (verdict.kind == Kind::kSkip) {
         fmt::print(stderr, "SKIP {}: {}\n", kernel->name(), verdict.summary);
+        outcome.lapses[kernel->name()] = "it was skipped";
+      }
       if (verdict.kind == Kind::kPass && c == outcome.passing.c)
         outcome.passing.kernels.push_back(kernel->name());
     }
@@ -53,10 +56,7 @@ fs::path TestFolder(const Options& options) {
       throw BadInput("add --to DIR, the folder of your project that is to hold the test");
     return CorpusRoot() / "regressions";
   }
-  for (fs::path part = options.to; part.has_relative_path(); part = part.parent_path()) {
-    if (fs::exists(part) && !fs::is_directory(part))
-      throw BadInput("--to takes a folder, and {} is a file", part.string());
-  }
+  RequireFolder("--to", options.to);
   return options.to;
 }
 
@@ -90,7 +90,7 @@ void WriteTest(const Options& options, const fs::path& folder, const Regression&
 ExitCode MinimizeCase(const Options& options) {
   Subject subject(options);
   const Outcome outcome = RunOneCase(options, subject);
-  if (!Ran(outcome)) return subject.JudgeCleanRun(false, {});
+  if (subject.JudgeCleanRun(Ran(outcome), outcome.lapses) != kClean) return kNothingRan;
   if (!outcome.failure)
     throw BadInput("the case does not fail on any kernel of {}", subject.name());
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
@@ -105,7 +105,7 @@ ExitCode Promote(const Options& options) {
     throw BadInput("--expected is for a bug in an outside library");
   Subject subject(options);
   Outcome outcome = RunOneCase(options, subject);
-  if (!Ran(outcome)) return subject.JudgeCleanRun(false, {});
+  if (subject.JudgeCleanRun(Ran(outcome), outcome.lapses) != kClean) return kNothingRan;
   if (options.passing) {
     if (outcome.failure)
       throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "testers/check/shared_object.h"
 #include "testers/operators/registry.h"
@@ -22,15 +23,24 @@ Subject::Subject(const Options& options) : options_(options), backend_(Spec()) {
 }
 
 BackendSpec Subject::Spec() const {
+  const fs::path libraries = fs::absolute(fs::path(options_.library_prefix) / "lib");
+  if (!options_.library_prefix.empty() && options_.backend != "builtin") {
+    // The system's copy would be tested in its place.
+    const fs::path library =
+        libraries / (options_.backend == "onednn" ? "libdnnl.so" : "libXNNPACK.so");
+    if (!fs::exists(library)) throw BadInput("--library-prefix: there is no {}", library.string());
+  }
   BackendSpec spec{BuiltFile("testers/worker/worker"),
                    options_.plugin.empty() ? PluginFor("libfuzzer") : fs::path(options_.plugin)};
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
   // Jobs already use every core, so a thread that spins only delays the one that it waits for.
   spec.environment = {"OMP_WAIT_POLICY=passive"};
   // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
-  if (!options_.library_prefix.empty())
-    spec.environment.push_back("LD_LIBRARY_PATH=" +
-                               (fs::absolute(options_.library_prefix) / "lib").string());
+  if (!options_.library_prefix.empty()) {
+    const char* path = std::getenv("LD_LIBRARY_PATH");
+    spec.environment.push_back("LD_LIBRARY_PATH=" + libraries.string() +
+                               (path != nullptr ? std::string(":") + path : ""));
+  }
   return spec;
 }
 
@@ -94,7 +104,10 @@ ExitCode Subject::JudgeCleanRun(bool ran, const std::map<std::string, std::strin
       fail(fmt::format("no kernel of this run matches --require {}", Quoted(glob)));
     }
     for (const auto& [kernel, lapse] : lapses) {
-      if (MatchesGlob(glob, kernel)) fail(fmt::format("{} is required, but {}", kernel, lapse));
+      const bool is_chosen = std::find(kernels_.begin(), kernels_.end(),
+                                       backend_.FindKernel(kernel)) != kernels_.end();
+      if (is_chosen && MatchesGlob(glob, kernel))
+        fail(fmt::format("{} is required, but {}", kernel, lapse));
     }
   }
   return code;
