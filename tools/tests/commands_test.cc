@@ -96,9 +96,17 @@ TEST_F(CommandsTest, ARunInWhichNothingOrARequiredKernelDidNotRunExits3) {
 
   EXPECT_TRUE(Exits(3, Run(Strings{"repro", "add"} + Faulty("*"))));
   EXPECT_TRUE(Exits(3, Run(Strings{"minimize", "mul"} + Faulty("*"))));
+  EXPECT_TRUE(Exits(3, Run(Strings{"minimize", "max_pool", "--require", "best-*"} + Faulty("*"))));
+  EXPECT_TRUE(Exits(3, Run(Strings{"list", "--require", "best-*"} + Faulty("*"))));
   const Strings weak = {"repro", "max_pool channels=9 output_min=100 output_max=101"};
   EXPECT_TRUE(Exits(0, Run(weak + Faulty("good-*"))));
   EXPECT_TRUE(Exits(3, Run(weak + Faulty("good-*") + Strings{"--require", "good-f32"})));
+}
+
+TEST_F(CommandsTest, APrefixWithoutTheLibraryIsRefused) {
+  const Result result = Run({"list", "--backend", "onednn", "--library-prefix", "."});
+  EXPECT_TRUE(Exits(2, result));
+  EXPECT_TRUE(Contains(result.err, "libdnnl.so"));
 }
 
 TEST_F(CommandsTest, ItsOwnFailureExits4) {
