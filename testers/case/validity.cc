@@ -102,7 +102,7 @@ void ConstrainStride(const Field& field, Role role, int axis, const Geometry& ge
 void ConstrainElements(const Field& field, const Shape& shape, Setup& s, const Rules& rules) {
   Elements& elements = field.ElementsOf(s);
   if (elements.empty()) return;
-  const int64_t count = shape.Elements();
+  const auto count = static_cast<int64_t>(std::min(CountElements(shape), 0x1p62));
   rules.Require(
       count > 0, [&] { elements.clear(); }, "{} is given, but the case has no {}", field.name,
       kRoleNames[field.role]);

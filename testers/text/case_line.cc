@@ -98,10 +98,11 @@ std::string Format(const Case& c, const TensorFiles& files, size_t longest_list)
       if (!needed && field.Equal(setup, i > 0 ? c.setups[i - 1] : defaults)) continue;
       const size_t listed = field.syntax == Field::kElements ? field.ElementsOf(setup).size() : 0;
       line += fmt::format(" {}=", field.name);
-      line += !file.empty() ? "@" + QuotePath(file.string())
-              : listed > longest_list
-                  ? fmt::format("({} values)", listed)
-                  : FormatValue(field, setup, geometry.shapes[field.role].Elements());
+      line +=
+          !file.empty() ? "@" + QuotePath(file.string())
+          : listed > longest_list
+              ? fmt::format("({} values)", listed)
+              : FormatValue(field, setup, listed > 0 ? geometry.shapes[field.role].Elements() : 0);
     }
   }
   return line;
