@@ -109,6 +109,19 @@ size_t AddOrWiden(Judge& judge, const Failure& failure, std::vector<Finding>& fi
   return findings.size() - 1;
 }
 
+// Earlier experiments may have run into the bug that is only now accounted for.
+void ExplainNeighbours(Judge& judge, const Finding& changed, std::vector<Finding>& findings) {
+  for (Finding& other : findings) {
+    if (&other == &changed || other.bases.size() != 1 || other.scope.op != changed.scope.op)
+      continue;
+    const Failure& basis = other.bases[0];
+    if (!changed.scope.HasKernel(basis.kernel) || !changed.scope.HasSymptom(basis.verdict) ||
+        changed.scope.HasCase(basis.c))
+      continue;
+    Explain(judge, ScopesOf(findings, &other), other);
+  }
+}
+
 size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
   if (const auto covering = FindCovering(findings, seen)) return *covering;
   // Both placements may show more than the one in which it was seen.
@@ -123,6 +136,7 @@ size_t Sort(Judge& judge, const Failure& seen, std::vector<Finding>& findings) {
   size_t index = 0;
   for (int round = 0; round < kMostRounds; ++round) {
     index = AddOrWiden(judge, failure, findings);
+    ExplainNeighbours(judge, findings[index], findings);
     if (const auto covering = FindCovering(findings, failure)) {
       findings[*covering].scope.kinds.Add(seen.verdict.kind);
       return *covering;

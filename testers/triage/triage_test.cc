@@ -125,6 +125,15 @@ TEST(Triage, JoinsTheKindsAndKernelsOfOneBug) {
   }
 }
 
+TEST(Triage, MendsConditionsThatAnUnknownBugHadBlurred) {
+  FakeJudge judge({{"batch >= 2 and input_stride != dense"}, {"channels >= 2"}});
+  std::vector<Finding> findings;
+  Triage(judge, Fail(judge, "batch=2 input_stride=2"), findings);
+  Triage(judge, Fail(judge, "channels=2"), findings);
+  EXPECT_EQ(ConditionsOf(findings),
+            (std::multiset<std::string>{"batch >= 2 and input_stride != dense", "channels >= 2"}));
+}
+
 TEST(Triage, KeepsBugsOfDifferentKernelsApart) {
   FakeJudge judge({{"channels % 16 == 1", Kind::kMismatch, "avx2"},
                    {"channels % 8 == 2", Kind::kMismatch, "sse41"}});
