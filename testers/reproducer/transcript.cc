@@ -3,35 +3,13 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <system_error>
 
 #include "testers/reproducer/scribe.h"
 #include "testers/text/words.h"
+#include "testers/worker/temporary_folder.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
-namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(fs::temp_directory_path() / "lanefuzz-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-}  // namespace
 
 Transcript Transcribe(const BackendSpec& spec, const Kernel& kernel, const Case& c,
                       Placement placement) {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <system_error>
 
 #include "testers/text/case_line.h"
 #include "testers/triage/describe.h"
+#include "testers/worker/temporary_folder.h"
 #include "tools/campaign/files.h"
 #include "tools/cli/corpus_arguments.h"
 #include "tools/corpus/llvm_cov.h"
@@ -12,25 +12,6 @@
 namespace lanefuzz {
 namespace fs = std::filesystem;
 namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(fs::temp_directory_path() / "lanefuzz-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 struct Replay {
   uint64_t cases = 0, failures = 0;
