@@ -48,4 +48,4 @@ def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regress
         **kwargs
     )
     for source in native.glob([regressions + "/*_test.cc"], allow_empty = True):
-        plugin_test(name = source[:-len(".cc")], plugin = plugin, **kwargs)
+        plugin_test(name = source[:-len(".cc")], plugin = plugin, aarch64 = "/plugin_aarch64_" in source, **kwargs)

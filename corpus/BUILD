@@ -16,17 +16,31 @@ replay_test(
     require = "*",
 )
 
+replay_test(
+    name = "seeds_aarch64_test",
+    size = "medium",
+    aarch64 = True,
+    cases = [":seeds"],
+    plugin = "//kernels/builtin:builtin.libfuzzer.so",
+    require = "*",
+)
+
 [
     plugin_test(
-        name = backend + "_known_bugs_test",
+        name = backend + ("_aarch64" if arch == "aarch64" else "") + "_known_bugs_test",
         size = "medium",
         srcs = ["known_bugs_test.cc"],
+        aarch64 = arch == "aarch64",
         data = ["known_bugs.txt"],
-        env = {"BACKEND": backend},
+        env = {
+            "ARCH": arch,
+            "BACKEND": backend,
+        },
         plugin = "//kernels/{0}:{0}.so".format(backend),
     )
-    for backend in [
-        "onednn",
-        "xnnpack",
+    for backend, arch in [
+        ("onednn", "x86_64"),
+        ("xnnpack", "aarch64"),
+        ("xnnpack", "x86_64"),
     ]
 ]

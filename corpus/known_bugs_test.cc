@@ -28,7 +28,9 @@ constexpr double kLeastShareIfQuoted = 0.01;
 std::vector<KnownBug> Entries() {
   const char* path = "corpus/known_bugs.txt";
   std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(path), path);
-  std::erase_if(bugs, [](const KnownBug& bug) { return bug.backend != std::getenv("BACKEND"); });
+  std::erase_if(bugs, [](const KnownBug& bug) {
+    return bug.backend != std::getenv("BACKEND") || !bug.IsOn(std::getenv("ARCH"));
+  });
   return bugs;
 }
 

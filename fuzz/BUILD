@@ -1,6 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
+load("//tools/toolchain:aarch64.bzl", "for_aarch64")
 load("//tools/toolchain:test.bzl", "unit_test")
 
 package(default_visibility = [
@@ -60,6 +61,8 @@ cc_binary(
     ],
 )
 
+for_aarch64(name = "aarch64/libfuzzer_target")
+
 cc_binary(
     name = "afl_target",
     srcs = ["afl.cc"],
@@ -96,6 +99,8 @@ cc_binary(
         ":target",
     ],
 )
+
+for_aarch64(name = "aarch64/probe")
 
 # OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
 standalone_fuzzers(

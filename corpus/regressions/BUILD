@@ -1,6 +1,7 @@
 load("//testers/gtest:plugin_test.bzl", "plugin_test")
 
-# `lanefuzz promote` writes these tests. The first word of a file's name is its backend.
+# `lanefuzz promote` writes these tests. The first word of a file's name is its backend, and the
+# second is aarch64 for a test on Arm.
 PLUGINS = {
     "builtin": "//kernels/builtin:builtin.libfuzzer.so",
     "onednn": "//kernels/onednn:onednn.so",
@@ -10,6 +11,7 @@ PLUGINS = {
 [
     plugin_test(
         name = source[:-len(".cc")],
+        aarch64 = source.split("_")[1] == "aarch64",
         plugin = PLUGINS[source.split("_")[0]],
     )
     for source in glob(

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/toolchain:aarch64.bzl", "for_aarch64")
 
 # The library is prebuilt, so instrumenting the adapter would tell an engine nothing.
 cc_binary(
@@ -14,4 +15,9 @@ cc_binary(
         "//kernels/recorder",
         "//third_party:xnnpack",
     ],
+)
+
+for_aarch64(
+    name = "aarch64/xnnpack.so",
+    visibility = ["//visibility:public"],
 )

@@ -19,10 +19,16 @@ std::string Variable(const char* name) {
   return value;
 }
 
+std::vector<std::string> Launcher() {
+  const char* command = std::getenv("LANEFUZZ_RUN_UNDER");
+  const std::vector<std::string_view> words = Words(command != nullptr ? command : "");
+  return {words.begin(), words.end()};
+}
+
 }  // namespace
 
 Backend& TestBackend() {
-  static Backend backend({Variable("LANEFUZZ_WORKER"), Variable("LANEFUZZ_PLUGIN")});
+  static Backend backend({Variable("LANEFUZZ_WORKER"), Variable("LANEFUZZ_PLUGIN"), Launcher()});
   return backend;
 }
 

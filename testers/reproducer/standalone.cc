@@ -51,8 +51,9 @@ std::string Comment(std::string_view text) {
   return comment + " */\n";
 }
 
-std::string BuildCommand(const Transcript& t, const fs::path& file_name, const fs::path& prefix) {
-  std::vector<std::string> words = {"cc", "-g", ShellQuote(("." / file_name).string()), "-o",
+std::string Instructions(const Transcript& t, const fs::path& file_name, const fs::path& prefix,
+                         const CrossBuild& cross) {
+  std::vector<std::string> words = {"-g", ShellQuote(("." / file_name).string()), "-o",
                                     "repro.out"};
   if (t.verdict.kind == Kind::kSanitizer) words.emplace_back("-fsanitize=address");
   if (!prefix.empty()) {
@@ -61,14 +62,22 @@ std::string BuildCommand(const Transcript& t, const fs::path& file_name, const f
                                "-Wl,-rpath," + lib});
   }
   for (const std::string_view flag : Words(t.sections[LF_SECTION_LINK])) words.emplace_back(flag);
-  return fmt::format("{} -lm && ./repro.out", fmt::join(words, " "));
+  const std::string arguments = fmt::format("{} -lm", fmt::join(words, " "));
+  if (cross.sysroot.empty())
+    return fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
+  return fmt::format(
+      "Build and run on {0}:\n  cc {1} && ./repro.out\nOr under an emulator:\n"
+      "  clang --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {1} && "
+      "QEMU_LD_PREFIX={2} {3} ./repro.out",
+      cross.arch, arguments, ShellQuote(cross.sysroot.string()), cross.emulator);
 }
 
-std::string Head(const Transcript& t, const std::string& command) {
+std::string Head(const Transcript& t, const std::string& instructions) {
   std::string text = fmt::format(
-      "Library: {}\nCase:    {}\n\n{}\nBuild and run:\n  {}\n\n"
+      "Library: {}\nCase:    {}\n\n{}\n{}\n\n"
       "It exits 0 if every output is right and no other memory is touched. Written by lanefuzz.\n",
-      t.library, AbridgeCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}), command);
+      t.library, AbridgeCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}),
+      instructions);
   if (IsFatal(t.verdict.kind))
     text += "The calls end with the one that failed, so no later output is checked.\n";
   return Comment(text);
@@ -109,7 +118,7 @@ void RequireSmallEnough(const Case& c) {
 }
 
 std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
-                             const fs::path& library_prefix) {
+                             const fs::path& library_prefix, const CrossBuild& cross) {
   if (t.sections[LF_SECTION_FILE].empty()) {
     throw BadInput("{} records no calls to a library, and a standalone file is made of those",
                    t.kernel->name());
@@ -126,9 +135,9 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
 
   const std::string main = Main(t);
   const std::string code = recorded + UsedDefinitions(CData(*t.kernel, t.c), main) + main;
-  return fmt::format("{}{}\n{}{}", Head(t, BuildCommand(t, file_name, library_prefix)), includes,
-                     UsedDefinitions(CHelpers(t.placement, ElementOf(t.c.type(), kOutput)), code),
-                     code);
+  return fmt::format(
+      "{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)), includes,
+      UsedDefinitions(CHelpers(t.placement, ElementOf(t.c.type(), kOutput)), code), code);
 }
 
 }  // namespace lanefuzz

@@ -17,6 +17,10 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
   Scope& scope = bug.scope;
   if (key == "backend") {
     bug.backend = Lowercase(value);
+  } else if (key == "arch") {
+    bug.arch = Lowercase(value);
+    if (bug.arch != "aarch64" && bug.arch != "x86_64")
+      throw UnknownName("architecture", value, {"aarch64", "x86_64"});
   } else if (key == "library") {
     bug.library = value;
   } else if (key == "cause") {
@@ -41,7 +45,7 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
   } else {
     throw UnknownName(
         "key", key,
-        {"bug", "backend", "library", "cause", "kernels", "kinds", "says", "case", "when"});
+        {"bug", "backend", "arch", "library", "cause", "kernels", "kinds", "says", "case", "when"});
   }
 }
 
@@ -89,6 +93,7 @@ std::string FormatKnownBug(const KnownBug& bug) {
       FormatCase(bug.c));
   for (const Predicate& predicate : scope.predicates)
     text += fmt::format("  when     {}\n", FormatPredicate(predicate));
+  if (!bug.arch.empty()) text += fmt::format("  arch     {}\n", bug.arch);
   if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
   if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);
   return text;

@@ -17,7 +17,9 @@ struct KnownBug {
   std::string cause;
   Case c;  // one that fails
   Scope scope;
+  std::string arch;  // the only one that has it, if any
 
+  bool IsOn(std::string_view architecture) const { return arch.empty() || arch == architecture; }
   // One cause may have an entry for each of several operators.
   std::string Id() const { return name + ":" + std::string(c.op->name); }
 };

@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:aarch64.bzl", "for_aarch64")
 
 folder_library(
     name = "client",
@@ -20,4 +21,9 @@ cc_binary(
         ":client",
         "//testers/reproducer:scribe",
     ],
+)
+
+for_aarch64(
+    name = "aarch64/worker",
+    visibility = ["//visibility:public"],
 )

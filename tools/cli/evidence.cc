@@ -33,7 +33,8 @@ fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
   return folder / kDumpCaseFile;
 }
 
-fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
+fs::path WriteStandalone(const Options& options, const Architecture& arch,
+                         const Transcript& transcript) {
   const uint64_t hash =
       Hash(transcript.library + transcript.kernel->name() + FormatCase(transcript.c));
   fs::path file = !options.out.empty()
@@ -41,7 +42,10 @@ fs::path WriteStandalone(const Options& options, const Transcript& transcript) {
                       : fmt::format("repro_{}_{:06x}.c", transcript.c.op->name, hash >> 40);
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
-  const std::string source = StandaloneSource(transcript, file.filename(), prefix);
+  const std::string emulator =
+      options.run_under.empty() ? "qemu-" + arch.name() : options.run_under;
+  const CrossBuild cross{arch.name(), arch.sysroot(), emulator};
+  const std::string source = StandaloneSource(transcript, file.filename(), prefix, cross);
   if (options.out.empty() && fs::exists(file) && ReadFile(file) != source)
     throw BadInput("{} exists and differs; remove it, or name a file with --out", file.string());
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
@@ -81,7 +85,7 @@ void WriteEvidence(const Options& options, Subject& subject, const Exhibit& exhi
     throw BadInput("the case failed on {}, but not again in a process of its own",
                    exhibit.kernel->name());
   }
-  fmt::print("{}\n", WriteStandalone(options, transcript).string());
+  fmt::print("{}\n", WriteStandalone(options, subject.arch(), transcript).string());
 }
 
 std::string LineWithLongDataSaved(const Kernel& kernel, const Case& c) {

@@ -37,7 +37,7 @@ CampaignPlan MakePlan(const Options& options, const Subject& subject) {
   if (is_afl && !options.run_under.empty()) throw BadInput("--run-under works with libFuzzer only");
   return {
       .engine = {is_afl ? Engine::kAfl : Engine::kLibFuzzer,
-                 BuiltFile(fmt::format("fuzz/{}_target", options.engine)),
+                 subject.arch().Built(fmt::format("fuzz/{}_target", options.engine)),
                  is_afl ? BuiltFile("fuzz/afl_mutator.so") : "", subject.PluginFor(options.engine),
                  options.no_mutator, options.no_features},
       .kernels = subject.kernels(),

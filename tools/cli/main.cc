@@ -12,7 +12,7 @@ namespace {
 
 void AddKernelOptions(CLI::App& command, Options& options) {
   CLI::Option* backend = command.add_option("--backend", options.backend, "Whose kernels")
-                             ->check(CLI::IsMember({"builtin", "xnnpack", "onednn"}))
+                             ->check(CLI::IsMember({"builtin", "xnnpack", "onednn", "acl"}))
                              ->capture_default_str();
   command.add_option("--plugin", options.plugin, "A shared object of your own kernels")
       ->check(CLI::ExistingFile)
@@ -21,8 +21,11 @@ void AddKernelOptions(CLI::App& command, Options& options) {
       .add_option("--library-prefix", options.library_prefix,
                   "Another installation of the backend's library")
       ->check(CLI::ExistingDirectory);
+  command
+      .add_option("--arch", options.arch, "The kernels' architecture; by default this machine's")
+      ->check(CLI::IsMember({"aarch64", "x86_64"}));
   command.add_option("--run-under", options.run_under,
-                     "A command that launches workers, such as taskset");
+                     "A command that launches workers: an emulator in place of qemu, or taskset");
   command.add_option("--op", options.op, "Only this operator's kernels");
   command.add_option("--kernel", options.kernel, "Only kernels whose name matches this glob");
   command

@@ -114,7 +114,7 @@ ExitCode MergeCorpora(const Options& options) {
         fmt::print("{}: left out, since this run has no kernel for it\n", op->name);
       continue;
     }
-    Gauge gauge(BuiltFile("fuzz/probe"), subject.backend().spec(), lanes);
+    Gauge gauge(subject.arch().Built("fuzz/probe"), subject.backend().spec(), lanes);
     const fs::path file = fs::path(options.out) / fmt::format("{}.txt", op->name);
     const Counts counts = campaign ? MergeInputs(holdings, gauge, campaign->Corpus(*op))
                                    : MergeLines(*op, holdings, subject, gauge, file);

@@ -60,16 +60,16 @@ fs::path TestFolder(const Options& options) {
   return options.to;
 }
 
-// The build finds the plug-in from the first word of the file's name.
-void WriteTest(const Options& options, const fs::path& folder, const Regression& regression,
-               std::string_view label) {
+// The build finds the plug-in from the first word of the file's name, and Arm from the second.
+void WriteTest(const Options& options, const Architecture& arch, const fs::path& folder,
+               const Regression& regression, std::string_view label) {
   constexpr size_t kMostSpelled = 4096;
   if (const size_t count = CountSpelled(regression.c); count > kMostSpelled)
     throw BadInput("the case spells out {} elements, and a test may hold {}", count, kMostSpelled);
   const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
-  const std::string name =
-      fmt::format("{}_{}_{}_{:06x}_test", options.plugin.empty() ? options.backend : "plugin",
-                  regression.c.op->name, label, hash >> 40);
+  const std::string name = fmt::format(
+      "{}_{}{}_{}_{:06x}_test", options.plugin.empty() ? options.backend : "plugin",
+      arch.name() == "x86_64" ? "" : arch.name() + "_", regression.c.op->name, label, hash >> 40);
   const fs::path file = folder / (name + ".cc");
   const std::string source = TestSource(regression);
   if (fs::exists(file) && ReadFile(file) != source) {
@@ -110,7 +110,7 @@ ExitCode Promote(const Options& options) {
     if (outcome.failure)
       throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);
     outcome.passing.symptom = "A case whose bug has been fixed.";
-    WriteTest(options, folder, outcome.passing, "fixed");
+    WriteTest(options, subject.arch(), folder, outcome.passing, "fixed");
     return kClean;
   }
   if (!outcome.failure)
@@ -119,7 +119,7 @@ ExitCode Promote(const Options& options) {
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
   const std::string_view kind = NameOf(shrunk.verdict.kind);
   fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
-  WriteTest(options, folder,
+  WriteTest(options, subject.arch(), folder,
             {shrunk.c,
              {shrunk.kernel},
              fmt::format("{}: {}.", kind, shrunk.verdict.summary),

@@ -14,7 +14,7 @@
 namespace lanefuzz {
 namespace fs = std::filesystem;
 
-Subject::Subject(const Options& options) : options_(options), backend_(Spec()) {
+Subject::Subject(const Options& options) : options_(options), arch_(options), backend_(Spec()) {
   const Operator* op = options.op.empty() ? nullptr : &FindOperator(Lowercase(options.op));
   for (const Kernel& kernel : backend_.kernels()) {
     if ((op == nullptr || kernel.op == op) && MatchesGlob(options.kernel, kernel.name()))
@@ -26,15 +26,20 @@ BackendSpec Subject::Spec() const {
   const fs::path libraries = fs::absolute(fs::path(options_.library_prefix) / "lib");
   if (!options_.library_prefix.empty() && options_.backend != "builtin") {
     // The system's copy would be tested in its place.
-    const fs::path library =
-        libraries / (options_.backend == "onednn" ? "libdnnl.so" : "libXNNPACK.so");
+    const std::map<std::string, std::string> files = {
+        {"acl", "libarm_compute.so"}, {"onednn", "libdnnl.so"}, {"xnnpack", "libXNNPACK.so"}};
+    const fs::path library = libraries / files.at(options_.backend);
     if (!fs::exists(library)) throw BadInput("--library-prefix: there is no {}", library.string());
   }
-  BackendSpec spec{BuiltFile("testers/worker/worker"),
+  BackendSpec spec{arch_.Built("testers/worker/worker"),
                    options_.plugin.empty() ? PluginFor("libfuzzer") : fs::path(options_.plugin)};
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
   // Jobs already use every core, so a thread that spins only delays the one that it waits for.
   spec.environment = {"OMP_WAIT_POLICY=passive"};
+  if (arch_.is_foreign()) {
+    if (spec.launcher.empty()) spec.launcher = {"qemu-" + arch_.name()};
+    spec.environment.push_back("QEMU_LD_PREFIX=" + arch_.sysroot().string());
+  }
   // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
   if (!options_.library_prefix.empty()) {
     const char* path = std::getenv("LD_LIBRARY_PATH");
@@ -60,8 +65,8 @@ fs::path Subject::PluginFor(const std::string& mode) const {
     if (mode != "coverage") RequireSuitsEngine(options_.plugin, mode);
     return options_.plugin;
   }
-  return BuiltFile(fmt::format("kernels/{0}/{0}{1}.so", options_.backend,
-                               options_.backend == "builtin" ? "." + mode : ""));
+  return arch_.Built(fmt::format("kernels/{0}/{0}{1}.so", options_.backend,
+                                 options_.backend == "builtin" ? "." + mode : ""));
 }
 
 std::string Subject::ReproCommand() const {
@@ -69,6 +74,8 @@ std::string Subject::ReproCommand() const {
   const auto add = [&](std::string_view flag, const std::string& value) {
     if (!value.empty()) command += fmt::format(" {} {}", flag, ShellQuote(value));
   };
+  // On an Arm machine too, so that the line means the same at any desk.
+  add("--arch", arch_.name() == "x86_64" ? "" : arch_.name());
   add("--backend", options_.backend == "builtin" ? "" : options_.backend);
   add("--plugin", options_.plugin);
   add("--library-prefix", options_.library_prefix);
@@ -85,7 +92,7 @@ std::vector<KnownBug> Subject::KnownBugs() const {
     const auto is_about = [&](const Kernel* k) {
       return k->op == bug.scope.op && k->runnable() && bug.scope.HasKernel(k->name());
     };
-    return bug.backend != Lowercase(name()) ||
+    return bug.backend != Lowercase(name()) || !bug.IsOn(arch_.name()) ||
            std::none_of(kernels_.begin(), kernels_.end(), is_about);
   });
   return bugs;

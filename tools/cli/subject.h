@@ -8,6 +8,7 @@
 
 #include "testers/triage/known_bugs.h"
 #include "testers/worker/backend.h"
+#include "tools/cli/architecture.h"
 #include "tools/cli/options.h"
 
 namespace lanefuzz {
@@ -17,6 +18,7 @@ class Subject {
   // Starts the workers.
   explicit Subject(const Options& options);
 
+  const Architecture& arch() const { return arch_; }
   Backend& backend() { return backend_; }
   // Those that --op and --kernel choose.
   const std::vector<const Kernel*>& kernels() const { return kernels_; }
@@ -41,6 +43,7 @@ class Subject {
   BackendSpec Spec() const;
 
   const Options& options_;
+  Architecture arch_;
   Backend backend_;
   std::vector<const Kernel*> kernels_;
 };

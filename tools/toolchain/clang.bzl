@@ -24,6 +24,7 @@ def _feature(name, *flags_by_actions, enabled = False):
     return feature(name = name, enabled = enabled, flag_sets = [
         flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])
         for actions, flags in flags_by_actions
+        if flags
     ])
 
 def _sanitizer(name, flags):
@@ -35,6 +36,10 @@ def _sanitizer(name, flags):
 
 def _config_impl(ctx):
     triple = ctx.attr.cpu + "-linux-gnu"
+    sysroot = ctx.attr.sysroot
+
+    # Under an emulator ASan costs far more than it adds to guard pages; docs/arm.md has the figures.
+    runtimes = "undefined" if sysroot else "address,undefined"
     features = [
         feature(name = "supports_pic", enabled = True),
         feature(name = "supports_start_end_lib", enabled = True),
@@ -45,6 +50,7 @@ def _config_impl(ctx):
             (_COMPILE, ["-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]),
             (_CXX, ["-std=c++20"]),
             (_LINK, ["--driver-mode=g++", "-fuse-ld=lld", "-pthread"]),
+            (_LINK, ["-resource-dir=" + ctx.attr.resources] if sysroot else []),
             enabled = True,
         ),
         _feature("strict_warnings", (_COMPILE, [
@@ -54,9 +60,9 @@ def _config_impl(ctx):
             "-Werror",
             "-Wno-missing-field-initializers",
         ])),
-        _sanitizer("asan", ["-fsanitize=address"]),
+        feature(name = "asan") if sysroot else _sanitizer("asan", ["-fsanitize=address"]),
         _sanitizer("ubsan", ["-fsanitize=undefined", "-fno-sanitize-recover=undefined"]),
-        _feature("sanitizer_runtimes", (_LINK_PROGRAM, ["-fsanitize=address,undefined"])),
+        _feature("sanitizer_runtimes", (_LINK_PROGRAM, ["-fsanitize=" + runtimes])),
         # Edges only: comparisons in a kernel are on addresses, which tell an engine nothing.
         _feature("libfuzzer_edges", (_COMPILE, ["-fsanitize-coverage=inline-8bit-counters,pc-table"])),
         _feature("afl_edges", (_COMPILE, ["-fsanitize-coverage=trace-pc-guard"])),
@@ -73,7 +79,8 @@ def _config_impl(ctx):
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         features = features,
-        cxx_builtin_include_directories = ["/usr"],
+        cxx_builtin_include_directories = ["/usr"] + ([sysroot] if sysroot else []),
+        builtin_sysroot = sysroot or None,
         toolchain_identifier = "clang-" + ctx.attr.cpu,
         host_system_name = "local",
         target_system_name = triple,
@@ -85,20 +92,30 @@ def _config_impl(ctx):
         tool_paths = [tool_path(name = name, path = "/usr/bin/" + tool) for name, tool in _TOOLS.items()],
     )
 
-_config = rule(_config_impl, attrs = {"cpu": attr.string()}, provides = [CcToolchainConfigInfo])
+clang_config = rule(
+    _config_impl,
+    attrs = {
+        "cpu": attr.string(doc = "As both clang and @platforms//cpu spell it."),
+        "resources": attr.string(doc = "Clang's folder of runtimes in the sysroot."),
+        "sysroot": attr.string(doc = "Of a cross compiler, whose programs run under an emulator."),
+    },
+    provides = [CcToolchainConfigInfo],
+)
 
-def clang_toolchain(name, cpu):
-    """Declares a toolchain that builds for Linux on `cpu`.
+def clang_toolchain(name, config, cpu, host):
+    """Declares a toolchain for Linux.
 
     Args:
       name: of the toolchain target.
-      cpu: as both clang and @platforms//cpu spell it.
+      config: its `clang_config`.
+      cpu: that it builds for.
+      host: the CPU that it runs on.
     """
-    _config(name = name + "_config", cpu = cpu)
     native.filegroup(name = name + "_files")
     cc_toolchain(
         name = name + "_cc",
-        toolchain_config = name + "_config",
+        toolchain_config = config,
+        tags = ["manual"],
         **{
             kind + "_files": name + "_files"
             for kind in ["all", "compiler", "dwp", "linker", "objcopy", "strip"]
@@ -106,6 +123,7 @@ def clang_toolchain(name, cpu):
     )
     native.toolchain(
         name = name,
+        exec_compatible_with = ["@platforms//cpu:" + host],
         target_compatible_with = ["@platforms//cpu:" + cpu, "@platforms//os:linux"],
         toolchain = name + "_cc",
         toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
