@@ -53,6 +53,33 @@ cc_library(
 ]
 
 cc_library(
+    name = "neon_lanes",
+    hdrs = glob(["neon/*.h"]),
+    deps = [":loops"],
+)
+
+[
+    cc_library(
+        name = isa,
+        srcs = glob([isa + "/*"]),
+        copts = [
+            "-fno-exceptions",
+            "-march=" + march,
+        ],
+        target_compatible_with = ["@platforms//cpu:aarch64"],
+        deps = [
+            ":loops",
+            ":neon_lanes",
+        ],
+    )
+    for isa, march in {
+        "neon": "armv8-a",
+        "neondot": "armv8.2-a+dotprod",
+        "neonfp16": "armv8.2-a+fp16",
+    }.items()
+]
+
+cc_library(
     name = "kernels",
     srcs = ["plugin.cc"],
     copts = ["-fno-exceptions"],
@@ -63,11 +90,15 @@ cc_library(
         "//kernels/api",
         "//kernels/drivers",
     ] + select({
+        "@platforms//cpu:aarch64": [
+            ":neon",
+            ":neondot",
+            ":neonfp16",
+        ],
         "@platforms//cpu:x86_64": [
             ":avx2",
             ":sse41",
         ],
-        "//conditions:default": [],
     }),
     alwayslink = True,
 )

@@ -15,8 +15,9 @@ using Driver = void (*)(const Microkernel*, lf_kernel*);
 
 class Registrar {
  public:
-  Registrar(const lf_host* host, const char* isa, const char* cpu)
-      : host_(host), isa_(isa), cpu_(cpu) {}
+  Registrar(const lf_host* host, const char* isa, const char* cpu,
+            lf_accumulator accumulator = LF_ACCUMULATE_F32)
+      : host_(host), isa_(isa), cpu_(cpu), accumulator_(accumulator) {}
 
   void FullyConnected(Table<lf_gemm> table) const {
     for (const auto& entry : table) {
@@ -98,6 +99,7 @@ class Registrar {
     drive(&entry.microkernel, &kernel);
     contract.tiles = tiles.chars;
     contract.cpu = cpu_;
+    contract.accumulator = accumulator_;
     contract.requantization = entry.requantization;
     lf_add_kernel(host_, kernel, contract);
   }
@@ -105,6 +107,7 @@ class Registrar {
   const lf_host* host_;
   const char* isa_;
   const char* cpu_;
+  lf_accumulator accumulator_;
 };
 
 }  // namespace
@@ -133,5 +136,12 @@ LF_PLUGIN(host) {
   LF_ADD_CORE(sse41);
   add = Registrar(host, "avx2", "avx2 fma f16c");
   LF_ADD_ALL(avx2);
+#else
+  add = Registrar(host, "neon", "asimd");
+  LF_ADD_CORE(neon);
+  add = Registrar(host, "neondot", "asimddp");
+  add.FullyConnected(neondot::kFullyConnected);
+  add = Registrar(host, "neonfp16", "asimdhp", LF_ACCUMULATE_F16);
+  LF_ADD_CORE(neonfp16);
 #endif
 }

@@ -38,6 +38,9 @@ using Table = std::initializer_list<Entry<Microkernel>>;
 LF_DECLARE_TABLES(scalar)
 LF_DECLARE_TABLES(sse41)
 LF_DECLARE_TABLES(avx2)
+LF_DECLARE_TABLES(neon)
+LF_DECLARE_TABLES(neondot)
+LF_DECLARE_TABLES(neonfp16)
 
 #undef LF_DECLARE_TABLES
 

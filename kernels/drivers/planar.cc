@@ -8,8 +8,6 @@
 namespace lanefuzz::drivers {
 namespace {
 
-constexpr size_t kLaneBytes = 4;
-
 class PlanarDriver {
  public:
   PlanarDriver(const PlanarMicrokernel& microkernel, const lf_call& call)
@@ -28,7 +26,7 @@ class PlanarDriver {
 
     // A spare vector ends each phase, since both microkernels work in whole ones.
     const size_t padded_width = input[kX] + p.padding.left + p.padding.right;
-    phase_bytes_ = (DivideUp(padded_width, phases_) + microkernel_.lanes) * kLaneBytes;
+    phase_bytes_ = (DivideUp(padded_width, phases_) + microkernel_.lanes) * microkernel_.lane_bytes;
     row_bytes_ = phases_ * phase_bytes_;
     plan.scratch_bytes = staged_bytes_ =
         (input[kY] + p.padding.top + p.padding.bottom) * row_bytes_;
@@ -65,13 +63,13 @@ class PlanarDriver {
  private:
   // Where (y, x) of the padded plane is staged.
   size_t Offset(size_t y, size_t x) const {
-    return y * row_bytes_ + x % phases_ * phase_bytes_ + x / phases_ * kLaneBytes;
+    return y * row_bytes_ + x % phases_ * phase_bytes_ + x / phases_ * microkernel_.lane_bytes;
   }
 
   // Doubles the filled part each time. The zero point of a float type is 0, the bits of 0.0f.
   void FillWithPadding(std::byte* staged) const {
-    std::memcpy(staged, &numerics_.input_zero_point, kLaneBytes);
-    for (size_t filled = kLaneBytes; filled < staged_bytes_; filled *= 2) {
+    std::memcpy(staged, &numerics_.input_zero_point, microkernel_.lane_bytes);
+    for (size_t filled = microkernel_.lane_bytes; filled < staged_bytes_; filled *= 2) {
       std::memcpy(staged + filled, staged, Min(filled, staged_bytes_ - filled));
     }
   }

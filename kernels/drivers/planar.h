@@ -1,6 +1,6 @@
 // depthwise_conv in NCHW, vectorised along x.
 //
-// Each input plane is first staged in the scratch: widened to 32-bit lanes, surrounded by its
+// Each input plane is first staged in the scratch: widened to lanes, surrounded by its
 // padding, and with every row split into one phase per step of the horizontal stride, where phase p
 // holds columns p, p + stride, and so on. The inputs of neighbouring outputs are then neighbours
 // under every tap, whatever the stride, dilation and padding.
@@ -20,7 +20,7 @@ struct Rows {
 };
 
 struct PlanarMicrokernel {
-  size_t row_tile, lanes;
+  size_t row_tile, lanes, lane_bytes;
   lf_packing packing;  // of one channel
   // Widens every `step`th of `width` elements in each row. Up to `lanes` lanes after the last of
   // them are overwritten with padding.

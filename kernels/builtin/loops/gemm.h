@@ -90,18 +90,23 @@ class GemmTile {
     }
   }
 
+  // Less their zero point, in whatever form MulAdd takes that.
+  LF_INLINE auto LoadWeights(size_t v) const {
+    const Vector weights = Lanes::LoadGroups(weights_ + v * kChunk, kChunk);
+    if constexpr (std::is_same_v<Element, uint8_t>) {
+      return Lanes::SubtractFromGroups(weights, weight_zero_point_);
+    } else {
+      return weights;
+    }
+  }
+
   template <typename Inputs>
   LF_INLINE void Multiply(const Inputs& inputs, size_t groups) {
 #pragma nounroll
     for (size_t k = 0; k < groups; ++k) {
-      Vector weights[kVectors];
+      decltype(LoadWeights(0)) weights[kVectors];
 #pragma unroll
-      for (size_t v = 0; v < kVectors; ++v) {
-        weights[v] = Lanes::LoadGroups(weights_ + v * kChunk, kChunk);
-        if constexpr (std::is_same_v<Element, uint8_t>) {
-          weights[v] = Lanes::SubtractFromGroups(weights[v], weight_zero_point_);
-        }
-      }
+      for (size_t v = 0; v < kVectors; ++v) weights[v] = LoadWeights(v);
       weights_ += kVectors * kChunk;
 #pragma unroll
       for (size_t r = 0; r < kRows; ++r) {

@@ -112,8 +112,8 @@ class PlanarLoops {
   }
 
  public:
-  static constexpr drivers::PlanarMicrokernel kMicrokernel = {kRows, kLanes, Layout::kPacking,
-                                                              Stage, Convolve};
+  static constexpr drivers::PlanarMicrokernel kMicrokernel = {
+      kRows, kLanes, sizeof(Lane), Layout::kPacking, Stage, Convolve};
 };
 
 template <typename Format, size_t kRows>
