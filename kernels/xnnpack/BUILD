@@ -4,10 +4,16 @@ load("//tools/toolchain:aarch64.bzl", "for_aarch64")
 # The library is prebuilt, so instrumenting the adapter would tell an engine nothing.
 cc_binary(
     name = "xnnpack.so",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["isa_*.cc"],
+    ) + select({
+        "@platforms//cpu:aarch64": ["isa_aarch64.cc"],
+        "@platforms//cpu:x86_64": ["isa_x86_64.cc"],
+    }),
     linkshared = True,
     visibility = ["//visibility:public"],
     deps = [

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <span>
 
 #include "kernels/recorder/recorder.h"
 
@@ -18,50 +19,6 @@ namespace {
 
 using recorder::Host;
 using recorder::Record;
-
-#if defined(__x86_64__)
-
-constexpr Isa kIsas[] = {
-    {"sse2", "sse2", false, "output.c=8 rows=4", "output.c=4 rows=3 input.c=8",
-     "output.c=8 window=9"},
-    {"sse41", "ssse3 sse4_1", false, "output.c=8 rows=4", "output.c=4 rows=3 input.c=8",
-     "output.c=8 window=9"},
-    {"avx", "avx", false, "output.c=16 rows=5", "output.c=4 rows=2 input.c=8",
-     "output.c=16 window=9"},
-    {"avx2", "avx2 fma f16c", true, "output.c=16 rows=5", "output.c=8 rows=3 input.c=8",
-     "output.c=16 window=9"},
-    {"avx512", "avx512f avx512bw avx512dq avx512vl", true, "output.c=16 rows=7",
-     "output.c=16 rows=4 input.c=8", "output.c=32 window=9"},
-};
-
-// The flags that init.c consults, each with the index of the first ISA that keeps it.
-constexpr struct {
-  const char* name;
-  bool cpuinfo_x86_isa::*flag;
-  ptrdiff_t first_isa;
-} kFeatures[] = {
-    {"ssse3", &cpuinfo_x86_isa::ssse3, 1},     {"sse4_1", &cpuinfo_x86_isa::sse4_1, 1},
-    {"avx", &cpuinfo_x86_isa::avx, 2},         {"f16c", &cpuinfo_x86_isa::f16c, 3},
-    {"fma3", &cpuinfo_x86_isa::fma3, 3},       {"avx2", &cpuinfo_x86_isa::avx2, 3},
-    {"avx512f", &cpuinfo_x86_isa::avx512f, 4}, {"xop", &cpuinfo_x86_isa::xop, 4},
-};
-
-void HoldTo(const Isa& isa) {
-  for (const auto& feature : kFeatures) {
-    if (&isa - kIsas >= feature.first_isa) continue;
-    Record(LF_SECTION_MAIN, std::string("cpuinfo_isa.") + feature.name + " = false;");
-    cpuinfo_isa.*feature.flag = false;
-  }
-}
-
-#else
-
-constexpr Isa kIsas[] = {{"neon", "asimd", true, "output.c=8 rows=6",
-                          "output.c=16 rows=4 input.c=8", "output.c=16 window=9"}};
-
-void HoldTo(const Isa&) {}
-
-#endif
 
 // Sizes of the blocks in use, which `reallocate` needs. XNNPACK allocates only while it creates or
 // sets up an operator, on the calling thread, and frees all of it with the operator.
@@ -137,15 +94,10 @@ std::span<const uint8_t> BuildId(const char* image) {
 
 }  // namespace
 
-std::span<const Isa> Isas() {
-  if (!cpuinfo_initialize()) recorder::Abort("cpuinfo_initialize", "failed");
-  return kIsas;
-}
-
 void Initialize(const Isa& isa) {
   Record(LF_SECTION_FILE, kPreamble);
   Record(LF_SECTION_LINK, "-lXNNPACK -lcpuinfo -lpthreadpool");
-  LF_FUNCTION(cpuinfo_initialize)({});
+  if (LF_FUNCTION(cpuinfo_initialize)({}) == 0) recorder::Abort("cpuinfo_initialize", "failed");
   HoldTo(isa);
   const auto allocator = recorder::Argument::Pointer(&kAllocator, "&allocator");
   if (LF_FUNCTION(xnn_initialize)({allocator}) != xnn_status_success) {

@@ -1,6 +1,7 @@
 // XNNPACK's operators as kernels, with their contracts. docs/backends.md gives the source of each.
 #include <xnnpack.h>
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 #include <string>
@@ -82,7 +83,14 @@ bool SkipsZeros(const Row& row) {
   return std::string_view(row.suffix) == "-nchw-1x1" || row.operators.data() == kDeconv;
 }
 
+bool Differs(const Isa& isa, const Row& row) {
+  return isa.operators.size() == 0 ||
+         (*row.suffix == '\0' &&
+          std::count(isa.operators.begin(), isa.operators.end(), row.op) > 0);
+}
+
 void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
+  if (!Differs(isa, row)) return;
   for (const Operator& op : row.operators) {
     if (op.type == LF_TYPE_F16 && !isa.has_f16) continue;
     const std::string name =
