@@ -16,6 +16,15 @@
 namespace lanefuzz {
 namespace {
 
+// Pooling gained its layout after plug-ins had been written for it, so a kernel must ask for NCHW.
+Predicate ParseDomain(const Operator& op, std::string_view text) {
+  Predicate conditions = ParsePredicate(op, text);
+  const auto on_layout = [](const Condition& c) { return c.term->name == "layout"; };
+  if (op.name.ends_with("_pool") && std::none_of(conditions.begin(), conditions.end(), on_layout))
+    conditions.push_back(ParsePredicate(op, "layout == nhwc").front());
+  return conditions;
+}
+
 std::vector<const Field*> ParseFixed(const Operator& op, std::string_view text) {
   std::vector<const Field*> fixed;
   for (const std::string_view name : Words(text)) {
@@ -81,8 +90,8 @@ Kernel::Kernel(KernelDeclaration declaration) : declared(std::move(declaration))
   try {
     op = &FindOperator(declared.op);
     RequirePossible(declared, *op);
-    domain = Domain(declared.type, ParsePredicate(*op, declared.domain),
-                    ParseFixed(*op, declared.fixed));
+    domain =
+        Domain(declared.type, ParseDomain(*op, declared.domain), ParseFixed(*op, declared.fixed));
     tiles = ParseTiles(*op, declared.tiles);
     if (IsQuantized(declared.type)) {
       weight_range = {declared.contract.weight_min, declared.contract.weight_max,

@@ -9,7 +9,7 @@ Operator AvgPool() {
   return {
       .name = "avg_pool",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
-      .fields = Table({{kChannels, kKernel, kStride, kDilation, kPadding, kCountPadding},
+      .fields = Table({{kChannels, kKernel, kStride, kDilation, kPadding, kCountPadding, kLayout},
                        ImageFields(),
                        QuantizationFields()}),
       .constrain = RequireWindowFits,
