@@ -7,6 +7,7 @@ cc_library(
     hdrs = [
         "recorder.h",
         "tensors.h",
+        "terms.h",
     ],
     visibility = [
         "//kernels:__subpackages__",

@@ -25,11 +25,6 @@ bool has_status_check = false;
 std::map<const void*, std::string> expressions;
 std::map<std::string, int> stem_uses;
 
-// The suffix keeps variables apart from each other and from the host's buffers.
-std::string NewVariable(const char* stem) {
-  return std::string(stem) + "_" + std::to_string(++stem_uses[stem]);
-}
-
 std::string SpellFloat(float value) {
   if (std::isnan(value)) return "NAN";
   if (std::isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";
@@ -45,22 +40,6 @@ std::string SpellPointer(const void* pointer) {
   const auto known = expressions.find(pointer);
   if (known == expressions.end()) Abort("recorder", "an argument points to nothing recorded");
   return known->second;
-}
-
-std::string SpellCall(std::string text, const Arguments& arguments) {
-  size_t line_start = 0;
-  for (const Argument& argument : arguments) {
-    const bool first = &argument == arguments.data();
-    if (!first) text += ",";
-    if (text.size() - line_start + argument.text().size() + 4 > kColumns) {
-      line_start = text.size() + 1;
-      text += "\n      ";
-    } else if (!first) {
-      text += " ";
-    }
-    text += argument.text();
-  }
-  return text + ")";
 }
 
 }  // namespace
@@ -144,6 +123,27 @@ int64_t Function::KeepPointer(const char* type, const char* stem,
   const int64_t pointer = Call(std::string(type) + " " + variable + " = ", arguments);
   expressions[reinterpret_cast<const void*>(pointer)] = variable;
   return pointer;
+}
+
+// The suffix keeps variables apart from each other and from the host's buffers.
+std::string NewVariable(const char* stem) {
+  return std::string(stem) + "_" + std::to_string(++stem_uses[stem]);
+}
+
+std::string SpellCall(std::string text, const Arguments& arguments) {
+  size_t line_start = 0;
+  for (const Argument& argument : arguments) {
+    const bool first = &argument == arguments.data();
+    if (!first) text += ",";
+    if (text.size() - line_start + argument.text().size() + 4 > kColumns) {
+      line_start = text.size() + 1;
+      text += "\n      ";
+    } else if (!first) {
+      text += " ";
+    }
+    text += argument.text();
+  }
+  return text + ")";
 }
 
 void* Allocate(const char* name, size_t bytes, size_t alignment) {

@@ -157,6 +157,11 @@ class Function {
   Invoke invoke_;
 };
 
+std::string NewVariable(const char* stem);
+
+// `text` ends with the opening parenthesis.
+std::string SpellCall(std::string text, const Arguments& arguments);
+
 // The host's guarded memory, for a buffer that the adapter hands to its library.
 void* Allocate(const char* name, size_t bytes, size_t alignment);
 

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "kernels/recorder/terms.h"
+
 namespace lanefuzz::recorder {
 namespace {
 
@@ -12,6 +14,7 @@ using Lines = std::vector<std::string>;
 Lines lines;
 float buffer[4];
 int object;
+constexpr size_t kShape[] = {2, 3};
 enum Flag { kFirst = 1, kSecond = 4 };
 
 int Open(int** handle) { return *handle = &object, 0; }
@@ -41,6 +44,21 @@ class RecorderTest : public testing::Test {
 TEST_F(RecorderTest, ConvertsAndSpellsScalars) {
   EXPECT_EQ(LF_FUNCTION(Mix)({-128.0f, 0.5f, LF_CONSTANT(kFirst) | 0 | LF_CONSTANT(kSecond)}), -59);
   EXPECT_EQ(lines, Lines{"Mix(-128.0f, 0.5f, kFirst | kSecond);"});
+}
+
+TEST_F(RecorderTest, MakesAndSpellsTheCallsOfObjects) {
+  {
+    Owner owner;
+    const auto text = owner.Own(
+        LF_KEEP("text", new std::string, LF_TERM(Second, LF_NAMED(kShape)), LF_NAMED('a')));
+    LF_METHOD(text, append, Dereference(text));
+    LF_CALL(Use, buffer, text);
+    EXPECT_EQ(*text.value, "aaaaaa");
+    EXPECT_EQ(LF_KEEP("count", LinesSoFar).value, 4) << "a call is recorded before it is made";
+  }
+  EXPECT_EQ(lines, (Lines{"auto text_1 = new std::string(Second(kShape), 'a');",
+                          "text_1->append(*text_1);", "Use(input, text_1);",
+                          "auto count_1 = LinesSoFar();", "delete text_1;"}));
 }
 
 TEST_F(RecorderTest, SpellsFloatsExactly) {

@@ -62,10 +62,11 @@ constexpr char kPlace[] =
     R"(static void* place(const char* name, size_t size, size_t alignment, size_t slack, uint32_t poison) {
   size_t length = sysconf(_SC_PAGESIZE);
   while (length < size + slack + alignment + 64) length *= 2;
-  char* guard = mmap(NULL, length + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char* guard = (char*)mmap(0, length + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (guard == MAP_FAILED || mprotect(guard + GUARD, length, PROT_READ | PROT_WRITE)) abort();
-  struct buffer* b = malloc(sizeof *b);
-  *b = (struct buffer){name, poison, 0, guard + GUARD, malloc(length), length, NULL, 0, buffers};
+  struct buffer* b = (struct buffer*)malloc(sizeof *b);
+  char* expected = (char*)malloc(length);
+  *b = (struct buffer){name, poison, 0, guard + GUARD, expected, length, NULL, 0, buffers};
   return lay_out(buffers = b, size, alignment, slack);
 })";
 
@@ -112,7 +113,9 @@ constexpr char kWatch[] = R"(static void on_signal(int number, siginfo_t* info, 
 }
 
 static void watch(unsigned seconds) {
-  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
+  static struct sigaction action;
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO;
   const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM};
   for (int i = 0; i < 6; i++) sigaction(signals[i], &action, NULL);
   alarm(seconds);
@@ -125,7 +128,7 @@ constexpr char kTensor[] = R"(struct tensor {
 
 /* By row-major index; null past the last. */
 static char* element(struct tensor t, size_t index) {
-  char* address = t.data;
+  char* address = (char*)t.data;
   for (size_t axis = t.rank; axis-- > 0; index /= t.shape[axis])
     address += index % t.shape[axis] * t.stride[axis];
   return index == 0 ? address : NULL;
@@ -141,6 +144,19 @@ constexpr char kStore[] = R"(static void store(struct tensor t, const void* valu
     memcpy(element(t, i), (const char*)values + i * t.element_size, t.element_size);
     accept_change(element(t, i), t.element_size);
   }
+})";
+
+constexpr char kAcceptBorder[] =
+    R"(/* The library may write in the border of `t`, which is the rest of `whole`. */
+static void accept_border(struct tensor t, struct tensor whole) {
+  struct buffer* b = find(t.data);
+  char* before = (char*)memcpy(malloc(b->length), b->expected, b->length);
+  for (size_t i = 0; element(whole, i); i++) accept_change(element(whole, i), t.element_size);
+  for (size_t i = 0; element(t, i); i++) {
+    const size_t offset = element(t, i) - b->pages;
+    memcpy(b->expected + offset, before + offset, t.element_size);
+  }
+  free(before);
 })";
 
 // By lf_element.
@@ -184,6 +200,7 @@ std::vector<Definition> CHelpers(Placement placement, lf_element output) {
           {"watch", kWatch},
           {"tensor", kTensor},
           {"store", kStore},
+          {"accept_border", kAcceptBorder},
           {"load", kLoad[output]}};
 }
 

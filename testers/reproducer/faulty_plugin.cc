@@ -22,13 +22,14 @@ LIBRARY(
     static float* first_input;
     volatile float* const in = input;
     if (!first_input) first_input = input;
+    if (fault >= 10) in[count] = output[count * stride] = 0;
     if (FIXED) fault = -1;
     for (size_t i = 0; i < count; i++) output[i * stride] = (fault == 6 ? first_input : input)[i];
     if (fault == 0) output[0] += 1;
     if (fault == 1) (void)in[count];
     if (fault == 2) (void)in[-1];
-    if (fault == 3) output[1] = 0;
-    if (fault == 4) in[0] = 0;
+    if (fault == 3 || fault == 10) output[1] = 0;
+    if (fault == 4 || fault == 11) in[0] = 0;
     if (fault == 5) output[-1] = 0;
     if (fault == 7) abort();
     while (fault == 8) (void)in[0];  // NOLINT(bugprone-infinite-loop)
@@ -36,8 +37,24 @@ LIBRARY(
   })
 // clang-format on
 
-constexpr const char* kFaults[] = {"value",  "read_past", "read_before", "gap",  "input",
-                                   "margin", "stale",     "abort",       "hang", "status"};
+constexpr const char* kFaults[] = {"value",
+                                   "read_past",
+                                   "read_before",
+                                   "gap",
+                                   "input",
+                                   "margin",
+                                   "stale",
+                                   "abort",
+                                   "hang",
+                                   "status",
+                                   "gap_beside_border",
+                                   "input_beside_border"};
+
+// The kernels with a border write in it, as their contract allows.
+const char* PlanBorder(void*, const lf_call*, lf_plan* plan) {
+  plan->input_border.bottom = plan->output_border.bottom = 1;
+  return nullptr;
+}
 
 const char* Run(void* state, const lf_call* call) {
   const lf_tensor& output = *call->output;
@@ -56,9 +73,14 @@ LF_PLUGIN(host) {
   lanefuzz::recorder::Record(LF_SECTION_FILE, lanefuzz::kLibrary);
   host->set_library(host, "a name that */ must stay /* text ?\?/");
   for (const char* const& fault : lanefuzz::kFaults) {
-    lf_add_kernel(
-        host,
-        {.name = fault, .op = "max_pool", .isa = "scalar", .context = &fault, .run = lanefuzz::Run},
-        {});
+    const bool bordered = std::string(fault).ends_with("border");
+    lf_add_kernel(host,
+                  {.name = fault,
+                   .op = "max_pool",
+                   .isa = "scalar",
+                   .context = &fault,
+                   .plan = bordered ? lanefuzz::PlanBorder : nullptr,
+                   .run = lanefuzz::Run},
+                  {.writes_borders = bordered});
   }
 }

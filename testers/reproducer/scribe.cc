@@ -84,6 +84,13 @@ const char* NamePointer(const lf_host*, const void* pointer) {
   return state->expression.empty() ? nullptr : state->expression.c_str();
 }
 
+std::string SpellTensor(const std::string& data, const lf_tensor& tensor) {
+  return fmt::format("(struct tensor){{\n      {}, {}, {}, {{{}}}, {{{}}}}}", data,
+                     SizeOf(tensor.element), tensor.rank,
+                     fmt::join(std::span(tensor.shape, tensor.rank), ", "),
+                     fmt::join(std::span(tensor.stride, tensor.rank), ", "));
+}
+
 // `before` is what the variable stood for in the previous set-up.
 void Place(std::string_view name, const lf_tensor& tensor, Variable& variable, Variable before) {
   const Buffer& b = *Arena::Get().Find(tensor.data);
@@ -95,9 +102,7 @@ void Place(std::string_view name, const lf_tensor& tensor, Variable& variable, V
                                                     b.size, b.alignment, b.slack, b.pattern.word),
                   static_cast<std::byte*>(tensor.data) - b.data);
   }
-  Say("{} = (struct tensor){{\n      {}, {}, {}, {{{}}}, {{{}}}}};", name, data,
-      SizeOf(tensor.element), tensor.rank, fmt::join(std::span(tensor.shape, tensor.rank), ", "),
-      fmt::join(std::span(tensor.stride, tensor.rank), ", "));
+  Say("{} = {};", name, SpellTensor(data, tensor));
   variable = {&b, tensor.data};
 }
 
@@ -148,6 +153,26 @@ void PlaceSetup(const lf_call& call) {
   state->scratch = {scratch, call.scratch};
 }
 
+void AcceptBorder(Role role, const lf_tensor& tensor) {
+  const auto [top, right, bottom, left] = tensor.border;
+  if ((top | right | bottom | left) == 0) return;
+  // From the innermost in memory. Of two axes with one stride, the inner has an extent of 1.
+  std::vector<size_t> axes(tensor.rank);
+  std::iota(axes.begin(), axes.end(), 0);
+  std::sort(axes.begin(), axes.end(), [&](size_t a, size_t b) {
+    return std::pair(tensor.stride[a], tensor.shape[a]) <
+           std::pair(tensor.stride[b], tensor.shape[b]);
+  });
+  lf_tensor whole = tensor;
+  const char* start = static_cast<const char*>(tensor.data) - left * tensor.stride[axes[0]];
+  whole.shape[axes[0]] += left + right;
+  if (tensor.rank > 1) {
+    start -= top * tensor.stride[axes[1]];
+    whole.shape[axes[1]] += top + bottom;
+  }
+  Say("accept_border({}, {});", kRoleNames[role], SpellTensor(Spell(start), whole));
+}
+
 void SaveOutput(const lf_tensor& output) {
   std::string dense(std::accumulate(output.shape, output.shape + output.rank,
                                     SizeOf(output.element), std::multiplies()),
@@ -174,6 +199,10 @@ const char* Run(void* kernel_state, const lf_call* call) {
   if (call->input2 != nullptr) Say("store(input2, {});", ArrayName(kInput2, state->setup));
   if (const char* reason = state->functions.run(kernel_state, call)) return reason;
   SaveOutput(*call->output);
+  for (const auto& [role, tensor] :
+       {std::pair(kInput, call->input), {kInput2, call->input2}, {kOutput, call->output}}) {
+    if (tensor != nullptr && call->contract->writes_borders) AcceptBorder(role, *tensor);
+  }
   Say("check_output(output, {});", ArrayName(kOutput, state->setup));
   Say("check_memory();");
   return nullptr;

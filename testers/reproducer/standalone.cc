@@ -107,6 +107,10 @@ std::string Main(const Transcript& t) {
 
 }  // namespace
 
+std::string_view StandaloneExtension(const Transcript& t) {
+  return t.sections[LF_SECTION_LINK].find("-lstdc++") != std::string::npos ? ".cc" : ".c";
+}
+
 void RequireSmallEnough(const Case& c) {
   const CaseSize size = Measure(c);
   if (size.elements <= kMostElements && size.bytes <= kMostBytes) return;
@@ -123,10 +127,9 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
     throw BadInput("{} records no calls to a library, and a standalone file is made of those",
                    t.kernel->name());
   }
-  if (t.kernel->declared.contract.writes_borders ||
-      std::any_of(t.c.setups.begin(), t.c.setups.end(),
+  if (std::any_of(t.c.setups.begin(), t.c.setups.end(),
                   [](const Setup& s) { return s.row_range != Range{}; })) {
-    throw BadInput("a standalone file cannot check a row_range, or a kernel that writes borders");
+    throw BadInput("a standalone file cannot check a row_range");
   }
   std::string includes = kIncludes, recorded;
   for (const std::string_view line : Lines(t.sections[LF_SECTION_FILE]))

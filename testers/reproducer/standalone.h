@@ -1,4 +1,4 @@
-// One C file that shows a failure with the library's public API alone.
+// One source file that shows a failure with the library's public API alone.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,9 @@
 #include "testers/reproducer/transcript.h"
 
 namespace lanefuzz {
+
+// ".c", or ".cc" for a library that links the C++ runtime. All that is not recorded suits both.
+std::string_view StandaloneExtension(const Transcript& transcript);
 
 // Throws BadInput if the case is too large for a file that people are to read.
 void RequireSmallEnough(const Case& c);

@@ -139,6 +139,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Fault{"read_before", Kind::kBadRead, "access at offset -4 of input"},
                     Fault{"gap", Kind::kBadWrite, "write at offset 4 of output"},
                     Fault{"input", Kind::kBadWrite, "write at offset 0 of input"},
+                    Fault{"gap_beside_border", Kind::kBadWrite, "write at offset 4 of output"},
+                    Fault{"input_beside_border", Kind::kBadWrite, "write at offset 0 of input"},
                     Fault{"margin", Kind::kBadWrite, "write at offset -4 of output"},
                     Fault{"stale", Kind::kMismatch, "output 0 is inf"},
                     Fault{"abort", Kind::kCrash, "Aborted"},

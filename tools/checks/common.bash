@@ -44,5 +44,5 @@ need_conda() {
 
 # The project's files whose names match an extended regular expression, each ending in a NUL.
 sources() {
-  find . \( -name .git -o -name lanefuzz-out -o -name 'repro_*.c' \) -prune -o -type f -print0 | grep -zE "$1" | sort -z
+  find . \( -name .git -o -name lanefuzz-out -o -name 'repro_*.c*' \) -prune -o -type f -print0 | grep -zE "$1" | sort -z
 }

@@ -37,9 +37,12 @@ fs::path WriteStandalone(const Options& options, const Architecture& arch,
                          const Transcript& transcript) {
   const uint64_t hash =
       Hash(transcript.library + transcript.kernel->name() + FormatCase(transcript.c));
-  fs::path file = !options.out.empty()
-                      ? options.out
-                      : fmt::format("repro_{}_{:06x}.c", transcript.c.op->name, hash >> 40);
+  const std::string_view extension = StandaloneExtension(transcript);
+  fs::path file = !options.out.empty() ? options.out
+                                       : fmt::format("repro_{}_{:06x}{}", transcript.c.op->name,
+                                                     hash >> 40, extension);
+  if (file.extension() != extension)
+    throw BadInput("--out must end in {} for {}", extension, transcript.library);
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
   const std::string emulator =
@@ -62,8 +65,9 @@ void CheckEvidenceOptions(const Options& options, const std::vector<Trial>& tria
     throw BadInput("--dump and --standalone take one case, not several");
   }
   if (options.standalone) RequireSmallEnough(trials[0].c);
-  if (!options.out.empty() && fs::path(options.out).extension() != ".c")
-    throw BadInput("--out names a C file, so it must end in .c");
+  const fs::path extension = fs::path(options.out).extension();
+  if (!options.out.empty() && extension != ".c" && extension != ".cc")
+    throw BadInput("--out names a source file, so it must end in .c, or in .cc for C++");
   const fs::path folder = options.dump;
   if (folder.empty() || HoldsDump(folder)) return;
   RequireFolder("--dump", folder);
