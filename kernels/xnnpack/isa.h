@@ -17,6 +17,8 @@ struct Isa {
   const char* depthwise_tiles;
   // For one that is tuned to a core: the only operators in which it differs from an earlier ISA.
   std::initializer_list<std::string_view> operators = {};
+  // The operators whose f32 GEMM masks its last inputs by their weights, in case those are padding.
+  std::initializer_list<std::string_view> masking = {};
 };
 
 std::span<const Isa> Isas();

@@ -31,7 +31,7 @@ constexpr Isa kIsas[] = {
     {"neon-a72", kNeon, false, kRows4, kPairs, kDepthwise, kGemms},
     {"neon-a73", kNeon, false, kRows6, kPairs, kDepthwise, kGemms},
     {"neon-kryo", kNeon, false, kRows4, kPairs, kDepthwise, kGemms},
-    {"neon-m1", kNeon, false, kRows6, kPairs, kDepthwise, kGemms},
+    {"neon-m1", kNeon, false, kRows6, kPairs, kDepthwise, kGemms, kGemms},
     {"neonfp16-a55r0", kNeonFp16, true, kRows6, kWide, kDepthwise, kGemms},
     {"neondot-a55", kNeonDot, true, kRows6, kPairs, kDepthwise, kGemms},
     {"neondot-a75", kNeonDot, true, kRows6, kPairs, kDepthwise, kGemms},

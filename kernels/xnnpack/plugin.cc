@@ -78,19 +78,17 @@ lf_requantization Requantization(const Operator& op) {
 #endif
 }
 
-// The sparse kernel drops zero weights, and the 4x2c4 one masks inputs by them.
-bool SkipsZeros(const Row& row) {
-  return std::string_view(row.suffix) == "-nchw-1x1" || row.operators.data() == kDeconv;
+bool IsAmong(const Row& row, std::initializer_list<std::string_view> operators) {
+  return *row.suffix == '\0' && std::count(operators.begin(), operators.end(), row.op) > 0;
 }
 
-bool Differs(const Isa& isa, const Row& row) {
-  return isa.operators.size() == 0 ||
-         (*row.suffix == '\0' &&
-          std::count(isa.operators.begin(), isa.operators.end(), row.op) > 0);
+// The sparse kernel drops zero weights.
+bool SkipsZeros(const Isa& isa, const Row& row) {
+  return std::string_view(row.suffix) == "-nchw-1x1" || IsAmong(row, isa.masking);
 }
 
 void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
-  if (!Differs(isa, row)) return;
+  if (isa.operators.size() > 0 && !IsAmong(row, isa.operators)) return;
   for (const Operator& op : row.operators) {
     if (op.type == LF_TYPE_F16 && !isa.has_f16) continue;
     const std::string name =
@@ -111,7 +109,7 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
         .accumulator = op.type == LF_TYPE_F16 ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32,
         .requantization = Requantization(op),
         .flushes_denormals = true,
-        .skips_zeros = op.type == LF_TYPE_F32 && SkipsZeros(row),
+        .skips_zeros = op.type == LF_TYPE_F32 && SkipsZeros(isa, row),
         .input_slack = XNN_EXTRA_BYTES,
         .weight_slack = XNN_EXTRA_BYTES,
         .output_slack = XNN_EXTRA_BYTES,

@@ -1,4 +1,5 @@
 load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:aarch64.bzl", "aarch64_test")
 load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
@@ -19,5 +20,15 @@ unit_test(
         "problem_test.cc",
     ],
     data = glob(["golden/*"]),
-    deps = [":check"],
+    deps = [
+        ":check",
+        "//testers/portability:tensor_hash",
+    ],
+)
+
+# Problem's statistics are slow in an emulator, and follow from the tensors being the same.
+aarch64_test(
+    name = "check_aarch64_test",
+    args = ["--gtest_filter=-Problem.*"],
+    test = "check_test",
 )

@@ -12,6 +12,7 @@
 #include "testers/case/layout.h"
 #include "testers/check/verdict.h"
 #include "testers/operators/registry.h"
+#include "testers/portability/tensor_hash.h"
 #include "testers/tensor/element.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
@@ -129,23 +130,6 @@ TEST(Problem, FewRandomCasesAreWeakAndTheyReachTiesClampsAndSpecialValues) {
                               kNonFiniteInTail | (rounds ? kExactTie : 0);
     EXPECT_EQ(observations & expected, expected) << op.name;
   }
-}
-
-// Everything that a kernel is given, but for the shapes, which the case line holds.
-uint64_t HashOfTensors(const Case& c) {
-  Problem problem;
-  problem.Prepare(c);
-  const lf_params& params = problem.stage(0).operands.params;
-  std::string text = fmt::format("{:a} {:a}", params.output_min, params.output_max);
-  for (const Role role : {kInput, kWeights, kBias, kOutput}) {
-    const Quantization& q = problem.quantization(role);
-    text += fmt::format(" {} {:a} {:a}", q.zero_point, q.scale, fmt::join(q.channel_scales, ","));
-    for (size_t i = 0; role != kOutput && i < (role == kInput ? c.setups.size() : 1); ++i) {
-      const std::vector<std::byte>& bytes = problem.stage(i).packed[role];
-      for (const std::byte byte : bytes) text += static_cast<char>(byte);
-    }
-  }
-  return Hash(text);
 }
 
 // Calls `visit` on the first word of each line, and the rest.

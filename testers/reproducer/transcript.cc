@@ -15,6 +15,7 @@ Transcript Transcribe(const BackendSpec& spec, const Kernel& kernel, const Case&
                       Placement placement) {
   const TemporaryFolder folder;
   BackendSpec transcribing = spec;
+  transcribing.variant = kernel.variant;
   transcribing.environment.insert(
       transcribing.environment.end(),
       {fmt::format("{}={}", scribe::kFolderVariable, folder.path().string()),

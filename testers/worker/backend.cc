@@ -18,11 +18,12 @@ const Kernel* Judge::FindKernel(std::string_view name) const {
 }
 
 Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
-  std::vector<std::string> variants = {""};
+  std::vector<std::string> variants = {spec_.variant.value_or("")};
   for (size_t i = 0; i < variants.size(); ++i) {
     const std::string variant = variants[i];
     Greeting greeting = Start(variant);
-    if (i == 0) variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
+    if (i == 0 && !spec_.variant)
+      variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
     if (!greeting.library.empty()) library_ = greeting.library;
     if (greeting.kernels.empty()) workers_.erase(variant);
     for (KernelDeclaration& declaration : greeting.kernels) {

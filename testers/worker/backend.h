@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct BackendSpec {
   std::filesystem::path plugin;
   std::vector<std::string> launcher;     // such as an emulator, with its arguments
   std::vector<std::string> environment;  // NAME=value
+  std::optional<std::string> variant;    // the only one to start
 };
 
 // Whatever can run a case on a kernel. Tests of the shrinker use one that needs no process.

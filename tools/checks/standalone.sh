@@ -3,7 +3,7 @@
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
 
-need base xnnpack onednn standalone
+need base xnnpack onednn standalone aarch64 xnnpack-aarch64 acl-aarch64
 bazel test //testers/reproducer:reproducer_test \
   --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
@@ -18,35 +18,39 @@ for backend in xnnpack onednn; do
   tools/lanefuzz list --backend "$backend" | grep '^kernels of'
   sed -n "s/^$backend //p" tools/packages.txt | xargs dpkg-query --show || true
 done >"$scratch/versions"
+cat "$sysroot"/.unpacked/lib{arm-compute,xnnpack}-dev >>"$scratch/versions"
 
 shown=0
-while IFS=$'\t' read -r name backend library kernels line; do
+while IFS=$'\t' read -r name backend library kernels line arch; do
   if ! grep -qwF -- "${library##* }" "$scratch/versions"; then
     echo "skipped $name: $library is not installed"
     continue
   fi
-  rm -f "$scratch/repro.c" "$scratch/repro.out"
+  [[ $backend == acl ]] && file=$scratch/repro.cc || file=$scratch/repro.c
+  rm -f "$file" "$scratch/repro.out"
   read -ra globs <<<"$kernels"
   for glob in "${globs[@]}"; do
     status=0
-    tools/lanefuzz repro --backend "$backend" --kernel "$glob" --standalone \
-      --out "$scratch/repro.c" "$line" >/dev/null </dev/null || status=$?
+    tools/lanefuzz repro --backend "$backend" ${arch:+--arch "$arch"} --kernel "$glob" --standalone \
+      --out "$file" "$line" >/dev/null </dev/null || status=$?
     ((status != 1)) || break
   done
   if ((status == 3)); then
     echo "skipped $name: this CPU runs none of its kernels"
     continue
   fi
-  [[ -f $scratch/repro.c ]] || fail "$name has no standalone file"
+  [[ -f $file ]] || fail "$name has no standalone file"
   echo "$name:"
-  (cd "$scratch" && ! bash -c "$(sed -n 's/^ \*   \(cc .*\)/\1/p' repro.c)" </dev/null) ||
+  # Of two commands, the second is the one for an emulator.
+  command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' "$file" | tail -n 1)
+  (cd "$scratch" && ! bash -c "$command" </dev/null) ||
     fail "the standalone file of $name passes"
   [[ -x $scratch/repro.out ]] || fail "the standalone file of $name does not build"
   shown=$((shown + 1))
 done < <(awk '
   function flush() {
     if (v["bug"] != "")
-      print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"]
+      print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"] "\t" v["arch"]
   }
   { sub(/[ \t]*#.*/, ""); key = $1; $1 = "" }
   key == "bug" { flush(); delete v }

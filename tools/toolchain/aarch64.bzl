@@ -12,7 +12,10 @@ _transition = transition(
 def _impl(ctx):
     out = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = out, target_file = ctx.files.binary[0])
-    return [DefaultInfo(files = depset([out]), runfiles = ctx.runfiles([out]))]
+
+    # A built file would take the place of its native twin, which has the same path.
+    data = [file for file in ctx.attr.binary[0][DefaultInfo].default_runfiles.files.to_list() if file.is_source]
+    return [DefaultInfo(files = depset([out]), runfiles = ctx.runfiles([out] + data))]
 
 _for_aarch64 = rule(_impl, attrs = {
     "binary": attr.label(cfg = _transition),
@@ -27,6 +30,20 @@ def for_aarch64(name, **kwargs):
     It needs the sysroot, so no wildcard builds it.
     """
     _for_aarch64(name = name, binary = name[len("aarch64/"):], tags = ["manual"], **kwargs)
+
+def aarch64_test(name, test, args = [], **kwargs):
+    """Runs this package's test program `test`, built for Arm. tools/checks/arm.sh finds it by its tag."""
+    for_aarch64(name = "aarch64/" + test, testonly = True)
+
+    # buildifier: disable=native-sh-test
+    native.sh_test(
+        name = name,
+        srcs = ["@lanefuzz_sysroot//:run"],
+        args = ["$(rootpath :aarch64/{})".format(test)] + args,
+        data = [":aarch64/" + test],
+        tags = ["aarch64", "manual"],
+        **kwargs
+    )
 
 def aarch64_label(label):
     """The label that `for_aarch64` gives to //PACKAGE:NAME, or to :NAME."""

@@ -1,8 +1,13 @@
 """An aspect that runs clang-tidy on a C or C++ rule's own sources."""
 
+_CC = "@bazel_tools//tools/cpp:toolchain_type"
+
 def _tidy_impl(target, ctx):
     context = target[CcInfo].compilation_context  # buildifier: disable=native-cc-info
     flags = ctx.actions.args()
+    toolchain = getattr(ctx.toolchains[_CC], "cc", ctx.toolchains[_CC])
+    if toolchain.sysroot:
+        flags.add_all(["--target=" + toolchain.target_gnu_system_name, "--sysroot=" + toolchain.sysroot])
     flags.add_all(context.defines, format_each = "-D%s")
     flags.add_all(context.local_defines, format_each = "-D%s")
     flags.add_all(context.includes, before_each = "-I")
@@ -31,4 +36,5 @@ def _tidy_impl(target, ctx):
 tidy = aspect(
     _tidy_impl,
     attrs = {"_config": attr.label(default = "//:.clang-tidy", allow_single_file = True)},
+    toolchains = [_CC],
 )
