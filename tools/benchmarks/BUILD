@@ -1,0 +1,69 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+# Unoptimized where a file only directs the work.
+cc_library(
+    name = "run",
+    srcs = ["run.cc"],
+    hdrs = ["run.h"],
+    copts = ["-O0"],
+    deps = ["//testers/worker:client"],
+)
+
+cc_library(
+    name = "plain_instance",
+    srcs = ["plain_instance.cc"],
+    hdrs = ["plain_instance.h"],
+    visibility = ["//tools/benchmarks:__subpackages__"],
+    deps = [
+        ":run",
+        "//testers/check",
+    ],
+)
+
+cc_library(
+    name = "alterations",
+    srcs = [
+        "fault.cc",
+        "mutation.cc",
+        "population.cc",
+        "workshop.cc",
+    ],
+    hdrs = [
+        "fault.h",
+        "mutation.h",
+        "population.h",
+        "workshop.h",
+    ],
+    copts = ["-O0"],
+    deps = [
+        ":run",
+        "//third_party:json",
+        "//tools/campaign",
+    ],
+)
+
+cc_binary(
+    name = "bench",
+    srcs = [
+        "bench.h",
+        "faults.cc",
+        "kernels.cc",
+        "main.cc",
+        "mutants.cc",
+        "scaling.cc",
+        "search.cc",
+        "search.h",
+        "statistics.h",
+        "throughput.cc",
+    ],
+    copts = ["-O0"],
+    tags = ["manual"],
+    deps = [
+        ":alterations",
+        ":plain_instance",
+        "//third_party:benchmark",
+        "//third_party:cli11",
+        "//third_party:json",
+        "//tools/campaign",
+    ],
+)

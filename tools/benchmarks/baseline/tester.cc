@@ -1,0 +1,151 @@
+// tester PLUGIN [OP]: the usual test on a fixed grid of shapes. It exits 0 if every kernel passes,
+// and 3 if it could not test them.
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "testers/case/edit.h"
+#include "testers/case/validity.h"
+#include "testers/check/plugin.h"
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+#include "tools/benchmarks/baseline/usual.h"
+
+namespace lanefuzz::bench {
+namespace {
+
+// An operator takes the fields that it has. Channels are past every tile, and a multiple of none.
+constexpr std::string_view kBase =
+    "input=5x7 channels=37 input_channels=7 output_channels=19 kernel=3x3 shape=3x37 shape2=3x37";
+
+// One feature at a time, as a library's test suite has them.
+constexpr std::string_view kVariations[] = {
+    "",
+    "batch=3",
+    "kernel=1x1",
+    "kernel=2x2",
+    "kernel=2x3",
+    "kernel=3x2",
+    "kernel=5x5",
+    "input=9x9 kernel=7x7",
+    "stride=2x2",
+    "stride=1x2",
+    "stride=2x1",
+    "stride=3x3",
+    "dilation=2x2",
+    "dilation=1x2",
+    "dilation=2x1",
+    "padding=1,1,1,1",
+    "padding=1,0,0,0",
+    "padding=0,1,0,0",
+    "padding=0,0,1,0",
+    "padding=0,0,0,1",
+    "stride=2x2 padding=1,1,1,1",
+    "stride=2x2 padding=same",
+    "kernel=5x5 padding=2,2,2,2",
+    "padding=1,1,1,1 count_padding=true",
+    "stride=2x2 adjustment=1x0",
+    "stride=2x2 adjustment=0x1",
+    "groups=2",
+    "depth_multiplier=3",
+    "row_range=1,2",
+    "bias=false",
+    "transposed_weights=true",
+    "input_stride=43",
+    "output_stride=43",
+    "batch=2 input_batch_stride=1511",
+    "batch=2 output_batch_stride=1511",
+    "output_min=1",
+    "output_max=1",
+    "input_zero_point=0 padding=1,1,1,1",
+    "input_zero_point=0",
+    "input_zero_point=127",
+    "input_zero_point=255",
+    "input_zero_point=-128",
+    "weight_zero_point=0",
+    "weight_zero_point=255",
+    "output_zero_point=100",
+    "threads=2",
+    "shape2=1",
+    "shape=1",
+    "shape2=37",
+    "shape2=3x1",
+    "shape=2x1x3x1x2x5 shape2=1x2x3x2x1x5",
+    "then batch=2",
+    "batch=2 then batch=1",
+    "then input=7x7",
+    "then input=5x9",
+    "then input=4x5",
+    "then shape=2x9 shape2=9",
+};
+
+// Nothing if the operator lacks a field that the variation is about, or the type one of its values.
+std::optional<Case> Vary(const Kernel& kernel, std::string_view variation) {
+  std::string line = fmt::format("{} type={}", kernel.op->name, Split(kernel.name(), '-')[0]);
+  const std::string first = fmt::format(" {}", variation.substr(0, variation.find("then")));
+  for (const std::string_view word : Words(kBase)) {
+    const std::string_view field = Split(word, '=')[0];
+    if (kernel.op->FindField(field) != nullptr &&
+        first.find(fmt::format(" {}=", field)) == std::string::npos)
+      line += fmt::format(" {}", word);
+  }
+  try {
+    Case c = ParseCase(fmt::format("{} {}", line, variation));
+    kernel.domain.Project(c);
+    Validate(c);
+    return c;
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Case> Grid(const Kernel& kernel) {
+  std::vector<Case> grid;
+  for (const std::string_view variation : kVariations) {
+    if (const std::optional<Case> c = Vary(kernel, variation)) grid.push_back(*c);
+  }
+  // Every size up to two tiles and one more, along each tiled axis.
+  for (const auto& [term, size] : kernel.tiles) {
+    for (const char* variation :
+         {"input=3x3", "input=3x3 kernel=2x2", "input=1x1", "shape=1 shape2=1"}) {
+      const std::optional<Case> base = Vary(kernel, variation);
+      for (int value = 1; base && value <= 2 * size + 3; ++value) {
+        Case& c = grid.emplace_back(*base);
+        SetSlot(c, 0, *term->field, term->slot, value);
+        c.setups[0].shape2 = c.setups[0].shape;
+        Repair(c);
+      }
+    }
+  }
+  return grid;
+}
+
+int Test(const std::string& path, std::string_view op) {
+  uint32_t tests = 0;
+  for (const Kernel& kernel : LoadPlugin(path, "").kernels) {
+    if (!kernel.runnable() || (!op.empty() && kernel.op->name != op)) continue;
+    for (const Case& c : Grid(kernel)) {
+      if (RunUsualTest(kernel, LayersOf(c), ++tests).passed) continue;
+      fmt::print("{} fails {}\n", kernel.name(), FormatCase(c));
+      return 1;
+    }
+  }
+  if (tests == 0) throw BadInput("no kernel ran");
+  fmt::print("{} tests passed\n", tests);
+  return 0;
+}
+
+}  // namespace
+}  // namespace lanefuzz::bench
+
+extern "C" int __lsan_is_turned_off() { return 1; }
+
+int main(int argc, char** argv) {
+  try {
+    if (argc < 2) throw lanefuzz::BadInput("usage: tester PLUGIN [OP]");
+    return lanefuzz::bench::Test(argv[1], argc > 2 ? argv[2] : "");
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 3;
+  }
+}

@@ -1,0 +1,36 @@
+#include "tools/benchmarks/fault.h"
+
+#include "testers/case/bad_input.h"
+#include "testers/operators/registry.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz::bench {
+
+std::vector<Fault> ParseFaults(std::string_view text) {
+  std::vector<Fault> faults;
+  std::string kind, file, old;
+  ForEachLine(text, "faults", [&](std::string_view line) {
+    const std::vector<std::string_view> words = Words(line);
+    const std::string_view key = words[0], rest = Trimmed(Trimmed(line).substr(key.size()));
+    if (key == "kind") {
+      kind = rest;
+    } else if (key == "fault" && (words.size() == 4 || words.size() == 5)) {
+      file = fmt::format("kernels/{}", words[3]);
+      faults.push_back({std::string(words[1]), kind, std::string(FindOperator(words[2]).name),
+                        fmt::format("kernels/{}", words.back()), Edits{{file, ReadFile(file)}}});
+    } else if (key == "-" && !faults.empty() && old.empty()) {
+      old = rest;
+    } else if (key == "+" && !old.empty()) {
+      std::string& source = faults.back().edits[file];
+      const size_t at = source.find(old);
+      if (at == std::string::npos || at != source.rfind(old))
+        throw BadInput("{} must hold {} exactly once", file, Quoted(old));
+      source.replace(at, std::exchange(old, "").size(), rest);
+    } else {
+      throw BadInput("expected `kind KIND`, `fault NAME OP FILE [UNIT]`, or a `-` and then a `+`");
+    }
+  });
+  return faults;
+}
+
+}  // namespace lanefuzz::bench

@@ -1,0 +1,49 @@
+// Builds altered copies of the built-in plug-in, with Bazel's own commands for the real one. The
+// checkout's files are never changed.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lanefuzz::bench {
+
+// The whole new text of some files, by their path in the checkout.
+using Edits = std::map<std::string, std::string>;
+// Object files, by the source file that each stands for.
+using Objects = std::map<std::string, std::filesystem::path>;
+
+class Workshop {
+ public:
+  enum Product {
+    kInstrumented,  // an object file, as the engine's plug-in has it
+    kPlain,         // an object file, as it ships
+    kListing,       // assembly with source lines
+  };
+
+  // Reads the commands that tools/bench has asked Bazel for.
+  explicit Workshop(const std::string& engine);
+
+  // The plug-in's source files.
+  std::vector<std::string> Units() const;
+
+  // Nothing if the edits do not compile. Results are kept for later runs.
+  std::optional<std::filesystem::path> Compile(const std::string& unit, const Edits& edits,
+                                               Product product = kInstrumented) const;
+
+  // With Bazel's object files for the units that are not replaced.
+  void Link(const Objects& replaced, const std::filesystem::path& plugin) const;
+
+ private:
+  struct Unit {
+    std::vector<std::string> flags;
+    std::filesystem::path object;
+  };
+
+  std::string compiler_;
+  std::map<std::string, Unit> units_;
+};
+
+}  // namespace lanefuzz::bench
