@@ -229,8 +229,9 @@ typedef struct lf_indirection {
   size_t offset;    /* to add, wrapping, to every other pointer: the table outlives an input */
 } lf_indirection;
 
-/* The first input channel under a tap. */
-static inline const void* lf_tap(const lf_indirection* input, size_t pixel, size_t tap) {
+/* The first input channel under a tap. Sanitizers make it look too large to inline. */
+__attribute__((always_inline)) static inline const void* lf_tap(const lf_indirection* input,
+                                                                size_t pixel, size_t tap) {
   const void* pointer = input->pointers[pixel * input->step + tap];
   return pointer == input->zero ? pointer : (const void*)((uintptr_t)pointer + input->offset);
 }

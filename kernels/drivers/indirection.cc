@@ -1,6 +1,22 @@
 #include "kernels/drivers/indirection.h"
 
 namespace lanefuzz::drivers {
+namespace {
+
+struct WindowAxis {
+  Direction direction;
+  size_t stride, dilation, padding;
+
+  // The input coordinate under a tap. Where there is none it is past the input, since one before
+  // the input wraps around.
+  [[gnu::always_inline]] size_t Source(size_t output, size_t tap) const {
+    if (direction == Direction::kGather) return output * stride + tap * dilation - padding;
+    const size_t origin = output + padding - tap * dilation;
+    return origin % stride == 0 ? origin / stride : SIZE_MAX;
+  }
+};
+
+}  // namespace
 
 Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding,
                          Direction direction)
@@ -9,13 +25,6 @@ Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding,
   zero_ = call.host->allocate(call.host, "zero buffer",
                               channels * element + call.contract->input_slack, element);
   CopyStrided(element, channels, &padding, 0, zero_, element);
-}
-
-// A coordinate before the input wraps around.
-size_t Indirection::Source(size_t output, size_t tap_offset, size_t stride, size_t padding) const {
-  if (direction_ == Direction::kGather) return output * stride + tap_offset - padding;
-  const size_t origin = output + padding - tap_offset;
-  return origin % stride == 0 ? origin / stride : SIZE_MAX;
 }
 
 void Indirection::Update(const lf_call& call, const std::byte* image, size_t row_stride,
@@ -43,13 +52,19 @@ void Indirection::Update(const lf_call& call, const std::byte* image, size_t row
   auto* next = static_cast<const void**>(table_.Resize(
       call.host, "pointer table", g.output_height * row_step_ * sizeof(void*), alignof(void*)));
 
+  const auto axis = [this](size_t stride, size_t dilation, size_t padding) {
+    return WindowAxis{direction_, stride, dilation, padding};
+  };
+  const WindowAxis rows = axis(p.stride.height, p.dilation.height, g.top);
+  const WindowAxis columns = axis(p.stride.width, p.dilation.width, g.left);
+  const void* const zero = zero_;
   for (size_t oy = 0; oy < g.output_height; ++oy) {
     for (size_t ox = 0; ox < g.output_width; ++ox) {
       for (size_t kx = ox == 0 ? 0 : width - new_columns; kx < width; ++kx) {
-        const size_t x = Source(ox, kx * p.dilation.width, p.stride.width, g.left);
+        const size_t x = columns.Source(ox, kx);
         for (size_t ky = 0; ky < height; ++ky) {
-          const size_t y = Source(oy, ky * p.dilation.height, p.stride.height, g.top);
-          *next++ = y < g.height && x < g.width ? image + y * row_stride + x * pixel_stride : zero_;
+          const size_t y = rows.Source(oy, ky);
+          *next++ = y < g.height && x < g.width ? image + y * row_stride + x * pixel_stride : zero;
         }
       }
     }

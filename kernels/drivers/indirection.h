@@ -35,9 +35,6 @@ class Indirection {
     bool operator==(const Geometry&) const = default;
   };
 
-  // The input coordinate under a tap, along one axis. Where there is none, it is past the input.
-  size_t Source(size_t output, size_t tap_offset, size_t stride, size_t padding) const;
-
   Direction direction_;
   void* zero_;
   Buffer table_;

@@ -30,6 +30,7 @@
 
 // For code that must melt into its caller for a tile to stay in registers.
 #define LF_INLINE [[gnu::always_inline]] inline
+#define LF_LAMBDA __attribute__((always_inline))
 
 namespace lanefuzz::builtin {
 namespace {

@@ -43,7 +43,7 @@ class BinaryLoop {
     const Element* b = At<Element>(second, 0);
     const Reals one_b = LoadReals<Format>(b, 1, q.weight_zero_point);
     const Reals every_b = Floats::Splat(Read<float>(&one_b));
-    ForEachVector<kLanes>(count, [&](size_t i, size_t n) {
+    ForEachVector<kLanes>(count, [&](size_t i, size_t n) LF_LAMBDA {
       const Reals result =
           Combine(LoadReals<Format>(a + i, n, q.input_zero_point),
                   kBroadcast ? every_b : LoadReals<Format>(b + i, n, q.weight_zero_point), q);

@@ -57,7 +57,7 @@ class Channelwise {
   template <size_t kUnroll>
   LF_INLINE static void RunPass(const Reduction& reduction, const lf_indirection& windows, size_t x,
                                 size_t channels, Pass pass) {
-    const auto look_up = [&](size_t t) {
+    const auto look_up = [=](size_t t) LF_LAMBDA {
       return At<Element>(lf_tap(&windows, x, pass.first_tap + t), 0);
     };
     const size_t tiles = channels / kTile;
@@ -67,7 +67,7 @@ class Channelwise {
       for (size_t t = 0; t < pass.taps; ++t) inputs[t] = look_up(t);
       for (size_t tile = 0; tile < tiles; ++tile) {
         Reduce<kVectors, kUnroll>(
-            reduction, pass, [&](size_t t) { return inputs[t]; }, tile, 0, kLanes);
+            reduction, pass, [&](size_t t) LF_LAMBDA { return inputs[t]; }, tile, 0, kLanes);
       }
     }
     // The remainder goes a vector at a time, the last of them partial. It is worth unrolling where
@@ -84,7 +84,7 @@ class Channelwise {
   LF_INLINE static void Reduce(const Reduction& reduction, Pass pass, Input input, size_t tile,
                                size_t first, size_t n) {
     const size_t channel = tile * kTile + first * kLanes;
-    const auto accumulator = [&](size_t v) {
+    const auto accumulator = [=](size_t v) LF_LAMBDA {
       return At(pass.accumulators, (tile * kVectors + first + v) * sizeof(Vector));
     };
     Vector partial[kCount];

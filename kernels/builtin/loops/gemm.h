@@ -37,7 +37,8 @@ class GemmTile {
       }
     }
     GemmTile tile(weights, *numerics);
-    tile.Accumulate(depth, [&](size_t r) { return At(input, Min(r, rows - 1) * input_stride); });
+    tile.Accumulate(depth,
+                    [=](size_t r) LF_LAMBDA { return At(input, Min(r, rows - 1) * input_stride); });
     tile.Store(rows, columns, weights, output, output_stride, *numerics);
   }
 
@@ -45,8 +46,10 @@ class GemmTile {
                        const lf_indirection* input, const void* weights, void* output,
                        size_t output_stride, const lf_numerics* numerics) {
     GemmTile tile(weights, *numerics);
+    const lf_indirection windows = *input;
     for (size_t tap = 0; tap < taps; ++tap) {
-      tile.Accumulate(depth, [&](size_t r) { return lf_tap(input, Min(r, rows - 1), tap); });
+      tile.Accumulate(depth,
+                      [=](size_t r) LF_LAMBDA { return lf_tap(&windows, Min(r, rows - 1), tap); });
     }
     tile.Store(rows, columns, weights, output, output_stride, *numerics);
   }

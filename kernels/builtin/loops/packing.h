@@ -59,20 +59,23 @@ class Packed {
     std::memset(packed, 0, TileBytes(filter.taps, filter.depth));
 
     uint32_t sums[kTile] = {};  // these wrap, as the accumulators do on the way to a sum that fits
+    const size_t channels = filter.channels, channel_stride = filter.channel_stride;
+    const size_t depth = filter.depth, depth_stride = filter.depth_stride;
     for (size_t tap = 0; tap < filter.taps; ++tap) {
       const void* from = lf_weight(&filter, 0, tap, 0);
       Weight* to = At<Weight>(packed, kFirstWeight) + tap * TapWeights(filter.depth);
-      for (size_t c = 0; c < filter.channels; ++c) {
-        for (size_t k = 0; k < filter.depth; ++k) {
-          const auto weight =
-              Read<Element>(At(from, c * filter.channel_stride + k * filter.depth_stride));
-          if constexpr (kQuantized) sums[c] += weight - zero_point;
+      for (size_t c = 0; c < channels; ++c) {
+        uint32_t sum = 0;
+        for (size_t k = 0; k < depth; ++k) {
+          const auto weight = Read<Element>(At(from, c * channel_stride + k * depth_stride));
+          if constexpr (kQuantized) sum += weight - zero_point;
           if constexpr (kWeights == Weights::kElements) {
             to[(k / kGroup * kTile + c) * kGroup + k % kGroup] = weight;
           } else {
             to[k * kTile + c] = Lanes::Factor(Widen(weight) - zero_point);
           }
         }
+        if constexpr (kQuantized) sums[c] += sum;
       }
     }
     PackHeader(filter, *numerics, sums, packed);
