@@ -10,6 +10,7 @@ cc_library(
     name = "operands",
     hdrs = [
         "operands.h",
+        "vectorized.h",
         "window.h",
     ],
     deps = ["//kernels/api"],
@@ -36,7 +37,6 @@ cc_library(
         "sum.cc",
         "sum.h",
         "survey.cc",
-        "survey.h",
         "taps.h",
     ],
     hdrs = [
@@ -46,12 +46,15 @@ cc_library(
         "conv_hwc2chw.h",
         "deconv.h",
         "depthwise_conv.h",
+        "exponential.h",
         "fully_connected.h",
         "max_pool.h",
         "mul.h",
         "rounding.h",
         "softmax.h",
+        "survey.h",
     ],
+    copts = ["-Wno-pass-failed"],  # loops ask for vectors, which not every build can give
     deps = [
         ":operands",
         "//third_party:fp16",

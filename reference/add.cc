@@ -12,9 +12,9 @@ namespace lanefuzz::reference {
 namespace {
 
 void AddBoth(const Operands& o, Sums sums) {
-  ForEachPair(o, [&](int64_t i, double a, double b) {
-    sums.Add(i, a);
-    sums.Add(i, b);
+  ForEachPair(o, [=](int64_t i, double a, double b) {
+    sums.value[i] = a + b;
+    sums.magnitude[i] = std::abs(a) + std::abs(b);
   });
 }
 
@@ -23,9 +23,11 @@ void Evaluate(const Operands& o, Exact& exact) {
     EvaluateSum(o, AddBoth, ChannelAxis::kLast, exact);
   } else {
     exact.Reset(o.output.shape.Elements());
-    ForEachPair(o, [&](int64_t i, double a, double b) {
-      exact.value[i] = a * o.input.scale + b * o.input2.scale;
-      exact.magnitude[i] = std::abs(a) + std::abs(b);  // unscaled, as the bound needs it
+    const Sums sums = {exact.value.data(), exact.magnitude.data()};
+    const double a_scale = o.input.scale, b_scale = o.input2.scale;
+    ForEachPair(o, [=](int64_t i, double a, double b) {
+      sums.value[i] = a * a_scale + b * b_scale;
+      sums.magnitude[i] = std::abs(a) + std::abs(b);  // unscaled, as the bound needs it
     });
   }
   exact.terms = 2;

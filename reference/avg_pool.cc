@@ -15,9 +15,9 @@ namespace {
 // output[out, c] += input[in, c]
 void AddWindows(const Operands& o, Sums sums) {
   const int64_t channels = o.input.shape[3];
-  ForEachTap(o.params, o.output.shape, o.input.shape, [&](int64_t out, int64_t in, int64_t) {
-    const double* input = &o.input.values[in * channels];
-    for (int64_t c = 0; c < channels; ++c) sums.Add(out * channels + c, input[c]);
+  const double* input = o.input.values.data();
+  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t) {
+    sums.AddEach(out * channels, channels, [=](int64_t c) { return input[in * channels + c]; });
   });
 }
 
@@ -33,10 +33,11 @@ void Evaluate(const Operands& o, Exact& exact) {
   for (size_t pixel = 0; pixel < exact.divisors.size(); ++pixel) {
     const bool empty = exact.divisors[pixel] == 0;
     if (empty || o.params.count_padding) exact.divisors[pixel] = exact.terms;
-    for (size_t i = pixel * channels; i < (pixel + 1) * channels; ++i) {
-      exact.value[i] /= exact.divisors[pixel];
-      if (empty) exact.marks[i] |= Exact::kEmptyWindow;
-    }
+    const double divisor = exact.divisors[pixel];
+    for (double& value : std::span(exact.value).subspan(pixel * channels, channels))
+      value /= divisor;
+    for (size_t c = 0; empty && c < channels; ++c)
+      exact.marks[pixel * channels + c] |= Exact::kEmptyWindow;
   }
 }
 
@@ -49,16 +50,17 @@ void AllowQuantized(const Operands& o, const Output& output, const Exact& exact,
   const double offset_error =
       2 * kRoundings * kSingle.roundoff * std::abs(o.input.zero_point) * ratio;
   const bool fixed_point = IsFixedPoint(contract.requantization);
+  const bool may_overflow = MayOverflowInt32(exact);
   const size_t channels = o.input.shape[3];
   for (size_t pixel = 0; pixel < exact.divisors.size(); ++pixel) {
     const size_t first = pixel * channels;
     const double divisor = exact.divisors[pixel];
     const double error = offset_error + (fixed_point ? DoubleRoundingError(ratio / divisor) : 0);
-    output.Fill(allowed.subspan(first, channels), [&](size_t c) {
-      const double real = exact.value[first + c] * ratio;
+    output.Fill(allowed.subspan(first, channels), [=, value = &exact.value[first]](size_t c) {
+      const double real = value[c] * ratio;
       return output.Within(real, output.SingleError(real, kRoundings) + error);
     });
-    for (size_t i = first; i < first + channels; ++i) {
+    for (size_t i = first; may_overflow && i < first + channels; ++i) {
       if (OverflowsInt32(exact.value[i] * divisor, exact.magnitude[i])) {
         allowed[i] = output.Anything(exact.value[i] * ratio);
       }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "reference/operands.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 
@@ -12,18 +13,27 @@ namespace lanefuzz::reference {
 template <typename Visit>
 void ForEachPair(const Operands& o, const Visit& visit, int axis = 0, int64_t out = 0,
                  int64_t a = 0, int64_t b = 0) {
-  const int64_t extent = o.output.shape[axis];
-  const int64_t a_extent = o.input.shape[axis], b_extent = o.input2.shape[axis];
-  const bool last = axis + 1 == o.output.shape.rank;
-  for (int64_t i = 0; i < extent; ++i) {
-    const int64_t a_index = a * a_extent + (a_extent > 1 ? i : 0);
-    const int64_t b_index = b * b_extent + (b_extent > 1 ? i : 0);
-    if (last) {
-      visit(out * extent + i, o.input.values[a_index], o.input2.values[b_index]);
-    } else {
-      ForEachPair(o, visit, axis + 1, out * extent + i, a_index, b_index);
-    }
+  int64_t extent = o.output.shape[axis];
+  int64_t a_extent = o.input.shape[axis], b_extent = o.input2.shape[axis];
+  // Axes along which neither broadcasts count as one.
+  while (++axis < o.output.shape.rank && a_extent == b_extent &&
+         o.input.shape[axis] == o.input2.shape[axis])
+    a_extent = b_extent = extent *= o.output.shape[axis];
+  out *= extent, a *= a_extent, b *= b_extent;
+  if (axis < o.output.shape.rank) {
+    for (int64_t i = 0; i < extent; ++i)
+      ForEachPair(o, visit, axis, out + i, a_extent > 1 ? a + i : a, b_extent > 1 ? b + i : b);
+    return;
   }
+  Vectorized([=, x = &o.input.values[a], y = &o.input2.values[b]] {
+    if (a_extent == b_extent) {
+      for (int64_t i = 0; i < extent; ++i) visit(out + i, x[i], y[i]);
+    } else if (a_extent > 1) {
+      for (int64_t i = 0; i < extent; ++i) visit(out + i, x[i], y[0]);
+    } else {
+      for (int64_t i = 0; i < extent; ++i) visit(out + i, x[0], y[i]);
+    }
+  });
 }
 
 }  // namespace lanefuzz::reference

@@ -10,13 +10,14 @@ namespace {
 void Convolve(const Operands& o, Sums sums) {
   const int64_t channels = o.input.shape[3], multiplier = o.params.depth_multiplier;
   const int64_t outputs = channels * multiplier;
-  ForEachTap(o.params, o.output.shape, o.input.shape, [&](int64_t out, int64_t in, int64_t tap) {
-    const double* input = &o.input.values[in * channels];
-    const double* weights = &o.weights.values[tap * outputs];
-    for (int64_t m = 0; m < multiplier; ++m) {
-      for (int64_t c = 0; c < channels; ++c) {
-        sums.Add(out * outputs + c * multiplier + m, input[c] * weights[c * multiplier + m]);
-      }
+  const double *input = o.input.values.data(), *weights = o.weights.values.data();
+  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t tap) {
+    const double *x = &input[in * channels], *w = &weights[tap * outputs];
+    if (multiplier == 1)  // the same, in longer runs
+      return sums.AddEach(out * channels, channels, [=](int64_t c) { return x[c] * w[c]; });
+    for (int64_t c = 0; c < channels; ++c) {
+      sums.AddEach(out * outputs + c * multiplier, multiplier,
+                   [=](int64_t m) { return x[c] * w[c * multiplier + m]; });
     }
   });
 }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "reference/avg_pool.h"
+#include "reference/exponential.h"
 #include "reference/fully_connected.h"
 #include "reference/mul.h"
 #include "reference/rounding.h"
@@ -258,6 +259,17 @@ Values Softmax(const Machine& m, const Values& x, float exp_error) {
   const float reciprocal = m.Round(1 / sum);
   for (double& v : y) v = m.Output(m.Round(v * reciprocal));
   return y;
+}
+
+TEST(Exponential, AgreesWithTheCLibrary) {
+  Random random;
+  for (int i = 0; i < 100000; ++i) {
+    const double x = -random.Real(0, i % 2 == 0 ? 2 : 700);
+    ASSERT_NEAR(Exponential(x) / std::exp(x), 1, kOwnRoundoff) << x;
+  }
+  EXPECT_EQ(Exponential(0), 1);
+  EXPECT_EQ(Exponential(-INFINITY), 0);
+  EXPECT_TRUE(std::isnan(Exponential(NAN)));
 }
 
 TEST(Softmax, AllowsAnAccurateExp) {

@@ -42,11 +42,17 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
          largest_partial_sum + Error(magnitude) > overflows_past_;
 }
 
-// A quick test that Revise would change nothing.
-[[gnu::always_inline]] inline bool FloatSum::Ordinary(size_t i) const {
+// A quick test that Revise would change nothing in an element without marks.
+inline bool FloatSum::Ordinary(size_t i) const {
   const double magnitude = exact_.magnitude[i];
-  return magnitude > ordinary_above_ && magnitude + std::abs(exact_.value[i]) < ordinary_below_ &&
-         exact_.marks[i] == 0;
+  const bool above = magnitude > ordinary_above_,
+             below = magnitude + std::abs(exact_.value[i]) < ordinary_below_;
+  return above && below;
+}
+
+bool FloatSum::AllOrdinary() const {
+  return !exact_.IsMarked() &&
+         !Any(exact_.value.size(), [*this](size_t i) { return !Ordinary(i); });
 }
 
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
@@ -66,34 +72,39 @@ void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
   if (exact_.marks[i] & unchecked_) allowed = output_.Anything(exact_.value[i]);
 }
 
-void FloatSum::AllowAll(std::span<Allowed> allowed) const {
+// Sets each element, from that of sum `first` on, to estimate(its value, the sum's error).
+template <typename Function>
+void FloatSum::Fill(std::span<Allowed> allowed, size_t first, Function estimate) const {
+  const double *value = exact_.value.data() + first, *magnitude = exact_.magnitude.data() + first;
   if (flushes_operands_) {
-    output_.Fill(allowed, [&](size_t i) { return Estimate{exact_.value[i], ErrorOf(i)}; });
+    output_.Fill(allowed, [&](size_t i) { return estimate(value[i], ErrorOf(first + i)); });
   } else {  // the same, in a form that vectorises
-    output_.Fill(allowed, [sum = *this, value = exact_.value.data(),
-                           magnitude = exact_.magnitude.data()](size_t i) {
-      return Estimate{value[i], sum.Error(magnitude[i])};
-    });
+    output_.Fill(allowed, [=, *this](size_t i) { return estimate(value[i], Error(magnitude[i])); });
   }
+}
+
+void FloatSum::AllowAll(std::span<Allowed> allowed) const {
+  Fill(allowed, 0, [](double sum, double error) { return Estimate{sum, error}; });
+  if (AllOrdinary()) return;
   for (size_t i = 0; i < allowed.size(); ++i) {
-    if (!Ordinary(i)) [[unlikely]]
-      Revise(i, 1, allowed[i]);
+    if (!Ordinary(i) || exact_.marks[i] != 0) Revise(i, 1, allowed[i]);
   }
 }
 
 void FloatSum::AllowMeans(std::span<Allowed> allowed) const {
   const size_t channels = allowed.size() / exact_.divisors.size();
+  const bool all_ordinary = AllOrdinary();
   for (size_t pixel = 0; pixel < exact_.divisors.size(); ++pixel) {
     const size_t first = pixel * channels;
     const double divisor = exact_.divisors[pixel], scale = 1 / divisor;
     const bool power_of_two = std::has_single_bit(static_cast<uint64_t>(divisor));
     const double reciprocal_error = power_of_two ? 0 : accumulator_.roundoff + kOwnRoundoff;
-    output_.Fill(allowed.subspan(first, channels), [&](size_t c) {
-      const double mean = exact_.value[first + c], error = ErrorOf(first + c) * scale;
-      return Estimate{mean, error + (std::abs(mean) + error) * reciprocal_error};
+    Fill(allowed.subspan(first, channels), first, [=](double mean, double error) {
+      return Estimate{mean, error * scale + (std::abs(mean) + error * scale) * reciprocal_error};
     });
+    if (all_ordinary && divisor <= accumulator_.exact_integers) continue;
     for (size_t i = first; i < first + channels; ++i) {
-      if (!Ordinary(i)) Revise(i, divisor, allowed[i]);
+      if (!Ordinary(i) || exact_.marks[i] != 0) Revise(i, divisor, allowed[i]);
       if (divisor > accumulator_.exact_integers) allowed[i] = output_.Anything(exact_.value[i]);
     }
   }

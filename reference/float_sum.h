@@ -25,10 +25,13 @@ class FloatSum {
   void AllowMeans(std::span<Allowed> allowed) const;
 
  private:
+  template <typename Function>
+  void Fill(std::span<Allowed> allowed, size_t first, Function estimate) const;
   double Error(double magnitude) const;
   double ErrorOf(size_t i) const;
   bool Unbounded(double magnitude, double largest_partial_sum) const;
   bool Ordinary(size_t i) const;
+  bool AllOrdinary() const;
   void Revise(size_t i, double divisor, Allowed& allowed) const;
 
   const Exact& exact_;

@@ -9,12 +9,12 @@ namespace {
 void Multiply(const Operands& o, Sums sums) {
   const int64_t outputs = o.weights.shape[0], inputs = o.weights.shape[1];
   const int64_t rows = o.input.shape.Elements() / inputs;
-  for (int64_t row = 0; row < rows; ++row) {
-    for (int64_t oc = 0; oc < outputs; ++oc) {
-      sums.AddDot(row * outputs + oc, &o.input.values[row * inputs], &o.weights.values[oc * inputs],
-                  inputs);
+  Vectorized([=, input = o.input.values.data(), weights = o.weights.values.data()] {
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t oc = 0; oc < outputs; ++oc)
+        sums.AddDot(row * outputs + oc, &input[row * inputs], &weights[oc * inputs], inputs);
     }
-  }
+  });
 }
 
 }  // namespace

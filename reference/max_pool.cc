@@ -1,6 +1,7 @@
 #include "reference/max_pool.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "reference/output.h"
@@ -10,8 +11,12 @@
 namespace lanefuzz::reference {
 namespace {
 
-// Passes over an `x` that is NaN. Two zeros add up to -0 only if both are.
-double Larger(double best, double x) { return best == 0 && x == 0 ? best + x : std::max(best, x); }
+// Passes over an `x` that is NaN. Of two zeros it gives -0 only if both are.
+double Larger(double best, double x) {
+  const double of_equals =
+      std::bit_cast<double>(std::bit_cast<uint64_t>(best) & std::bit_cast<uint64_t>(x));
+  return x == best ? of_equals : std::max(best, x);
+}
 
 void Evaluate(const Operands& o, Exact& exact) {
   const int64_t outputs = o.output.shape.Elements(), channels = o.input.shape[3];
@@ -19,17 +24,21 @@ void Evaluate(const Operands& o, Exact& exact) {
   exact.value.assign(outputs, -kInfinity);
   exact.terms = TapCount(o.params);
   double *value = exact.value.data(), *magnitude = exact.magnitude.data();
-  ForEachTap(o.params, o.output.shape, o.input.shape, [&](int64_t out, int64_t in, int64_t) {
+  const double* input = o.input.values.data();
+  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t) {
+#pragma clang loop vectorize(assume_safety) vectorize_width(4) interleave(disable) unroll(disable)
     for (int64_t c = 0; c < channels; ++c) {
-      const double x = o.input.values[in * channels + c];
+      const double x = input[in * channels + c];
       value[out * channels + c] = Larger(value[out * channels + c], x);
       magnitude[out * channels + c] += std::abs(x);
     }
   });
-  for (int64_t i = 0; i < outputs; ++i) {
-    if (std::isnan(magnitude[i])) exact.marks[i] = Exact::kNanInWindow;
-    if (magnitude[i] == 0 && value[i] < 0) exact.marks[i] = Exact::kEmptyWindow;
-  }
+  Vectorized([=, marks = exact.marks.data()] {
+    for (int64_t i = 0; i < outputs; ++i) {
+      const bool empty = (magnitude[i] == 0) & (value[i] < 0);
+      marks[i] = std::isnan(magnitude[i]) ? Exact::kNanInWindow : empty ? Exact::kEmptyWindow : 0;
+    }
+  });
 }
 
 Allowed AllowWithNan(const Output& output, lf_nan nan, double value) {
@@ -76,7 +85,7 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
   output.Fill(allowed, [=, value = exact.value.data()](size_t i) {
     return Estimate{value[i] + offset, 0};
   });
-  for (size_t i = 0; i < allowed.size(); ++i) {
+  for (size_t i = 0, end = exact.IsMarked() ? allowed.size() : 0; i < end; ++i) {
     if (exact.marks[i] == 0) continue;
     if (exact.marks[i] == Exact::kNanInWindow) {
       allowed[i] = AllowWithNan(contract.nan == LF_NAN_IGNORE ? output : flushing, contract.nan,

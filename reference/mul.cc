@@ -9,7 +9,7 @@ namespace lanefuzz::reference {
 namespace {
 
 void Multiply(const Operands& o, Sums sums) {
-  ForEachPair(o, [&](int64_t i, double a, double b) { sums.Add(i, a * b); });
+  ForEachPair(o, [=](int64_t i, double a, double b) { sums.Add(i, a * b); });
 }
 
 void Evaluate(const Operands& o, Exact& exact) {

@@ -70,6 +70,12 @@ struct Exact {
   std::vector<double> flushable;
   std::vector<double> divisors;  // avg_pool, softmax: what each pixel's values were divided by
 
+  bool IsMarked() const {
+    uint8_t any = 0;
+    for (const uint8_t mark : marks) any |= mark;
+    return any != 0;
+  }
+
   // Starts a result of this many zeros, in the same storage.
   void Reset(size_t outputs) {
     value.assign(outputs, 0);
@@ -97,7 +103,7 @@ struct Allowed {
 
   float low, high;  // inclusive; empty if low > high
   float exact;      // unrounded and unclamped, for messages
-  uint8_t flags;
+  uint32_t flags;
 };
 
 // An operator's reference, in two steps so that kernels with different contracts share the first.

@@ -1,56 +1,63 @@
 #include "reference/output.h"
 
-#include <bit>
 #include <cstring>
 
 namespace lanefuzz::reference {
 namespace {
 
-// Every output of every case passes through here, so this is written for four at a time.
-constexpr size_t kLanes = 4;
+// Every output of every case passes through here, so this is written for eight at a time.
+constexpr size_t kLanes = 8;
 using Floats = float __attribute__((ext_vector_type(kLanes)));
 using Doubles = double __attribute__((ext_vector_type(kLanes)));
 using Masks = int32_t __attribute__((ext_vector_type(kLanes)));
 
-Floats Min(Floats a, Floats b) { return a < b ? a : b; }
-Floats Max(Floats a, Floats b) { return a > b ? a : b; }
-Floats Narrow(const Doubles& x) { return __builtin_convertvector(x, Floats); }
+// They are always inlined, so it does not matter how a vector would be passed.
+#pragma clang diagnostic ignored "-Wpsabi"
+#define LF_LANES [[gnu::always_inline]] inline
 
-Masks Equal(const Doubles& a, const Doubles& b) { return __builtin_convertvector(a == b, Masks); }
+LF_LANES Floats Min(Floats a, Floats b) { return a < b ? a : b; }
+LF_LANES Floats Max(Floats a, Floats b) { return a > b ? a : b; }
+LF_LANES Floats Narrow(const Doubles& x) { return __builtin_convertvector(x, Floats); }
+
+LF_LANES Masks Equal(const Doubles& a, const Doubles& b) {
+  return __builtin_convertvector(a == b, Masks);
+}
 
 // Rounding twice is sound: the kernel's own result is an f32 before it is a half.
-Floats Round(const Doubles& wide, lf_type type) {
+LF_LANES Floats Round(const Doubles& wide, lf_type type) {
   const Floats x = Narrow(wide);
   if (type != LF_TYPE_F16) return x;
-  const Floats binade = std::bit_cast<Floats>(std::bit_cast<Masks>(x) & 0x7f800000);
+  const Floats binade = __builtin_bit_cast(Floats, __builtin_bit_cast(Masks, x) & 0x7f800000);
   // The last place of `carrier` is that of a half in this binade, so adding it rounds.
   const Floats carrier = Min(Max(binade, 0x1p-14f), 0x1p16f) * 0x1.8p13f;
   return (x + carrier - carrier) * 0x1p112f * 0x1p-112f;  // 2^16 and more overflow
 }
 
 // A value lies halfway if the reflection in it of the nearest output is another output.
-Masks IsTie(const Doubles& value, Floats nearest, lf_type type) {
+LF_LANES Masks IsTie(const Doubles& value, Floats nearest, lf_type type) {
   const Doubles reflection = 2 * value - __builtin_convertvector(nearest, Doubles);
   const Floats other = Round(reflection, type);
   return Equal(__builtin_convertvector(other, Doubles), reflection) & (other != nearest) &
          (Max(nearest, -nearest) < kInfinity);
 }
 
-// Transposes four lanes into four structs.
-void Store(Floats low, Floats high, Floats exact, Masks flags, Allowed* allowed, size_t step,
-           size_t count) {
-  static_assert(sizeof(Allowed) == sizeof(Floats) && std::endian::native == std::endian::little);
-  const Floats last = std::bit_cast<Floats>(flags);
-  const Floats ends01 = __builtin_shufflevector(low, high, 0, 4, 1, 5);
-  const Floats ends23 = __builtin_shufflevector(low, high, 2, 6, 3, 7);
-  const Floats rest01 = __builtin_shufflevector(exact, last, 0, 4, 1, 5);
-  const Floats rest23 = __builtin_shufflevector(exact, last, 2, 6, 3, 7);
-  const Floats rows[] = {__builtin_shufflevector(ends01, rest01, 0, 1, 4, 5),
-                         __builtin_shufflevector(ends01, rest01, 2, 3, 6, 7),
-                         __builtin_shufflevector(ends23, rest23, 0, 1, 4, 5),
-                         __builtin_shufflevector(ends23, rest23, 2, 3, 6, 7)};
+// Transposes the lanes into structs, within each half of a vector.
+LF_LANES void Store(Floats low, Floats high, Floats exact, Masks flags, Allowed* allowed,
+                    size_t step, size_t count) {
+  static_assert(2 * sizeof(Allowed) == sizeof(Floats));
+  const Floats last = __builtin_bit_cast(Floats, flags);
+  const Floats ends01 = __builtin_shufflevector(low, high, 0, 8, 1, 9, 4, 12, 5, 13);
+  const Floats ends23 = __builtin_shufflevector(low, high, 2, 10, 3, 11, 6, 14, 7, 15);
+  const Floats rest01 = __builtin_shufflevector(exact, last, 0, 8, 1, 9, 4, 12, 5, 13);
+  const Floats rest23 = __builtin_shufflevector(exact, last, 2, 10, 3, 11, 6, 14, 7, 15);
+  const Floats rows[] = {__builtin_shufflevector(ends01, rest01, 0, 1, 8, 9, 4, 5, 12, 13),
+                         __builtin_shufflevector(ends01, rest01, 2, 3, 10, 11, 6, 7, 14, 15),
+                         __builtin_shufflevector(ends23, rest23, 0, 1, 8, 9, 4, 5, 12, 13),
+                         __builtin_shufflevector(ends23, rest23, 2, 3, 10, 11, 6, 7, 14, 15)};
+#pragma unroll
   for (size_t lane = 0; lane < kLanes; ++lane) {
-    if (lane < count) std::memcpy(&allowed[lane * step], &rows[lane], sizeof(Allowed));
+    const auto row = lane < 4 ? rows[lane % 4].lo : rows[lane % 4].hi;
+    if (lane < count) std::memcpy(&allowed[lane * step], &row, sizeof row);
   }
 }
 
@@ -75,8 +82,9 @@ Output::Output(const Operands& operands, const lf_contract& contract)
   if (std::min(std::abs(min_), std::abs(max_)) < flush_limit_) nan_flags_ |= Allowed::kFlushedBound;
 }
 
-void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) const {
-  for (size_t j = count; j % kLanes != 0; ++j) block.Set(j, {});
+template <lf_type kType>
+[[gnu::always_inline]] inline void Output::FinishAs(const Block& block, size_t count,
+                                                    Allowed* allowed, size_t step) const {
   const Output self = *this;  // which the stores below cannot alias
   for (size_t j = 0; j < count; j += kLanes) {
     Doubles exact, error, center;
@@ -85,11 +93,12 @@ void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) c
     std::memcpy(&center, &block.center[j], sizeof center);
     Floats low, high;
     Masks tie = 0;
-    if (IsFloat(self.type_)) {
-      low = Round(center - error, self.type_);
-      high = Round(center + error, self.type_);
+    if constexpr (IsFloat(kType)) {
+      low = Round(center - error, kType);
+      high = Round(center + error, kType);
       const Masks certain = Equal(error, Doubles{});
-      if (std::bit_cast<__int128>(certain) != 0) tie = certain & IsTie(exact, low, self.type_);
+      if (__builtin_bit_cast(__int128, certain.lo | certain.hi) != 0)
+        tie = certain & IsTie(exact, low, kType);
     } else {
       const double back = kIntegerCarrier - self.zero_point_;
       low = Narrow(center - error + kIntegerCarrier - back);
@@ -108,6 +117,15 @@ void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) c
     }
     Store(low, high, Narrow(exact), flags, &allowed[j * step], step, count - j);
   }
+}
+
+void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) const {
+  for (size_t j = count; j % kLanes != 0; ++j) block.Set(j, {});
+  Vectorized([&] {
+    if (type_ == LF_TYPE_F32) return FinishAs<LF_TYPE_F32>(block, count, allowed, step);
+    if (type_ == LF_TYPE_F16) return FinishAs<LF_TYPE_F16>(block, count, allowed, step);
+    FinishAs<LF_TYPE_QU8>(block, count, allowed, step);  // as any other 8-bit type
+  });
 }
 
 Allowed Output::Near(double value, double error) const {

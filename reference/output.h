@@ -11,6 +11,7 @@
 
 #include "reference/operands.h"
 #include "reference/rounding.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 
@@ -30,14 +31,18 @@ class Output {
   // Sets every `step`th element i, from `first`, to what estimate(i) allows. A value may be
   // infinite; for one that is NaN the element is left for the caller to overwrite.
   template <typename Function>
-  [[gnu::always_inline]] void Fill(std::span<Allowed> allowed, Function estimate, size_t first = 0,
-                                   size_t step = 1) const {
-    Block block;
-    for (; first < allowed.size(); first += Block::kSize * step) {
-      const size_t count = std::min(Block::kSize, (allowed.size() - first + step - 1) / step);
-      for (size_t j = 0; j < count; ++j) block.Set(j, estimate(first + j * step));
-      Finish(block, count, &allowed[first], step);
-    }
+  void Fill(std::span<Allowed> allowed, Function estimate, size_t first = 0,
+            size_t step = 1) const {
+    Vectorized([=, this] {
+      Block block;
+      const size_t total =
+          step == 1 ? allowed.size() - first : (allowed.size() - first + step - 1) / step;
+      for (size_t done = 0; done < total; done += Block::kSize) {
+        const size_t count = std::min(Block::kSize, total - done), begin = first + done * step;
+        for (size_t j = 0; j < count; ++j) block.Set(j, estimate(begin + j * step));
+        Finish(block, count, &allowed[begin], step);
+      }
+    });
   }
 
   Allowed Near(double value, double error) const;
@@ -70,7 +75,7 @@ class Output {
  private:
   // Estimates by member, so that they are made and finished several at a time.
   struct Block {
-    static constexpr size_t kSize = 64;
+    static constexpr size_t kSize = 256;
     double exact[kSize], error[kSize], center[kSize];
 
     void Set(size_t j, const Estimate& estimate) {
@@ -81,6 +86,8 @@ class Output {
   };
 
   void Finish(Block& block, size_t count, Allowed* allowed, size_t step) const;
+  template <lf_type kType>
+  void FinishAs(const Block& block, size_t count, Allowed* allowed, size_t step) const;
 
   lf_type type_;
   float min_, max_;

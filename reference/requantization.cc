@@ -48,31 +48,26 @@ void RequantizeChannel(const Operands& o, const Output& output, const Exact& exa
   const auto for_each = [&](auto scheme) {
     const double* sums = exact.value.data();
     output.Fill(
-        allowed, [&](size_t i) { return scheme(sums[i], sums[i] * multiplier); }, first, step);
+        allowed, [=](size_t i) { return scheme(sums[i], sums[i] * multiplier); }, first, step);
   };
 
   if (contract.requantization == LF_REQUANTIZE_F32_EXACT) {
     const float single = o.input.scale * weight_scale / o.output.scale;
-    for_each([&](double sum, double real) {
+    for_each([=](double sum, double real) {
       const float scaled = static_cast<float>(sum) * single;
       return output.Exactly(RoundToInteger(scaled), real);
     });
   } else if (contract.requantization == LF_REQUANTIZE_GEMMLOWP) {
     const Gemmlowp gemmlowp(multiplier);
-    for_each([&](double sum, double real) {
+    for_each([=](double sum, double real) {
       return output.Exactly(gemmlowp(static_cast<int64_t>(sum)), real);
     });
   } else {
     const double shift_error =
         IsFixedPoint(contract.requantization) ? DoubleRoundingError(multiplier) : 0;
-    for_each([&](double, double real) {
+    for_each([=](double, double real) {
       return output.Within(real, output.SingleError(real, kRoundings) + shift_error);
     });
-  }
-  for (size_t i = first; i < allowed.size(); i += step) {
-    if (OverflowsInt32(exact.value[i], exact.magnitude[i])) [[unlikely]] {
-      allowed[i] = output.Anything(exact.value[i] * multiplier);
-    }
   }
 }
 
@@ -93,6 +88,12 @@ void Requantize(const Operands& o, const Operand& weights, const Exact& exact,
       weights.channel_scales.empty() ? std::span(&weights.scale, 1) : weights.channel_scales;
   for (size_t c = 0; c < scales.size(); ++c) {
     RequantizeChannel(o, output, exact, contract, scales[c], c, scales.size(), allowed);
+  }
+  if (!MayOverflowInt32(exact)) return;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    const double multiplier = double{o.input.scale} * scales[i % scales.size()] / o.output.scale;
+    if (OverflowsInt32(exact.value[i], exact.magnitude[i]))
+      allowed[i] = output.Anything(exact.value[i] * multiplier);
   }
 }
 

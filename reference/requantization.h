@@ -6,6 +6,7 @@
 #include <span>
 
 #include "reference/operands.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 
@@ -16,6 +17,12 @@ void Requantize(const Operands& operands, const Operand& weights, const Exact& e
 // In some order: the worst adds all the terms of one sign first.
 inline bool OverflowsInt32(double sum, double magnitude) {
   return magnitude > INT32_MAX && (magnitude + std::abs(sum)) / 2 > INT32_MAX;
+}
+
+// A quick test for all the sums at once.
+inline bool MayOverflowInt32(const Exact& exact) {
+  return Any(exact.magnitude.size(),
+             [magnitude = exact.magnitude.data()](size_t i) { return magnitude[i] > INT32_MAX; });
 }
 
 constexpr bool IsFixedPoint(lf_requantization scheme) {

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <span>
 
+#include "reference/exponential.h"
 #include "reference/output.h"
 #include "reference/requantization.h"
+#include "reference/survey.h"
 
 namespace lanefuzz::reference {
 namespace {
@@ -24,20 +26,25 @@ void Evaluate(const Operands& o, Exact& exact) {
     const std::span x = o.input.values.subspan(row * channels, channels);
     double* p = &exact.value[row * channels];
     double* distance = &exact.magnitude[row * channels];
-    const double max = *std::max_element(x.begin(), x.end());
-    double sum = 0, weighted_distance = 0;
-    for (size_t c = 0; c < channels; ++c) {
-      p[c] = std::exp((x[c] - max) * scale);
-      distance[c] = std::min((max - x[c]) * scale, kFarthest);
-      sum += p[c];
-      weighted_distance += p[c] * distance[c];
-    }
-    for (size_t c = 0; c < channels; ++c) {
-      p[c] /= sum;
-      distance[c] += weighted_distance / sum;
-    }
-    exact.divisors.push_back(sum);
-    if (std::any_of(x.begin(), x.end(), [](double v) { return std::isnan(v); })) {
+    const double max = RangeOf(x).most;
+    exact.divisors.push_back(Vectorized([=] {
+      for (size_t c = 0; c < channels; ++c) {
+        p[c] = Exponential((x[c] - max) * scale);
+        distance[c] = std::min((max - x[c]) * scale, kFarthest);
+      }
+      double sum = 0, weighted_distance = 0;
+      for (size_t c = 0; c < channels; ++c) {
+#pragma clang fp reassociate(on)
+        sum += p[c];
+        weighted_distance += p[c] * distance[c];
+      }
+      for (size_t c = 0; c < channels; ++c) {
+        p[c] *= 1 / sum;
+        distance[c] += weighted_distance / sum;
+      }
+      return sum;
+    }));
+    if (Any(channels, [=](size_t c) { return std::isnan(x[c]); })) {
       std::fill_n(&exact.marks[row * channels], channels, Exact::kNanInWindow);
     }
   }
@@ -70,8 +77,10 @@ void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contr
     const double p = exact.value[i];
     return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + Cutoff(format)};
   });
+  for (Allowed& a : allowed) a.low = std::max(a.low, least);
+  // A NaN anywhere in a row reaches all of it.
+  if (!Any(allowed.size(), [&](size_t i) { return !(relative(i) < kUsefulError); })) return;
   for (size_t i = 0; i < allowed.size(); ++i) {
-    allowed[i].low = std::max(allowed[i].low, least);
     if (exact.marks[i] == Exact::kNanInWindow && contract.nan == LF_NAN_PROPAGATE) {
       allowed[i] = output.Nan();
     } else if (std::isnan(exact.value[i]) || relative(i) >= kUsefulError) {
@@ -90,6 +99,7 @@ void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& co
   const double entry_error =
       IsFixedPoint(contract.requantization) ? 0.5 / std::min(UINT32_MAX / channels, 0x1p23 - 1) : 0;
   const auto relative = [&](size_t i) { return RelativeError(kSingle, exact, i) + dequantized; };
+  const bool useful = !Any(allowed.size(), [&](size_t i) { return relative(i) >= kUsefulError; });
   for (size_t row = 0; row < exact.divisors.size(); ++row) {
     const size_t first = row * exact.terms;
     const double least_sum = exact.divisors[row] - channels * entry_error;
@@ -100,6 +110,7 @@ void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& co
           p * Compounded(relative(first + c)) + Cutoff(kSingle) + entry_share * (1 + p * channels);
       return output.Within(p * steps, error * steps + output.SingleError(p * steps, 2));
     });
+    if (useful && least_sum > 0) continue;
     for (size_t i = first; i < first + exact.terms; ++i) {
       if (relative(i) >= kUsefulError || least_sum <= 0)
         allowed[i] = output.Anything(exact.value[i] * steps);

@@ -18,9 +18,10 @@ void Accumulate(const Operands& o, AddTerms add_terms, Exact& exact) {
   exact.Reset(outputs);
   const Sums sums = {exact.value.data(), exact.magnitude.data()};
   if (o.bias.shape.rank > 0) {
-    for (int64_t pixel = 0; pixel < outputs; pixel += channels) {
-      for (int64_t c = 0; c < channels; ++c) sums.Add(pixel + c, o.bias.values[c]);
-    }
+    Vectorized([=, bias = o.bias.values.data()] {
+      for (int64_t pixel = 0; pixel < outputs; pixel += channels)
+        sums.AddEach(pixel, channels, [=](int64_t c) { return bias[c]; });
+    });
   }
   add_terms(o, sums);
 }

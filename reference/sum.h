@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "reference/operands.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 
@@ -20,9 +22,44 @@ struct Sums {
     magnitude[output] += std::abs(term);
   }
 
+  // Adds term(i) to each of `count` consecutive outputs.
+  template <typename Term>
+  void AddEach(int64_t first, int64_t count, Term term) const {
+#pragma clang loop vectorize(assume_safety) vectorize_width(4) interleave(disable) unroll(disable)
+    for (int64_t i = 0; i < count; ++i) Add(first + i, term(i));
+  }
+
+  // Adds the sum of x[k] * w[k * step + i] over `depth` to each of `count` outputs.
+  [[gnu::always_inline]] void AddDots(int64_t first, int64_t count, const double* x, int64_t depth,
+                                      const double* w, int64_t step) const {
+    int64_t i = 0;
+    for (; i + 8 <= count; i += 8) AddBlock<8>(first + i, x, depth, w + i, step);
+    for (; i + 4 <= count; i += 4) AddBlock<4>(first + i, x, depth, w + i, step);
+    for (; i < count; ++i) AddBlock<1>(first + i, x, depth, w + i, step);
+  }
+
+  template <int kLanes>
+  [[gnu::always_inline]] void AddBlock(int64_t first, const double* x, int64_t depth,
+                                       const double* w, int64_t step) const {
+    using Lanes = double __attribute__((ext_vector_type(kLanes)));
+    Lanes sum, size, term;
+    std::memcpy(&sum, value + first, sizeof sum);
+    std::memcpy(&size, magnitude + first, sizeof size);
+#pragma nounroll
+    for (int64_t k = 0; k < depth; ++k) {
+      std::memcpy(&term, w + k * step, sizeof term);
+      term *= x[k];
+      sum += term;
+      size += __builtin_elementwise_abs(term);
+    }
+    std::memcpy(value + first, &sum, sizeof sum);
+    std::memcpy(magnitude + first, &size, sizeof size);
+  }
+
   void AddDot(int64_t output, const double* x, const double* w, int64_t count) const {
 #pragma clang fp reassociate(on)  // kOwnRoundoff holds for any order
     double sum = 0, size = 0;
+#pragma clang loop vectorize_width(4) interleave(disable) unroll(disable)
     for (int64_t i = 0; i < count; ++i) {
       sum += x[i] * w[i];
       size += std::abs(x[i] * w[i]);

@@ -15,6 +15,13 @@ struct Survey {
   void Add(std::span<const double> values, const Format& format);
 };
 
+struct Extremes {
+  double least, most;
+};
+
+// Passes over NaN.
+Extremes RangeOf(std::span<const double> values);
+
 constexpr bool IsDenormal(double x, const Format& format) {
   return x != 0 && x > -format.min_normal && x < format.min_normal;
 }

@@ -4,6 +4,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "check",
+    copts = ["-Wno-pass-failed"],  # loops ask for vectors, which not every build can give
     linkopts = ["-ldl"],
     deps = [
         "//kernels/drivers",
@@ -18,6 +19,7 @@ unit_test(
     srcs = [
         "checker_test.cc",
         "problem_test.cc",
+        "summation_orders_test.cc",
     ],
     data = glob(["golden/*"]),
     deps = [

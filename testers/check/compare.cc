@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/vectorized.h"
 #include "testers/text/value.h"
 
 namespace lanefuzz {
@@ -64,16 +65,20 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
                Verdict& verdict) {
   const Allowed* allowed = stage.expectation.allowed.data() + first;
   // Without branches, for the usual output: every element plainly inside its interval.
-  int doubtful = 0, near_bound = 0;
-  for (size_t i = 0; i < actual.size(); ++i) {
-    const Allowed& a = allowed[i];
-    doubtful |= static_cast<int>(!(actual[i] >= a.low)) | static_cast<int>(!(actual[i] <= a.high)) |
-                (a.flags & Allowed::kSignedZero);
-    near_bound |= static_cast<int>(a.high > a.low) & static_cast<int>(a.flags == 0) &
-                  static_cast<int>(8 * std::abs(actual[i] - a.exact) > a.high - a.low);
-  }
-  if (near_bound != 0) verdict.observations |= kErrorNearBound;
-  if (doubtful == 0) return 0;
+  const auto [any_doubtful, any_near_bound] = reference::Vectorized([=] {
+    int doubtful = 0, near_bound = 0;
+    for (size_t i = 0; i < actual.size(); ++i) {
+      const Allowed& a = allowed[i];
+      doubtful |= static_cast<int>(!(actual[i] >= a.low)) |
+                  static_cast<int>(!(actual[i] <= a.high)) |
+                  static_cast<int>(a.flags & Allowed::kSignedZero);
+      near_bound |= static_cast<int>(a.high > a.low) & static_cast<int>(a.flags == 0) &
+                    static_cast<int>(8 * std::abs(actual[i] - a.exact) > a.high - a.low);
+    }
+    return std::pair(doubtful != 0, near_bound != 0);
+  });
+  if (any_near_bound) verdict.observations |= kErrorNearBound;
+  if (!any_doubtful) return 0;
 
   const Shape& shape = stage.geometry.shapes[kOutput];
   const lf_params& params = stage.operands.params;

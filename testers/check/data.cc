@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 
+#include "reference/vectorized.h"
 #include "testers/case/random.h"
 #include "testers/tensor/element.h"
 
 namespace lanefuzz {
 namespace {
 
-constexpr uint32_t Scramble(uint32_t row, uint32_t column) {
-  uint32_t x = row + column * 0x9e3779b9;
+constexpr uint32_t kColumnStep = 0x9e3779b9;
+
+constexpr uint32_t Scramble(uint32_t x) {
   x = (x ^ x >> 16) * 0x21f0aaad;
   x = (x ^ x >> 15) * 0x735a2d97;
   return x ^ x >> 15;
@@ -26,29 +29,56 @@ double PowerOfTwo(int exponent) {
   return std::bit_cast<double>(static_cast<uint64_t>(1023 + exponent) << 52);
 }
 
+// What each element's random bits come from. With these in flat arrays, short rows vectorise too.
 struct Canvas {
-  const Shape& shape;
-  uint64_t hash;
-  double* out;
+  static constexpr size_t kLanes = 8;
+
+  Canvas(const Shape& shape, uint64_t tensor_hash, std::span<double> values);
 
   // Sets each element to draw(its own random bits, its row's).
   template <typename Draw>
   void Paint(Draw draw) const {
-    const int last = shape.rank - 1;
-    const auto columns = static_cast<uint32_t>(shape[last]);
-    std::array<int64_t, LF_MAX_RANK> at{};
-    double* const end = out + shape.Elements();
-    for (double* row = out; row != end; row += columns) {
-      // Axes count from the innermost, so that one more outer axis of extent 1 changes nothing.
-      uint64_t position = 0;
-      for (int axis = 0; axis < last; ++axis) position += at[axis] * Mix(0, last - axis);
-      const auto row_bits = static_cast<uint32_t>(Mix(hash, position));
-      for (uint32_t column = 0; column < columns; ++column)
-        row[column] = draw(Scramble(row_bits, column), row_bits);
-      for (int axis = last - 1; axis >= 0 && ++at[axis] == shape[axis]; --axis) at[axis] = 0;
-    }
+    reference::Vectorized([=, *this] {
+#pragma clang loop vectorize_width(kLanes)
+      for (size_t i = 0; i < out.size(); ++i) out[i] = draw(Scramble(keys[i]), rows[i]);
+    });
   }
+
+  uint64_t hash;
+  std::span<double> out;
+  uint32_t *keys, *rows;  // valid until the next canvas
 };
+
+Canvas::Canvas(const Shape& shape, uint64_t tensor_hash, std::span<double> values)
+    : hash(tensor_hash), out(values) {
+  thread_local std::vector<uint32_t> storage;
+  storage.resize(std::max(storage.size(), 2 * (out.size() + kLanes)));
+  keys = storage.data();
+  rows = keys + out.size() + kLanes;
+  reference::Vectorized([*this, shape] {
+    using Lanes = uint32_t __attribute__((ext_vector_type(kLanes)));
+    // Axes count from the innermost, so that one more outer axis of extent 1 changes nothing.
+    static constexpr uint64_t kSteps[] = {0, Mix(0, 1), Mix(0, 2), Mix(0, 3), Mix(0, 4), Mix(0, 5)};
+    const int last = shape.rank - 1;
+    const size_t columns = shape[last];
+    std::array<int64_t, LF_MAX_RANK> at{};
+    uint64_t position = 0;
+    for (size_t row = 0; row < out.size(); row += columns) {
+      const Lanes row_bits = static_cast<uint32_t>(Mix(hash, position));
+      Lanes next = row_bits + Lanes{0, 1, 2, 3, 4, 5, 6, 7} * kColumnStep;
+#pragma nounroll
+      for (size_t i = row; i < row + columns; i += kLanes, next += uint32_t{kLanes} * kColumnStep) {
+        std::memcpy(keys + i, &next, sizeof next);
+        std::memcpy(rows + i, &row_bits, sizeof row_bits);
+      }
+      for (int axis = last - 1; axis >= 0; at[axis--] = 0) {
+        position += kSteps[last - axis];
+        if (++at[axis] < shape[axis]) break;
+        position -= shape[axis] * kSteps[last - axis];
+      }
+    }
+  });
+}
 
 // Small whole numbers, whose sums are exact in any order. Sparse ones stay so in long f16 sums.
 int32_t SmallInteger(Data mode, Role role, uint32_t bits) {
@@ -90,8 +120,8 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
     case Data::extremes: {
       // Sums of a few of them stay finite, but not in any narrower type.
       const double size = is_input ? PowerOfTwo(half ? 11 : 120) : 1;
-      return canvas.Paint([&](uint32_t bits, uint32_t row) {
-        return size * varied((bits & ~1U) | 0xc0000000 | (OnHighSide(canvas.hash, row) ? 0 : 1));
+      return canvas.Paint([=, hash = canvas.hash](uint32_t bits, uint32_t row) {
+        return size * varied((bits & ~1U) | 0xc0000000 | (OnHighSide(hash, row) ? 0 : 1));
       });
     }
     case Data::wide:
@@ -108,8 +138,9 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
       const double specials[] = {kNan, kInf, -kInf, -0.0, 0.0, least, highest, -highest};
       // Each tensor has its own density, so that long sums too are sometimes spared.
       const uint32_t one_in = 2U << canvas.hash % 7;
-      return canvas.Paint([&](uint32_t bits, uint32_t) {
-        return (Scramble(bits, 1) & (one_in - 1)) == 0 ? specials[bits >> 1 & 7] : varied(bits);
+      return canvas.Paint([=](uint32_t bits, uint32_t) {
+        return (Scramble(bits + kColumnStep) & (one_in - 1)) == 0 ? specials[bits >> 1 & 7]
+                                                                  : varied(bits);
       });
     }
   }
@@ -149,9 +180,9 @@ void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) 
       });
     }
     case Data::extremes:
-      return canvas.Paint([&](uint32_t bits, uint32_t row) {
+      return canvas.Paint([=, hash = canvas.hash](uint32_t bits, uint32_t row) {
         const int32_t inset = (bits & 7) == 0 ? std::min(Below(bits, 4), high - low) : 0;
-        return OnHighSide(canvas.hash, row) ? high - inset : low + inset;
+        return OnHighSide(hash, row) ? high - inset : low + inset;
       });
     case Data::wide:
       // A bias of up to 2^27 takes the sum past what a float holds exactly.
@@ -161,7 +192,7 @@ void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) 
       });
     case Data::special: {
       const int32_t specials[] = {low, high, zero, std::min(low + 1, high)};
-      return canvas.Paint([&](uint32_t bits, uint32_t) {
+      return canvas.Paint([=](uint32_t bits, uint32_t) {
         return (bits & 4) == 0 ? specials[bits & 3] : between(bits, low, high);
       });
     }
@@ -179,7 +210,7 @@ void GenerateValues(const Setup& setup, const TensorSource& source, const Shape&
                     std::vector<double>& values) {
   values.resize(shape.Elements());
   if (values.empty()) return;
-  const Canvas canvas{shape, Mix(Mix(setup.seed, source.role), source.setup_index), values.data()};
+  const Canvas canvas(shape, Mix(Mix(setup.seed, source.role), source.setup_index), values);
   (IsFloat(source.element) ? PaintFloats : PaintIntegers)(canvas, setup.data, source);
   if (source.range.multiple > 1) {
     for (double& value : values)

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "reference/survey.h"
+#include "reference/vectorized.h"
 #include "testers/case/layout.h"
 #include "testers/case/random.h"
 #include "testers/check/verdict.h"
@@ -60,17 +62,21 @@ auto Numerics(const lf_contract& c) {
 
 void Summarize(const Shape& shape, Expectation& e) {
   const std::vector<Allowed>& allowed = e.allowed;
-  size_t clamped = 0, uninformative = 0, like_first = 0, non_finite = 0;
-  uint8_t flags = 0;
-  for (const Allowed& a : allowed) {
-    flags |= a.flags;
-    clamped += (a.flags & Allowed::kClamped) != 0 ? 1 : 0;
-    uninformative += (a.flags & (Allowed::kClamped | Allowed::kUnchecked)) != 0 ? 1 : 0;
-    like_first += a.low == allowed[0].low && a.high == allowed[0].high ? 1 : 0;
-    non_finite += std::isfinite(a.exact) ? 0 : 1;
-  }
-  e.weak =
-      2 * uninformative > allowed.size() || (allowed.size() > 1 && like_first == allowed.size());
+  const auto [flags, clamped, uninformative, non_finite] = reference::Vectorized([&] {
+    uint32_t any = 0, on_clamp = 0, vague = 0, unbounded = 0;
+    for (const Allowed& a : allowed) {
+      any |= a.flags;
+      on_clamp += (a.flags & Allowed::kClamped) != 0 ? 1 : 0;
+      vague += (a.flags & (Allowed::kClamped | Allowed::kUnchecked)) != 0 ? 1 : 0;
+      unbounded += std::abs(a.exact) < kInf ? 0 : 1;
+    }
+    return std::array{any, on_clamp, vague, unbounded};
+  });
+  const auto like_first = [&](const Allowed& a) {
+    return a.low == allowed[0].low && a.high == allowed[0].high;
+  };
+  e.weak = 2 * uninformative > allowed.size() ||
+           (allowed.size() > 1 && std::all_of(allowed.begin(), allowed.end(), like_first));
   e.observations = 0;
   if (clamped > 0 && clamped < allowed.size()) e.observations |= kClampBindsOnPart;
   if ((flags & Allowed::kTie) != 0) e.observations |= kExactTie;
@@ -165,9 +171,9 @@ void Problem::ChooseOutputScale() {
   if (s.output_scale != 0 || case_.op->auto_quantization(s).output_scale != 0) return;
   double lowest = 0, highest = 0;
   for (const Stage& stage : std::span(stages_).first(case_.setups.size())) {
-    const auto [min, max] = std::minmax_element(stage.exact.value.begin(), stage.exact.value.end());
-    lowest = std::min(lowest, *min * stage.exact.unit);
-    highest = std::max(highest, *max * stage.exact.unit);
+    const auto [min, max] = reference::RangeOf(stage.exact.value);
+    lowest = std::min(lowest, min * stage.exact.unit);
+    highest = std::max(highest, max * stage.exact.unit);
   }
   // A zero point near an end of the type leaves no room on that side, whatever the scale.
   constexpr double kLeastRoom = 32;

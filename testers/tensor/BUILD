@@ -2,8 +2,10 @@ load("//testers:library.bzl", "folder_library")
 
 folder_library(
     name = "tensor",
+    copts = ["-Wno-pass-failed"],  # loops ask for vectors, which not every build can give
     deps = [
         "//kernels/api",
+        "//reference:operands",
         "//third_party:fp16",
     ],
 )

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "reference/vectorized.h"
+
 namespace lanefuzz {
 namespace {
 
@@ -20,20 +22,25 @@ constexpr Extremes kExtremes[] = {
     {-FLT_MAX, FLT_MAX}, {-65504, 65504}, {0, 255}, {-128, 127}, {INT32_MIN, INT32_MAX}};
 
 template <typename Convert>
-void Store(std::span<const double> values, std::byte* __restrict out, Convert convert) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    const auto element = convert(values[i]);
-    std::memcpy(out + i * sizeof element, &element, sizeof element);
-  }
+void Store(std::span<const double> values, std::byte* out, Convert convert) {
+  reference::Vectorized([=] {
+#pragma clang loop vectorize_width(8)
+    for (size_t i = 0; i < values.size(); ++i) {
+      const auto element = convert(values[i]);
+      std::memcpy(out + i * sizeof element, &element, sizeof element);
+    }
+  });
 }
 
 template <typename T, typename Convert>
-void Load(const std::byte* __restrict in, std::span<float> values, Convert convert) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    T element;
-    std::memcpy(&element, in + i * sizeof element, sizeof element);
-    values[i] = convert(element);
-  }
+void Load(const std::byte* in, std::span<float> values, Convert convert) {
+  reference::Vectorized([=] {
+    for (size_t i = 0; i < values.size(); ++i) {
+      T element;
+      std::memcpy(&element, in + i * sizeof element, sizeof element);
+      values[i] = convert(element);
+    }
+  });
 }
 
 }  // namespace

@@ -45,12 +45,13 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
     fs::create_directories(work / "queue");
     Command command{backend_.spec().launcher};
     // The target watches its own time and memory. Comparisons see addresses, and reloading depends
-    // on the clock: neither would be repeatable.
+    // on the clock: neither would be repeatable. Weighing inputs by entropy would take a
+    // tenth of the time.
     command.arguments.insert(
         command.arguments.end(),
         {engine_.target, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
          "-print_funcs=0", "-use_cmp=0", "-use_memmem=0", "-reload=0", "-reduce_inputs=0",
-         "-len_control=0", fmt::format("-max_len={}", kMaxInputBytes),
+         "-len_control=0", "-entropic=0", fmt::format("-max_len={}", kMaxInputBytes),
          fmt::format("-seed={}", seed | 1), "-artifact_prefix=" + work.string() + "/",
          work / "queue"});
     return Launch(std::move(command));
