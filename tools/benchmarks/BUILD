@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 # Unoptimized where a file only directs the work.
 cc_library(
@@ -65,5 +66,13 @@ cc_binary(
         "//third_party:cli11",
         "//third_party:json",
         "//tools/campaign",
+    ],
+)
+
+unit_test(
+    name = "alterations_test",
+    deps = [
+        ":alterations",
+        "@googletest//:gmock",
     ],
 )

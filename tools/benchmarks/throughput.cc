@@ -40,8 +40,7 @@ constexpr Subject kSubjects[] = {
     {"f32-conv-6x16-avx2 qu8-conv-4x16-avx2",
      "conv input=3x4 input_channels=5 output_channels=9 kernel=3x3 padding=1,1,1,1"},
     {"f32-deconv-6x16-avx2 qu8-deconv-4x16-avx2",
-     "deconv input=2x2 input_channels=5 output_channels=9 kernel=3x3 stride=2x2 padding=1,1,1,1 "
-     "adjustment=1x1"},
+     "deconv input=3x4 input_channels=5 output_channels=9 kernel=3x3 padding=1,1,1,1"},
     {"f32-avg_pool-c16-avx2 qu8-avg_pool-c16-avx2",
      "avg_pool input=5x6 channels=19 kernel=3x3 padding=1,1,1,1"},
     {"f32-add-c8-avx2 qs8-add-c8-avx2", "add shape=5x29x35 shape2=29x35"},

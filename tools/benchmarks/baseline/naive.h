@@ -42,123 +42,113 @@ struct Tensor {
   std::vector<T> data;
 };
 
-// Each reference returns the outputs in NHWC order, before any scale or clamp.
+// Each reference returns the outputs in NHWC order and in real units, before the clamp.
 template <typename T>
 struct Naive {
   using Bias = std::conditional_t<sizeof(T) == 1, int32_t, T>;
-  using Sums = std::vector<Sum<T>>;
 
   const lf_params& p;
   const Tensor<T>&input, &input2, &weights;
   const Tensor<Bias>& bias;
+  const std::vector<float>& weight_scales;  // by output channel
   const lf_tensor& output;
 
   size_t Channels() const { return output.shape[3]; }
   size_t Pixels() const { return output.shape[0] * output.shape[1] * output.shape[2]; }
 
-  // Calls visit(first output, first input, ky, kx) for each tap that meets an input pixel.
-  template <bool kTransposed = false, typename Visit>
-  void ForEachTap(Visit visit) const {
+  // Each output is finish(reduce(... reduce(start(c), c, input pixel, ky, kx) ...), taps), over the
+  // taps of its window that are not on padding.
+  template <bool kTransposed = false, typename Start, typename Reduce, typename Finish>
+  std::vector<float> Windows(Start start, Reduce reduce, Finish finish) const {
     const auto source = [](size_t out, size_t tap, size_t stride, size_t padding) {
       if (!kTransposed) return out * stride + tap - padding;
       return (out + padding - tap) % stride == 0 ? (out + padding - tap) / stride : SIZE_MAX;
     };
-    size_t out = 0;
+    std::vector<float> results(Pixels() * Channels());
+    size_t i = 0;
     for (size_t n = 0; n < output.shape[0]; ++n) {
       for (size_t oy = 0; oy < output.shape[1]; ++oy) {
-        for (size_t ox = 0; ox < output.shape[2]; ++ox, out += Channels()) {
-          for (int ky = 0; ky < p.kernel.height; ++ky) {
-            const size_t y = source(oy, ky * p.dilation.height, p.stride.height, p.padding.top);
-            if (y >= input.view.shape[1]) continue;
-            for (int kx = 0; kx < p.kernel.width; ++kx) {
-              const size_t x = source(ox, kx * p.dilation.width, p.stride.width, p.padding.left);
-              if (x < input.view.shape[2]) visit(out, input.Pixel(n, y, x), ky, kx);
+        for (size_t ox = 0; ox < output.shape[2]; ++ox) {
+          for (size_t c = 0; c < Channels(); ++c) {
+            Sum<T> result = start(c);
+            int taps = 0;
+            for (int ky = 0; ky < p.kernel.height; ++ky) {
+              const size_t y = source(oy, ky * p.dilation.height, p.stride.height, p.padding.top);
+              if (y >= input.view.shape[1]) continue;
+              for (int kx = 0; kx < p.kernel.width; ++kx) {
+                const size_t x = source(ox, kx * p.dilation.width, p.stride.width, p.padding.left);
+                if (x >= input.view.shape[2]) continue;
+                result = reduce(result, c, input.Pixel(n, y, x), ky, kx);
+                ++taps;
+              }
             }
+            results[i++] = finish(result, c, taps);
           }
         }
       }
     }
+    return results;
   }
 
-  Sums Biases() const {
-    Sums sums(Pixels() * Channels());
-    for (size_t i = 0; i < Pixels() && !bias.data.empty(); ++i) {
-      for (size_t c = 0; c < Channels(); ++c) sums[i * Channels() + c] = bias[c];
-    }
-    return sums;
+  template <bool kTransposed = false, typename Reduce>
+  std::vector<float> Weighted(Reduce reduce) const {
+    return Windows<kTransposed>(
+        [&](size_t c) { return bias.data.empty() ? 0 : bias[c]; }, reduce,
+        [&](Sum<T> sum, size_t c, int) { return sum * input.view.scale * weight_scales[c]; });
   }
 
   // fully_connected too, whose weights have no axes for taps.
   template <bool kTransposed>
-  Sums Conv() const {
-    Sums sums = Biases();
-    const size_t last = weights.view.rank - 1, groups = p.groups;
-    const size_t inputs = weights.view.shape[last], outputs = Channels() / groups;
+  std::vector<float> Conv() const {
+    const size_t last = weights.view.rank - 1;
+    const size_t inputs = weights.view.shape[last], outputs = Channels() / p.groups;
     const size_t step = input.Offset(3, 1), weight_step = weights.Offset(last, 1);
-    ForEachTap<kTransposed>([&](size_t out, size_t in, int ky, int kx) {
-      for (size_t g = 0; g < groups; ++g) {
-        for (size_t oc = g * outputs; oc < (g + 1) * outputs; ++oc) {
-          const size_t filter = weights.Pixel(oc, ky, kx);
-          Sum<T> sum = 0;
-          for (size_t ic = 0; ic < inputs; ++ic)
-            sum += input[in + (g * inputs + ic) * step] * weights[filter + ic * weight_step];
-          sums[out + oc] += sum;
-        }
-      }
+    return Weighted<kTransposed>([&](Sum<T> sum, size_t c, size_t pixel, int ky, int kx) {
+      const size_t first = c / outputs * inputs, filter = weights.Pixel(c, ky, kx);
+      for (size_t ic = 0; ic < inputs; ++ic)
+        sum += input[pixel + (first + ic) * step] * weights[filter + ic * weight_step];
+      return sum;
     });
-    return sums;
   }
 
-  Sums Depthwise() const {
-    Sums sums = Biases();
-    const size_t channels = input.view.shape[3], multiplier = p.depth_multiplier;
-    const size_t step = input.Offset(3, 1);
-    ForEachTap([&](size_t out, size_t in, int ky, int kx) {
-      const size_t filter = weights.Pixel(ky, kx, 0);
-      for (size_t m = 0; m < multiplier; ++m) {
-        for (size_t c = 0; c < channels; ++c)
-          sums[out + c * multiplier + m] +=
-              input[in + c * step] * weights[filter + c * multiplier + m];
-      }
+  std::vector<float> Depthwise() const {
+    return Weighted([&](Sum<T> sum, size_t c, size_t pixel, int ky, int kx) {
+      return sum + input[pixel + input.Offset(3, c / p.depth_multiplier)] *
+                       weights[weights.Pixel(ky, kx, c)];
     });
-    return sums;
   }
 
-  Sums MaxPool() const {
-    const size_t channels = Channels();
-    Sums maxima(Pixels() * channels, std::numeric_limits<Sum<T>>::lowest());
-    ForEachTap([&](size_t out, size_t in, int, int) {
-      for (size_t c = 0; c < channels; ++c)
-        maxima[out + c] = std::max(maxima[out + c], input[in + c]);
-    });
-    return maxima;
+  std::vector<float> MaxPool() const {
+    return Windows([](size_t) { return std::numeric_limits<Sum<T>>::lowest(); },
+                   [&](Sum<T> max, size_t c, size_t pixel, int, int) {
+                     return std::max(max, input[pixel + c]);
+                   },
+                   [](Sum<T> max, size_t, int) { return max; });
   }
 
   std::vector<float> AvgPool() const {
-    const size_t channels = Channels();
-    std::vector<float> means(Pixels() * channels), counts(Pixels());
-    ForEachTap([&](size_t out, size_t in, int, int) {
-      ++counts[out / channels];
-      for (size_t c = 0; c < channels; ++c) means[out + c] += input[in + c];
-    });
-    for (size_t i = 0; i < Pixels(); ++i) {
-      const float count = p.count_padding ? p.kernel.height * p.kernel.width : counts[i];
-      for (size_t c = 0; c < channels; ++c) means[i * channels + c] *= input.view.scale / count;
-    }
-    return means;
+    return Windows(
+        [](size_t) { return 0; },
+        [&](Sum<T> sum, size_t c, size_t pixel, int, int) { return sum + input[pixel + c]; },
+        [&](Sum<T> sum, size_t, int taps) {
+          return sum * input.view.scale /
+                 (p.count_padding ? p.kernel.height * p.kernel.width : taps);
+        });
   }
 
   std::vector<float> Softmax() const {
-    const size_t channels = Channels();
+    const size_t channels = Channels(), height = output.shape[1], width = output.shape[2];
     std::vector<float> results(Pixels() * channels);
-    ForEachTap([&](size_t out, size_t in, int, int) {
+    for (size_t row = 0; row < Pixels(); ++row) {
+      const size_t in = input.Pixel(row / width / height, row / width % height, row % width);
+      const size_t out = row * channels;
       Sum<T> max = input[in];
       for (size_t c = 0; c < channels; ++c) max = std::max(max, input[in + c]);
       float sum = 0;
       for (size_t c = 0; c < channels; ++c)
         sum += results[out + c] = std::exp((input[in + c] - max) * input.view.scale);
       for (size_t c = 0; c < channels; ++c) results[out + c] /= sum;
-    });
+    }
     return results;
   }
 

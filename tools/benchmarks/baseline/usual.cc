@@ -32,7 +32,7 @@ class UsualTest {
         first_(first),
         weights_(first.tensors[kWeights], first.bytes[kWeights]),
         bias_(first.tensors[kBias], first.bytes[kBias]),
-        scales_(first.tensors[kOutput].shape[3], weights_.view.rank > 0 ? weights_.view.scale : 1) {
+        scales_(first.tensors[kOutput].shape[3], weights_.view.scale) {
     Randomize(weights_.data, random_);
     Randomize(bias_.data, random_);
     if (first.params.type != LF_TYPE_QC8) return;
@@ -46,7 +46,7 @@ class UsualTest {
     Randomize(input.data, random_);
     Randomize(input2.data, random_);
     const std::vector<float> expected =
-        Expect({layer.params, input, input2, weights_, bias_, layer.tensors[kOutput]});
+        Expect({layer.params, input, input2, weights_, bias_, scales_, layer.tensors[kOutput]});
     if (!instance_) FitOutputTo(expected);
     layer.params.output_min = first_.params.output_min;
     layer.params.output_max = first_.params.output_max;
@@ -67,26 +67,14 @@ class UsualTest {
  private:
   static constexpr bool kQuantized = sizeof(T) == 1;
 
-  // In real units.
   std::vector<float> Expect(const Naive<T>& naive) const {
     if (op_ == "add") return naive.Broadcast(std::plus());
     if (op_ == "mul") return naive.Broadcast(std::multiplies());
     if (op_ == "softmax") return naive.Softmax();
     if (op_ == "avg_pool") return naive.AvgPool();
-    auto sums = op_ == "max_pool"         ? naive.MaxPool()
-                : op_ == "depthwise_conv" ? naive.Depthwise()
-                : op_ == "deconv"         ? naive.template Conv<true>()
-                                          : naive.template Conv<false>();
-    if constexpr (!kQuantized) {
-      return sums;
-    } else {
-      std::vector<float> reals(sums.size());
-      for (size_t i = 0; i < sums.size(); i += scales_.size()) {
-        for (size_t c = 0; c < scales_.size(); ++c)
-          reals[i + c] = sums[i + c] * naive.input.view.scale * scales_[c];
-      }
-      return reals;
-    }
+    if (op_ == "max_pool") return naive.MaxPool();
+    if (op_ == "depthwise_conv") return naive.Depthwise();
+    return op_ == "deconv" ? naive.template Conv<true>() : naive.template Conv<false>();
   }
 
   void FitOutputTo(const std::vector<float>& expected) {

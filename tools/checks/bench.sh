@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Each benchmark still works, on a small sample. No speed is judged.
+# shellcheck source=tools/checks/common.bash
+source "$(dirname "$0")/common.bash"
+
+bench() { tools/bench "$@" | tee "$log"; }
+
+# Reading the faults, or the reasons of equivalent mutants, checks that all of them still apply.
+bench faults --only padding-of-zero
+expect_log '^\{"planted":1,"baseline_found":1,"found":1,.*"afl_found":1,'
+bench mutants --only '*-MaxPool-avx2 max_pool.h: *'
+expect_log '^\{"mutants":([1-9]),"killed":\1,"equivalent":0,"baseline_killed":[1-9]\}$'
+bench throughput --seconds 0.02
+expect_log '^\{"ratio":[0-9]'
+bench kernels --sample 3 --seconds 0.01
+expect_log '^\{"layers":3,"ratio":[0-9.]+,"worst":[0-9]'
+bench scaling --seconds 1
+expect_log '"two_jobs":[0-9]'
