@@ -1,9 +1,11 @@
 #include "fuzz/mutator.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "testers/case/bytes.h"
 #include "testers/case/edit.h"
+#include "testers/case/fields.h"
 #include "testers/case/random.h"
 
 namespace lanefuzz {
@@ -20,6 +22,8 @@ class Mutator {
       c_.setups.erase(c_.setups.begin() + AnySetup());
     } else if (choice == 2 && c_.op->FindField("kernel") != nullptr) {
       TakeSpecialWindow();
+    } else if (choice == 5 && IsQuantized(c_.type()) && random_.OneIn(2)) {
+      TakeSpecialMultiplier();
     } else if (choice <= 4) {
       // As often as a field is set, or cases would drift towards having everything at once.
       const Field& field = random_.Among(c_.op->fields);
@@ -57,6 +61,21 @@ class Mutator {
       s.stride = {stride, stride};
       s.dilation = {1, 1};
       s.padding = {pad, pad, pad, pad};
+    }
+  }
+
+  // Scales that are picked one by one seldom give a multiplier next to a power of two, where its
+  // own rounding matters, or one above 1.
+  void TakeSpecialMultiplier() {
+    double product = 1;
+    for (const Field& field : c_.op->fields) {
+      if (field.syntax != Field::kScale) continue;
+      const int exponent = static_cast<int>(random_.Below(32)) - 16;
+      const double scale = field.tag == fields::kOutputScale.tag
+                               ? std::ldexp(product, exponent)
+                               : DecodeSlot(field, 0, random_.Next());
+      SetSlot(c_, 0, field, 0, scale);
+      product *= scale;
     }
   }
 
@@ -110,6 +129,8 @@ std::string Mutate(const Operator& op, std::string_view input, size_t max_size, 
   do {
     mutator.Step();
   } while (random.OneIn(2));
+  // Otherwise a corpus's few seeds would give all the data, and all the automatic scales.
+  if (random.OneIn(2)) SetSlot(c, 0, fields::kSeed, 0, random.Below(fields::kSeed.fuzz_max + 1));
   return EncodeWithin(c, max_size);
 }
 

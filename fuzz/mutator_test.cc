@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "testers/case/bytes.h"
@@ -91,6 +92,23 @@ TEST(Mutator, ReachesBoundariesAndSpecialWindows) {
            {3, 3, 2, 2, 1, 1}, {5, 5, 1, 1, 2, 2}, {3, 3, 2, 2, 0, 1}, {5, 4, 1, 1, 2, 2}}) {
     EXPECT_TRUE(windows.contains(window)) << testing::PrintToString(window);
   }
+}
+
+TEST(Mutator, VariesTheSeedAndReachesMultipliersNextToPowersOfTwo) {
+  const Operator& op = FindOperator("fully_connected");
+  const std::string input = Encode({&op, {{.type = Type::qu8}}});
+  std::set<int> seeds, exponents;
+  for (int i = 0; i < 4000; ++i) {
+    const lanefuzz::Setup s = Decode(op, Mutate(op, input, kMaxInputBytes, i)).setups[0];
+    seeds.insert(s.seed);
+    int exponent = 0;
+    const double fraction =
+        std::frexp(double{s.input_scale} * s.weight_scale / s.output_scale, &exponent);
+    if (fraction < 1 && fraction > 1 - 0x1p-24) exponents.insert(exponent);
+  }
+  EXPECT_GT(seeds.size(), 1500U);
+  ASSERT_GT(exponents.size(), 10U);
+  EXPECT_GT(*exponents.rbegin(), 1);
 }
 
 TEST(Mutator, DropsSetupsAndCrossesFields) {
