@@ -62,6 +62,19 @@ TEST(Schedule, EveryLaneRunsHoweverLate) {
   for (const double seconds : std::span(outcome.fuzzed).subspan(1)) EXPECT_GT(seconds, 0);
 }
 
+TEST(Schedule, AllLanesPayForSlowStarts) {
+  const std::vector<Lane> lanes(50, {&Operators()[0]});
+  Schedule schedule(lanes, {.seconds = 60});
+  std::vector<double> fuzzed(lanes.size());
+  double wall = 0;
+  while (const std::optional<Slice> slice = schedule.Take(wall)) {
+    fuzzed[slice->lane] += slice->seconds;
+    schedule.Return(*slice, wall += slice->seconds + 0.5, 1);
+  }
+  EXPECT_NEAR(wall, 60, 0.5);
+  for (const double seconds : std::span(fuzzed).subspan(1)) EXPECT_NEAR(seconds, 0.7, 0.05);
+}
+
 TEST(Schedule, GivesOutEveryCaseAndKeepsThoseOfAHeldOperator) {
   const std::vector<Lane> lanes = Lanes();
   Schedule schedule(lanes, {.cases = 1001, .jobs = 2});

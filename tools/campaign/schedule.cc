@@ -54,6 +54,7 @@ std::optional<Slice> Schedule::Take(double now, const std::set<const Operator*>&
     const double shortest = *budget_.seconds * std::min(kShortestShare, next->share);
     const double longest = std::max(kUsualSeconds, *budget_.seconds / kSlicesInALongRun);
     slice.seconds = std::min({std::max(due, shortest), longest, left});
+    if (!next->has_run) slice.seconds = std::min(slice.seconds, FairFirstSlice(*next, left));
   }
   slice.seconds = std::max(slice.seconds, kShortestSeconds);
   slice.cases = static_cast<uint64_t>(cases);
@@ -67,6 +68,10 @@ std::optional<Slice> Schedule::Take(double now, const std::set<const Operator*>&
 void Schedule::Return(const Slice& slice, double now, uint64_t cases, double seconds_sorting) {
   Advance(now);
   --busy_;
+  if (seconds_sorting == 0) {
+    overrun_ += std::max(now - slice.start - slice.seconds, 0.0);
+    ++returned_;
+  }
   const double most_extension = std::max(budget_.seconds.value_or(0) / 10, 10.0);
   const double excused = std::min(seconds_sorting, (most_extension - extension_) * budget_.jobs);
   extension_ += excused / budget_.jobs;
@@ -79,6 +84,16 @@ void Schedule::Return(const Slice& slice, double now, uint64_t cases, double sec
 void Schedule::Advance(double now) {
   seconds_used_ += busy_ * (now - updated_);
   updated_ = now;
+}
+
+double Schedule::FairFirstSlice(const Account& account, double left) const {
+  double seconds = left * budget_.jobs, shares = 0;
+  for (const Account& other : accounts_) {
+    if (other.has_run) continue;
+    seconds -= overrun_ / std::max(returned_, 1);
+    shares += other.share;
+  }
+  return seconds * account.share / shares;
 }
 
 double Schedule::Charge(const Slice& slice) const {

@@ -48,6 +48,8 @@ class Schedule {
   };
 
   void Advance(double now);
+  // For a first slice: its part of the time that the lanes which have not run can still expect.
+  double FairFirstSlice(const Account& account, double left) const;
   double Charge(const Slice& slice) const;
 
   Budget budget_;
@@ -57,6 +59,9 @@ class Schedule {
   // The seconds that all jobs have been charged up to `updated_`, with `busy_` of them in a slice.
   double seconds_used_ = 0, updated_ = 0;
   int busy_ = 0;
+  // By how much slices have outlasted their time: a target takes long to start under an emulator.
+  double overrun_ = 0;
+  int returned_ = 0;
 };
 
 }  // namespace lanefuzz
