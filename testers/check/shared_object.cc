@@ -9,6 +9,8 @@
 
 #include "testers/text/words.h"
 
+extern "C" __attribute__((weak)) void __asan_init();
+
 namespace lanefuzz {
 namespace {
 
@@ -114,7 +116,10 @@ class SharedObject {
 
 void RequireLoadable(const std::string& path) {
   SharedObject object(path);
-  if (object.machine() != kMachine) throw BadInput("{} was built for another kind of CPU", path);
+  if (object.machine() != kMachine) {
+    throw BadInput("{} was built for another kind of CPU{}", path,
+                   object.machine() == EM_AARCH64 ? "; add --arch aarch64" : "");
+  }
   for (const Instrumentation& kind : object.Instrumentations()) {
     if (kind.engine.empty())
       throw BadInput("{} was built with {}, which lanefuzz cannot load.\n{}", path, kind.name,
@@ -133,6 +138,8 @@ void RequireSuitsEngine(const std::string& path, std::string_view engine) {
 
 // Instrumentation in a library that the plug-in needs shows only as a missing symbol.
 BadInput LoaderError(std::string_view message) {
+  if (&__asan_init == nullptr && MatchesGlob("*undefined symbol: __asan*", std::string(message)))
+    return BadInput("the plug-in was built with AddressSanitizer, which an emulated worker lacks");
   const bool lacks_runtime = MatchesGlob("*undefined symbol: __*san*", std::string(message));
   return BadInput("cannot load the plug-in: {}{}{}", message, lacks_runtime ? "\n" : "",
                   lacks_runtime ? kFlags : "");

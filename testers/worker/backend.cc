@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <system_error>
+
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 
@@ -47,7 +49,12 @@ Greeting Backend::Start(const std::string& variant) {
                            {spec_.worker, std::filesystem::absolute(spec_.plugin), variant});
   {
     const Descriptor far_end(ends[1], "cannot make a socket");
-    worker.process = std::make_unique<Process>(command);
+    try {
+      worker.process = std::make_unique<Process>(command);
+    } catch (const std::system_error& error) {
+      if (spec_.launcher.empty()) throw;
+      throw BadInput("{}", error.what());
+    }
   }
   const std::optional<Greeting> greeting = Receive<Greeting>(worker.channel.get(), 30s);
   if (!greeting) {
