@@ -211,7 +211,8 @@ Verdict Checker::Run(void* state, size_t setup) {
   }
   if (wrong > 0) {
     verdict.kind = Kind::kMismatch;
-    verdict.summary = fmt::format("{} of {} outputs wrong", wrong, output_.size());
+    verdict.summary = fmt::format("{} of {} outputs wrong{}", wrong, output_.size(),
+                                  Hint(output_, stage, verdict));
   }
   return verdict;
 }

@@ -101,4 +101,19 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
   return count;
 }
 
+std::string_view Hint(std::span<const float> actual, const Problem::Stage& stage,
+                      const Verdict& verdict) {
+  const lf_params& params = stage.operands.params;
+  if (!IsQuantized(static_cast<Type>(params.type))) return "";
+  const auto is_huge = [&](int64_t i) {
+    return std::abs(stage.expectation.allowed[i].exact) >= 0x1p29F;
+  };
+  if (std::all_of(verdict.wrong.begin(), verdict.wrong.end(), is_huge))
+    return ", each with a result near or past the range of int32";
+  const float zero = std::clamp(static_cast<float>(stage.operands.output.zero_point),
+                                params.output_min, params.output_max);
+  const auto is_zero = [&](float value) { return value == zero; };
+  return std::all_of(actual.begin(), actual.end(), is_zero) ? ", as if every result were zero" : "";
+}
+
 }  // namespace lanefuzz
