@@ -74,7 +74,8 @@ void Layer::DescribeImages(const lf_call& call) {
 }
 
 void Layer::DescribeConstants(const lf_call& call, lf_layout layout) {
-  weights_ = Operand::Constant(owner_, "weights", call.weights, layout);
+  weights_ =
+      Operand::Constant(owner_, "weights", call.weights, layout, call.params->transposed_weights);
   bias_ = Operand::Constant(owner_, "bias", call.bias, layout);
 }
 

@@ -64,12 +64,14 @@ Operand Operand::Matrix(Owner& owner, const char* name, const lf_tensor& image) 
 }
 
 Operand Operand::Constant(Owner& owner, const char* name, const lf_tensor* constant,
-                          lf_layout layout) {
+                          lf_layout layout, bool transposed) {
   if (constant == nullptr) return {};
   Extents extents = Reversed(*constant);
   if (constant->rank > 2) extents = Arranged(extents, layout);
-  if (!IsDense(*constant)) std::swap(extents[0], extents[1]);  // transposed_weights
-  return {owner, name, *constant, extents, layout};
+  if (transposed) std::swap(extents[0], extents[1]);
+  Operand operand(owner, name, *constant, extents, layout);
+  operand.transposed_ = transposed;
+  return operand;
 }
 
 Term<ITensorInfo*> Operand::Info() const {
@@ -109,7 +111,7 @@ void Operand::ImportConstant(Owner& owner, const char* name, const lf_tensor* co
   const ITensorInfo& info = *Info().value;
   const bool planar = constant->rank > 2 && info.data_layout() == DataLayout::NCHW;
   if (!planar && !info.has_padding()) return ImportMemory(constant->data);
-  const Operand dense = Constant(owner, "dense", constant, LF_NHWC);
+  const Operand dense = Constant(owner, "dense", constant, LF_NHWC, transposed_);
   dense.ImportMemory(constant->data);
   ImportMemory(recorder::Allocate(name, info.total_size(), info.element_size()));
   if (!planar) return LF_METHOD(tensor_, copy_from, recorder::Dereference(dense.tensor_));

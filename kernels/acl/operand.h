@@ -28,7 +28,7 @@ class Operand {
   static Operand Matrix(recorder::Owner& owner, const char* name, const lf_tensor& image);
   // Weights or a bias, which may be null.
   static Operand Constant(recorder::Owner& owner, const char* name, const lf_tensor* constant,
-                          lf_layout layout);
+                          lf_layout layout, bool transposed = false);
 
   const Term<arm_compute::Tensor*>& tensor() const { return tensor_; }
   Term<arm_compute::ITensorInfo*> Info() const;
@@ -50,6 +50,7 @@ class Operand {
   void ImportMemory(void* buffer) const;
 
   Term<arm_compute::Tensor*> tensor_ = {nullptr, "nullptr"};
+  bool transposed_ = false;
   bool flattened_ = false;  // its one plane is several of the host's
 };
 

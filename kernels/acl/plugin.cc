@@ -13,6 +13,7 @@ namespace {
 
 constexpr lf_type kFloat[] = {LF_TYPE_F32};
 constexpr lf_type kQuantized[] = {LF_TYPE_QU8, LF_TYPE_QS8};
+constexpr lf_type kAssembly[] = {LF_TYPE_F32, LF_TYPE_QU8};
 constexpr lf_type kScaled[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8};
 constexpr lf_type kOrdered[] = {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8};
 
@@ -41,6 +42,10 @@ constexpr Row kRows[] = {
     {"conv", &Layer::DirectConv, kFloat, "-direct-3x3", DIRECT "3x3"},
     {"conv", &Layer::DirectConv, kFloat, "-direct-5x5", DIRECT "5x5"},
     {"depthwise_conv", &Layer::DepthwiseConv, kScaled},
+    // The layer has other kernels for these windows, which the search would seldom reach.
+    {"depthwise_conv", &Layer::DepthwiseConv, kScaled, "-3x3", "kernel == 3x3 and stride <= 3"},
+    {"depthwise_conv", &Layer::DepthwiseConv, kAssembly, "-5x5",
+     "kernel == 5x5 and stride <= 2 and depth_multiplier == 1"},
     {"max_pool", &Layer::MaxPool, kOrdered, "", kPooling},
     {"avg_pool", &Layer::AvgPool, kScaled, "", kPooling},
 };
@@ -84,7 +89,18 @@ void AddKernel(const lf_host* host, const Row& row, lf_type type) {
       std::string(TypeName(type)) + "-" + row.op + "-acl" + row.suffix + "-" + isa;
   const std::string domain =
       row.domain != nullptr ? std::string(row.domain) + " and " + kEveryLayer : kEveryLayer;
-  const bool pools = row.domain == kPooling;
+  lf_contract contract = {.domain = domain.c_str(),
+                          .tiles = "output.c=16 output.w=8 input.c=16 rows=8",
+                          .cpu = row.dot_product ? "asimd asimddp" : "asimd",
+                          .writes_borders = true};
+  if (type == LF_TYPE_QU8 || type == LF_TYPE_QS8) {
+    // An average gets the difference of the zero points cut to a whole number of output steps.
+    if (row.configure == &Layer::AvgPool) {
+      contract.extra_error = 1;
+    } else {
+      contract.requantization = LF_REQUANTIZE_FIXED_POINT;
+    }
+  }
   lf_add_kernel(host,
                 {.name = name.c_str(),
                  .op = row.op,
@@ -95,11 +111,7 @@ void AddKernel(const lf_host* host, const Row& row, lf_type type) {
                  .plan = Plan,
                  .run = Run,
                  .destroy = Destroy},
-                {.domain = domain.c_str(),
-                 .tiles = "output.c=16 output.w=8 input.c=16 rows=8",
-                 .cpu = row.dot_product ? "asimd asimddp" : "asimd",
-                 .requantization = pools ? LF_REQUANTIZE_F32 : LF_REQUANTIZE_FIXED_POINT,
-                 .writes_borders = true});
+                contract);
 }
 
 }  // namespace
