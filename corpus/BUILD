@@ -39,6 +39,7 @@ replay_test(
         plugin = "//kernels/{0}:{0}.so".format(backend),
     )
     for backend, arch in [
+        ("acl", "aarch64"),
         ("onednn", "x86_64"),
         ("xnnpack", "aarch64"),
         ("xnnpack", "x86_64"),

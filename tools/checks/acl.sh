@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Arm Compute Library under qemu: its tests, a short search, and a standalone file that passes.
+# shellcheck source=tools/checks/common.bash
+source "$(dirname "$0")/common.bash"
+need base aarch64 acl-aarch64
+
+acl() { tools/lanefuzz "$1" --arch aarch64 --backend acl "${@:2}"; }
+
+bazel query 'filter(":acl_", tests(//corpus/...)) + //testers/tensor:tensor_info_test' >"$scratch/tests"
+bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
+
+acl fuzz --runs 5000 --seed 1 --jobs 1 --require '*' --out "$scratch/run" | tail -n 2
+
+# The library fills this input's border. Without its infinity, the file has nothing to report.
+expect_exit 1 acl repro --standalone --out "$scratch/repro.cc" \
+  'max_pool input=2x1 channels=2 kernel=2x1 padding=1,0,0,0 layout=nchw input_data=-inf,1,2,3' >/dev/null
+cd "$scratch"
+command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' repro.cc | tail -n 1)
+expect_exit 1 bash -c "$command" 2>"$log"
+expect_log '^FAILED: output 0 is'
+sed -i 's/-INFINITY/-1/g' repro.cc
+bash -c "$command"
