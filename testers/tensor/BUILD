@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
-load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//tools/toolchain:aarch64.bzl", "aarch64_test")
 
 folder_library(
     name = "tensor",
@@ -18,18 +18,11 @@ exports_files(
     visibility = ["//testers/case:__pkg__"],
 )
 
-# The library exists for Arm alone, so this test is built for it, and runs only when it is named.
-# buildifier: disable=native-sh-test
-sh_test(
+# The library exists for Arm alone.
+aarch64_test(
     name = "tensor_info_test",
     size = "small",
-    srcs = ["@lanefuzz_sysroot//:run"],
-    args = ["$(rootpath :aarch64/tensor_info)"],
-    data = [":aarch64/tensor_info"],
-    tags = [
-        "aarch64",
-        "manual",
-    ],
+    test = "tensor_info",
 )
 
 cc_binary(
@@ -44,9 +37,4 @@ cc_binary(
         "//third_party:acl",
         "@googletest//:gtest_main",
     ],
-)
-
-for_aarch64(
-    name = "aarch64/tensor_info",
-    testonly = True,
 )
