@@ -11,6 +11,8 @@
 namespace lanefuzz {
 namespace {
 
+constexpr double kLeastFuzzedScale = 0x1p-24;  // bytes hold 32 exponents from there
+
 class Mutator {
  public:
   Mutator(Case& c, Random& random) : c_(c), random_(random) {}
@@ -65,17 +67,21 @@ class Mutator {
   }
 
   // Scales that are picked one by one seldom give a multiplier next to a power of two, where its
-  // own rounding matters, or one above 1.
+  // own rounding matters, or one that shifts a sum by about its whole width.
   void TakeSpecialMultiplier() {
-    double product = 1;
-    for (const Field& field : c_.op->fields) {
-      if (field.syntax != Field::kScale) continue;
-      const int exponent = static_cast<int>(random_.Below(32)) - 16;
-      const double scale = field.tag == fields::kOutputScale.tag
-                               ? std::ldexp(product, exponent)
-                               : DecodeSlot(field, 0, random_.Next());
-      SetSlot(c_, 0, field, 0, scale);
-      product *= scale;
+    const int around = random_.OneIn(2) ? 0 : random_.OneIn(2) ? -31 : 31;
+    const int reach = around == 0 ? 16 : 2;
+    const int exponent = around - reach + static_cast<int>(random_.Below(2 * reach + 1));
+    for (int attempt = 0; attempt < 16; ++attempt) {
+      double output = std::ldexp(1, -exponent);
+      for (const Field& field : c_.op->fields) {
+        if (field.syntax != Field::kScale || field.tag == fields::kOutputScale.tag) continue;
+        const double scale = DecodeSlot(field, 0, random_.Next());
+        SetSlot(c_, 0, field, 0, scale);
+        output *= scale;
+      }
+      SetSlot(c_, 0, fields::kOutputScale, 0, output);
+      if (output >= kLeastFuzzedScale && output < kLeastFuzzedScale * 0x1p32) return;
     }
   }
 

@@ -62,8 +62,12 @@ std::set<Line> LinesIn(const std::string& listing, const std::string& unit) {
   for (const std::string_view line : Split(listing, '\n')) {
     const std::vector<std::string_view> words = Words(line);
     if (words.size() < 3) continue;
-    if (const size_t at = line.rfind(kBuiltin); words[0] == ".file" && at != std::string::npos)
-      files[words[1]] = Between(line.substr(at), "", "\"");
+    if (const std::vector<std::string_view> quoted = Split(line, '"');
+        words[0] == ".file" && quoted.size() >= 5) {
+      const std::string path = fs::path(quoted[1]) / quoted[3];
+      if (const size_t at = path.rfind(kBuiltin); at != std::string::npos)
+        files[words[1]] = path.substr(at);
+    }
     if (words[0] == ".loc" && files.contains(words[1]) && files[words[1]] != unit &&
         words[2] != "0")
       lines.emplace(files[words[1]], std::stoul(std::string(words[2])) - 1);
