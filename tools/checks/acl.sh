@@ -14,9 +14,7 @@ acl fuzz --runs 5000 --seed 1 --jobs 1 --require '*' --out "$scratch/run" | tail
 # The library fills this input's border. Without its infinity, the file has nothing to report.
 expect_exit 1 acl repro --standalone --out "$scratch/repro.cc" \
   'max_pool input=2x1 channels=2 kernel=2x1 padding=1,0,0,0 layout=nchw input_data=-inf,1,2,3' >/dev/null
-cd "$scratch"
-command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' repro.cc | tail -n 1)
-expect_exit 1 bash -c "$command" 2>"$log"
+expect_exit 1 run_standalone repro.cc 2>&1 | tee "$log"
 expect_log '^FAILED: output 0 is'
-sed -i 's/-INFINITY/-1/g' repro.cc
-bash -c "$command"
+sed -i 's/-INFINITY/-1/g' "$scratch/repro.cc"
+run_standalone repro.cc

@@ -32,6 +32,17 @@ expect_log() {
   fail "the output lacks: $1"
 }
 
+# Builds and runs the named standalone file in $scratch as its head comment says, and returns its
+# status. Of two commands there, the second is the one for an emulator.
+run_standalone() {
+  local command status=0
+  command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' "$scratch/$1" | tail -n 1)
+  rm -f "$scratch/repro.out"
+  (cd "$scratch" && bash -c "$command" </dev/null) || status=$?
+  [[ -x $scratch/repro.out ]] || fail "the standalone file does not build"
+  return "$status"
+}
+
 # Puts conda-forge's packages in $conda, which is kept for next time, or skips the check.
 need_conda() {
   if ! command -v micromamba >/dev/null; then

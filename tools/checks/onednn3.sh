@@ -28,6 +28,4 @@ tools/lanefuzz repro "${onednn3[@]}" "$scratch/cases.txt" | grep -v '^PASS'
 # The bug that the catalogue lists for this version, with the library alone.
 expect_exit 1 tools/lanefuzz repro "${onednn3[@]}" --kernel '*-sse41' --standalone \
   --out "$scratch/repro.c" 'conv batch=2 output_batch_stride=2'
-cd "$scratch"
-bash -c "$(sed -n 's/^ \*   \(cc .*\)/\1/p' repro.c)" && fail "the standalone file passes"
-[[ -x repro.out ]] || fail "the standalone file does not build"
+! run_standalone repro.c || fail "the standalone file passes"

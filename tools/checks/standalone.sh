@@ -27,7 +27,7 @@ while IFS=$'\t' read -r name backend library kernels line arch; do
     continue
   fi
   [[ $backend == acl ]] && file=$scratch/repro.cc || file=$scratch/repro.c
-  rm -f "$file" "$scratch/repro.out"
+  rm -f "$file"
   read -ra globs <<<"$kernels"
   for glob in "${globs[@]}"; do
     status=0
@@ -41,11 +41,7 @@ while IFS=$'\t' read -r name backend library kernels line arch; do
   fi
   [[ -f $file ]] || fail "$name has no standalone file"
   echo "$name:"
-  # Of two commands, the second is the one for an emulator.
-  command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' "$file" | tail -n 1)
-  (cd "$scratch" && ! bash -c "$command" </dev/null) ||
-    fail "the standalone file of $name passes"
-  [[ -x $scratch/repro.out ]] || fail "the standalone file of $name does not build"
+  ! run_standalone "${file##*/}" || fail "the standalone file of $name passes"
   shown=$((shown + 1))
 done < <(awk '
   function flush() {
