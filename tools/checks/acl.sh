@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
-# Arm Compute Library under qemu: its tests, a short search, and a standalone file that passes.
+# Arm Compute Library under qemu: a short search, and a standalone file that passes. arm.sh runs
+# its tests.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
 need base aarch64 acl-aarch64
 
-acl() { tools/lanefuzz "$1" --arch aarch64 --backend acl "${@:2}"; }
-
-bazel query 'filter(":acl_", tests(//corpus/...)) + //testers/tensor:tensor_info_test' >"$scratch/tests"
-bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
+acl() { tools/lanefuzz "$1" --backend acl "${@:2}"; }
 
 acl fuzz --runs 5000 --seed 1 --jobs 1 --require '*' --out "$scratch/run" | tail -n 2
 
