@@ -13,6 +13,12 @@ ln -s "$place/lanefuzz/bin/lanefuzz" "$scratch/lanefuzz"
 chmod -R a-w "$place"
 chmod a+rX "$scratch" "$place"
 
+for page in "$place"/lanefuzz/share/lanefuzz/{,docs/}*.md; do
+  while read -r link; do
+    [[ -e ${page%/*}/$link ]] || fail "${page##*/} links to $link, which the package lacks"
+  done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+done
+
 as_user=(env --ignore-environment PATH="$scratch:/usr/bin:/bin")
 if ((EUID == 0)); then
   chown -R nobody "$project"
