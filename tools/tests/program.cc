@@ -39,16 +39,11 @@ bool Eventually(const std::function<bool()>& condition) {
   return false;
 }
 
-ProgramTest::ProgramTest() {
-  std::string name = testing::TempDir() + "/a folder, XXXXXX";
-  scratch_ = mkdtemp(name.data());
-  Write("corpus/known_bugs.txt", "");
-}
+ProgramTest::ProgramTest() { Write("corpus/known_bugs.txt", ""); }
 
 ProgramTest::~ProgramTest() {
   EXPECT_TRUE(Eventually([&] { return Descendants().empty(); }))
       << testing::PrintToString(Descendants()) << " were left running";
-  fs::remove_all(scratch_);
 }
 
 std::string ProgramTest::Built(const std::string& path) { return fs::absolute(path); }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "testers/worker/process.h"
+#include "testers/worker/temporary_folder.h"
 #include "tools/report/report.h"
 
 namespace lanefuzz {
@@ -53,7 +54,8 @@ class ProgramTest : public testing::Test {
   Strings Descendants() const;
 
  private:
-  std::filesystem::path scratch_;
+  const TemporaryFolder temporary_;
+  const std::filesystem::path scratch_ = temporary_.path() / "a folder, awkwardly named";
 };
 
 // Its parameter is an engine.
