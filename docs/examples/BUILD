@@ -1,4 +1,4 @@
-# Built by //tools/own_kernels as a user would build them: with the system's compilers.
+# Built by //tools/tests/own_kernels as a user would build them: with the system's compilers.
 filegroup(
     name = "examples",
     srcs = glob([

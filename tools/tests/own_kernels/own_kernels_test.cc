@@ -45,7 +45,7 @@ string Build(const string& compiler, const string& arguments) {
   return compiler + R"( -shared -fPIC -Wall -Wextra -Werror -I"$R/kernels/api" -o my.so )" +
          arguments + " && ";
 }
-string Fixture(const string& name) { return R"("$R"/tools/own_kernels/)" + name + ".c "; }
+string Fixture(const string& name) { return R"("$R"/tools/tests/own_kernels/)" + name + ".c "; }
 string Example(const string& name) {
   return R"(-O2 -std=c99 -pedantic "$R"/docs/examples/)" + name + "*.c ";
 }
