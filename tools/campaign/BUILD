@@ -12,5 +12,8 @@ folder_library(
 
 unit_test(
     name = "campaign_test",
-    deps = [":campaign"],
+    deps = [
+        ":campaign",
+        "@googletest//:gmock",
+    ],
 )

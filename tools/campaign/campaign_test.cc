@@ -1,16 +1,22 @@
 // The parts of a campaign that need no process. tools/tests runs whole ones.
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "testers/operators/registry.h"
 #include "tools/campaign/files.h"
+#include "tools/campaign/ruled_out.h"
 #include "tools/campaign/schedule.h"
 #include "tools/campaign/stock.h"
+#include "tools/campaign/tally.h"
 
 namespace lanefuzz {
 namespace {
+
+using testing::Contains;
+using testing::Not;
 
 // The last operator has two variants.
 std::vector<Lane> Lanes() {
@@ -110,6 +116,28 @@ TEST(Stock, ALargeCorpusGrowsOnlyFromAnEngineThatSawAllOfIt) {
   EXPECT_EQ(slice(true, {"fresh"}), 2000U);
   EXPECT_EQ(slice(false, {"fresh", many[0]}), 2001U);
   std::filesystem::remove_all(folder.path());
+}
+
+std::vector<std::string> GapsOf(const char* domain) {
+  const Kernel kernel(
+      {.name = "k", .op = "max_pool", .type = Type::u8, .domain = domain, .tiles = "window=4"});
+  Report report;
+  ListKernel(kernel, report);
+  report.kernels[0].cases = 1;
+  MarkRuledOut({&kernel}, report);
+  return report.kernels[0].Gaps();
+}
+
+TEST(RuledOut, IsWhatTheTypeOrDomainForbidsAndNoMore) {
+  const auto any = GapsOf("");
+  const auto narrow = GapsOf("kernel == 3x3 and padding == 0");
+  for (const char* gap : {"1x1", "padding", "window over 25", "window % 4 == 0"}) {
+    EXPECT_THAT(any, Contains(gap));
+    EXPECT_THAT(narrow, Not(Contains(gap)));
+  }
+  for (const char* gap : {"3x3", "dilation", "over 4096 channels", "window % 4 == 1"})
+    EXPECT_THAT(narrow, Contains(gap));
+  EXPECT_THAT(any, Not(Contains("non-finite output")));
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "tools/campaign/files.h"
-#include "tools/campaign/ruled_out.h"
-#include "tools/campaign/tally.h"
 #include "tools/corpus/cover.h"
 #include "tools/corpus/llvm_cov.h"
 #include "tools/corpus/sources.h"
@@ -14,16 +12,9 @@ namespace lanefuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
-
-Kernel MaxPoolKernel(const char* domain, const char* tiles = "") {
-  return Kernel(
-      {.name = "k", .op = "max_pool", .type = Type::u8, .domain = domain, .tiles = tiles});
-}
 
 TEST(Choose, TakesWhatAddsMostAndTheEarlierOfEquals) {
   Cover cover;
@@ -44,17 +35,17 @@ TEST(Simplify, KeepsWhatNoOtherMemberHas) {
     if (c.setups[0].channels > 8) features.push_back(2);
     return features;
   };
+  const Kernel kernel({.name = "k", .op = "max_pool", .type = Type::u8});
   const Case large = ParseCase("max_pool type=u8 batch=3 input=5x4 channels=30 kernel=2x2");
   Cover cover;
   cover.Add(*measure(large));
   cover.Add({1});
-  const std::optional<Case> simple =
-      Simplify(large, *measure(large), MaxPoolKernel(""), measure, cover);
+  const std::optional<Case> simple = Simplify(large, *measure(large), kernel, measure, cover);
   ASSERT_TRUE(simple);
   EXPECT_EQ(FormatCase(*simple), "max_pool type=u8 channels=9");
   EXPECT_THAT(cover.Lacks({0, 1, 2}), IsEmpty());
   cover.Add(*measure(large));
-  EXPECT_FALSE(Simplify(large, *measure(large), MaxPoolKernel(""), measure, cover));
+  EXPECT_FALSE(Simplify(large, *measure(large), kernel, measure, cover));
 }
 
 class Sources : public testing::Test {
@@ -109,26 +100,6 @@ TEST(LlvmCov, GivesATableAndThePlacesMissed) {
             "a.h:3:7: never true\na.h:4:1: never run\na.h:5:1: never run\na.h:8:13: never false\n");
   EXPECT_THAT(CoverageTable(files), HasSubstr("\ntotal  9998/10000  99.9%         4/6  66.6%\n"));
   EXPECT_EQ(files[1].branches.Percent(), 100);
-}
-
-std::vector<std::string> GapsOf(const Kernel& kernel) {
-  Report report;
-  ListKernel(kernel, report);
-  report.kernels[0].cases = 1;
-  MarkRuledOut({&kernel}, report);
-  return report.kernels[0].Gaps();
-}
-
-TEST(RuledOut, IsWhatTheTypeOrDomainForbidsAndNoMore) {
-  const auto any = GapsOf(MaxPoolKernel("", "window=4"));
-  const auto narrow = GapsOf(MaxPoolKernel("kernel == 3x3 and padding == 0", "window=4"));
-  for (const char* gap : {"1x1", "padding", "window over 25", "window % 4 == 0"}) {
-    EXPECT_THAT(any, Contains(gap));
-    EXPECT_THAT(narrow, Not(Contains(gap)));
-  }
-  for (const char* gap : {"3x3", "dilation", "over 4096 channels", "window % 4 == 1"})
-    EXPECT_THAT(narrow, Contains(gap));
-  EXPECT_THAT(any, Not(Contains("non-finite output")));
 }
 
 }  // namespace
