@@ -30,13 +30,23 @@ void CorpusFolder::Add(std::string_view input) const {
   if (fs::file_size(file, missing) != bytes.size()) WriteFile(file, bytes);
 }
 
+fs::path LinesFile(const fs::path& root, const Operator& op) {
+  return root / fmt::format("{}.txt", op.name);
+}
+
+std::vector<Case> ReadLines(const fs::path& root, const Operator& op) {
+  const fs::path file = LinesFile(root, op);
+  if (!fs::exists(file)) return {};
+  std::vector<Case> cases = ReadCases(file);
+  for (const Case& c : cases) {
+    if (c.op != &op) throw BadInput("{} holds a case of {}", file.string(), c.op->name);
+  }
+  return cases;
+}
+
 std::vector<std::string> ReadCorpus(const fs::path& root, const Operator& op) {
   std::vector<std::string> inputs;
-  const fs::path lines = root / fmt::format("{}.txt", op.name);
-  for (const Case& c : fs::exists(lines) ? ReadCases(lines) : std::vector<Case>{}) {
-    if (c.op != &op) throw BadInput("{} holds a case of {}", lines.string(), c.op->name);
-    inputs.push_back(Encode(c));
-  }
+  for (const Case& c : ReadLines(root, op)) inputs.push_back(Encode(c));
   for (const fs::path& file : FilesBelow(root / op.name)) inputs.push_back(ReadFile(file));
   return inputs;
 }

@@ -24,7 +24,11 @@ class CorpusFolder {
   std::filesystem::path path_;
 };
 
-// An operator's inputs in a corpus: the case lines of ROOT/OP.txt, and the files in ROOT/OP.
+// ROOT/OP.txt, and its cases if it exists. Throws BadInput if one is of another operator.
+std::filesystem::path LinesFile(const std::filesystem::path& root, const Operator& op);
+std::vector<Case> ReadLines(const std::filesystem::path& root, const Operator& op);
+
+// An operator's inputs in a corpus: those case lines, and the files in ROOT/OP.
 std::vector<std::string> ReadCorpus(const std::filesystem::path& root, const Operator& op);
 
 }  // namespace lanefuzz

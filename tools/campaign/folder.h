@@ -19,7 +19,6 @@ class CampaignFolder {
   explicit CampaignFolder(const std::filesystem::path& path);
   ~CampaignFolder();
 
-  const std::filesystem::path& path() const { return path_; }
   CorpusFolder Corpus(const Operator& op) const;
 
   // An empty folder for an engine to work in.

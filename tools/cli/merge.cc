@@ -8,7 +8,6 @@
 #include "tools/campaign/files.h"
 #include "tools/campaign/folder.h"
 #include "tools/cli/corpus_arguments.h"
-#include "tools/cli/installation.h"
 #include "tools/corpus/gauge.h"
 
 namespace lanefuzz {
@@ -57,13 +56,10 @@ void AppendLines(const fs::path& file, const std::set<std::string>& lines) {
 }
 
 Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& subject,
-                  Gauge& gauge, const fs::path& file) {
+                  Gauge& gauge, const fs::path& root) {
   Cover cover;
-  const std::vector<Case> present = fs::exists(file) ? ReadCases(file) : std::vector<Case>{};
-  for (const Case& c : present) {
-    if (c.op != &op) throw BadInput("{} holds a case of {}", file.string(), c.op->name);
-    cover.Add(gauge.OfCase(c).value_or(Features{}));
-  }
+  const std::vector<Case> present = ReadLines(root, op);
+  for (const Case& c : present) cover.Add(gauge.OfCase(c).value_or(Features{}));
   std::vector<Trial> trials = TrialsOf(op, holdings, subject);
   for (Trial& trial : trials)
     std::erase_if(trial.kernels, [&](const Kernel* k) { return !k->Exclusion(trial.c).empty(); });
@@ -91,7 +87,7 @@ Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& s
     if (const auto c = Simplify(trials[i].c, features[i], *trials[i].kernels[0], measure, cover))
       lines.insert(FormatCase(*c));
   }
-  AppendLines(file, lines);
+  AppendLines(LinesFile(root, op), lines);
   return {holdings.inputs.size() + holdings.cases.size(), present.size(), lines.size(), fatal};
 }
 
@@ -115,9 +111,8 @@ ExitCode MergeCorpora(const Options& options) {
       continue;
     }
     Gauge gauge(subject.arch().Built("fuzz/probe"), subject.backend().spec(), lanes);
-    const fs::path file = fs::path(options.out) / fmt::format("{}.txt", op->name);
     const Counts counts = campaign ? MergeInputs(holdings, gauge, campaign->Corpus(*op))
-                                   : MergeLines(*op, holdings, subject, gauge, file);
+                                   : MergeLines(*op, holdings, subject, gauge, options.out);
     fmt::print(
         "{}: {} read, {} added to the {} there{}\n", op->name, counts.read, counts.added,
         counts.present,
