@@ -24,8 +24,7 @@ constexpr size_t kReserveBytes = size_t{2} << 20;
 }  // namespace
 
 CampaignFolder::CampaignFolder(const fs::path& path) : path_(fs::absolute(path)) {
-  if (fs::exists(path_) && !fs::is_directory(path_))
-    throw BadInput("{} is not a folder", path.string());
+  RequireFolder("--out", path);
   for (const char* name : {"corpus", "work", "report.json", "report.html", "junit.xml", kReserve}) {
     if (!fs::exists(path_ / kMarker) && fs::exists(path_ / name)) {
       throw BadInput(

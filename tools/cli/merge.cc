@@ -95,8 +95,8 @@ Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& s
 
 ExitCode MergeCorpora(const Options& options) {
   const std::map<const Operator*, Holdings> corpora = ReadCorpora(options);
-  if (options.out.empty() || (fs::exists(options.out) && !fs::is_directory(options.out)))
-    throw BadInput("--out {} is not a folder", Quoted(options.out));
+  if (options.out.empty()) throw BadInput("--out takes a folder, and is empty");
+  RequireFolder("--out", options.out);
   Subject subject(options);
   std::optional<CampaignFolder> campaign;
   if (!options.lines) campaign.emplace(options.out);

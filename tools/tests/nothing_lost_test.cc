@@ -162,6 +162,7 @@ TEST_F(FolderTest, OtherFilesAreNeverCleaned) {
     EXPECT_EQ(ReadFile(Path(file)), "mine");
   }
   EXPECT_TRUE(Exits(2, Run(fuzz + Strings{"--out", "out/notes.txt"})));
+  EXPECT_TRUE(Exits(2, Run(fuzz + Strings{"--out", "out/notes.txt/below"})));
 }
 
 TEST_F(FolderTest, AReportThatCannotBeResumedIsLeftAlone) {
