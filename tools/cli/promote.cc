@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "testers/case/random.h"
+#include "testers/gtest/test_source.h"
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+#include "testers/triage/crop.h"
+#include "testers/triage/describe.h"
+#include "testers/triage/triage.h"
+#include "tools/campaign/files.h"
+#include "tools/cli/installation.h"
+#include "tools/cli/minimize.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path TestFolder(const Options& options) {
+  if (options.to.empty()) {
+    if (!options.plugin.empty() || IsPackaged())
+      throw BadInput("add --to DIR, the folder of your project that is to hold the test");
+    return CorpusRoot() / "regressions";
+  }
+  RequireFolder("--to", options.to);
+  return options.to;
+}
+
+// The build finds the plug-in from the first word of the file's name, and Arm from the second.
+void WriteTest(const Options& options, const Architecture& arch, const fs::path& folder,
+               const Regression& regression, std::string_view label) {
+  constexpr size_t kMostSpelled = 4096;
+  if (const size_t count = CountSpelled(regression.c); count > kMostSpelled)
+    throw BadInput("the case spells out {} elements, and a test may hold {}", count, kMostSpelled);
+  const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
+  const std::string name = fmt::format(
+      "{}_{}{}_{}_{:06x}_test", options.plugin.empty() ? options.backend : "plugin",
+      arch.name() == "x86_64" ? "" : arch.name() + "_", regression.c.op->name, label, hash >> 40);
+  const fs::path file = folder / (name + ".cc");
+  const std::string source = TestSource(regression);
+  if (fs::exists(file) && ReadFile(file) != source) {
+    throw BadInput("{} exists and differs; remove it to have it written again", file.string());
+  }
+  fs::create_directories(folder);
+  ReplaceFile(file, source);
+  if (options.to.empty())
+    return fmt::print("{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
+  fmt::print("{}{}{}{}\n",
+             Labelled("to run it", "name its folder in your build, as docs/plugins.md shows, then"),
+             Labelled("with CMake", "cmake --build build && ctest --test-dir build -R " + name),
+             Labelled("with Bazel", "bazel test //..."), file.string());
+}
+
+}  // namespace
+
+ExitCode Promote(const Options& options) {
+  const fs::path folder = TestFolder(options);
+  if (options.expected && options.plugin.empty() && options.backend == "builtin")
+    throw BadInput("--expected is for a bug in an outside library");
+  Subject subject(options);
+  CaseOutcome outcome = RunOneCase(options, subject);
+  if (subject.JudgeCleanRun(outcome.ran(), outcome.lapses) != kClean) return kNothingRan;
+  if (options.passing) {
+    if (outcome.failure)
+      throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);
+    outcome.passing.symptom = "A case whose bug has been fixed.";
+    WriteTest(options, subject.arch(), folder, outcome.passing, "fixed");
+    return kClean;
+  }
+  if (!outcome.failure)
+    throw BadInput("the case does not fail on any kernel of {}; if its bug is fixed, add --passing",
+                   subject.name());
+  const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
+  const std::string_view kind = NameOf(shrunk.verdict.kind);
+  fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
+  WriteTest(options, subject.arch(), folder,
+            {shrunk.c,
+             {shrunk.kernel},
+             fmt::format("{}: {}.", kind, shrunk.verdict.summary),
+             options.expected},
+            kind);
+  return kClean;
+}
+
+}  // namespace lanefuzz
