@@ -127,7 +127,7 @@ int Main(int argc, char** argv) {
   repro.add_option("--dump", options.dump, "A folder for the tensors and allowed values, as .npy");
   CLI::Option* standalone =
       repro.add_flag("--standalone", options.standalone,
-                     "Write a C file that shows the failure with the library alone");
+                     "Write a C or C++ file that shows the failure with the library alone");
   repro.add_option("--out", options.out, "That file; by default a new one in this folder")
       ->needs(standalone);
   AddCaseOptions(add(app, "minimize", "Shrink a failing case, and print it last", MinimizeCase),

@@ -21,9 +21,11 @@ struct Options {
   std::string kernel = "*";
   std::vector<std::string> required;
 
+  // Those that read cases or corpora.
+  std::string raw;
+
   // repro, minimize, promote.
   std::vector<std::string> cases;
-  std::string raw;
   std::string dump;
   bool standalone = false;
   std::string to;
@@ -37,6 +39,13 @@ struct Options {
   double min_lines = 0;
   double min_branches = 0;
 
+  // fuzz, repro, corpus merge.
+  std::string out;
+
+  // fuzz, repro.
+  std::string known;
+  bool no_known = false;
+
   // list.
   bool json = false;
 
@@ -46,9 +55,6 @@ struct Options {
   std::optional<uint64_t> runs;
   std::optional<int> jobs;
   std::optional<uint32_t> seed;
-  std::string out;
-  std::string known;
-  bool no_known = false;
   bool no_seeds = false;
   bool no_mutator = false;
   bool no_features = false;
