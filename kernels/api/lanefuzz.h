@@ -145,7 +145,8 @@ typedef enum lf_empty_window {
 struct lf_contract {
   uint32_t struct_size;
   /* The cases that the kernel takes, as conditions on fields joined by `and`; null for all.
-   * For example "kernel == 3x3 and padding <= 1 and channels % 8 == 0 and dense". */
+   * For example "kernel == 3x3 and padding <= 1 and channels % 8 == 0 and dense". Pooling gets
+   * only NHWC unless a condition names `layout`. */
   const char* domain;
   /* Fields that a later set-up cannot change, such as "input_stride output_stride". */
   const char* fixed;
@@ -293,7 +294,8 @@ typedef struct lf_kernel {
   void (*destroy)(void* state);
 } lf_kernel;
 
-/* Where a recorded line goes in a standalone reproducer, which is one C file. */
+/* Where a recorded line goes in a standalone reproducer: one file of C, or of C++ if it links
+ * -lstdc++. */
 typedef enum lf_section {
   LF_SECTION_MAIN, /* a statement of `main` */
   LF_SECTION_FILE, /* an include or a definition, above `main` */
@@ -320,8 +322,10 @@ struct lf_host {
   void (*set_implementation)(const lf_host* host, const char* implementation);
   /* Null, unless this process prints a reproducer: then both are set before the plug-in is loaded.
    * A plug-in records each call to its library before making it. Lines may use <math.h>,
-   * <stdint.h>, <stdlib.h>, <string.h>, and `void* guarded(size_t bytes, size_t alignment)`, which
-   * stands for `allocate`. */
+   * <stdint.h>, <stdio.h>, <stdlib.h>, <string.h>, and these:
+   *   void* guarded(size_t bytes, size_t alignment)  stands for `allocate`
+   *   void retire(void* memory)                      stands for `release`
+   *   size_t size_of(void* memory)                   the bytes that `guarded` was asked for */
   void (*record)(const lf_host* host, lf_section section, const char* line);
   /* A `void*` expression for a pointer into a tensor, channel scales or scratch; otherwise null. */
   const char* (*name_pointer)(const lf_host* host, const void* pointer);

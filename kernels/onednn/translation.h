@@ -21,7 +21,7 @@ struct Translation {
   Buffer Tensor(const lf_tensor& tensor);
   Buffer Matrix(const lf_tensor& tensor);
 
-  // What the primitive is to work on in place of `image`: the same, or blocks of eight channels.
+  // What the primitive is to work on in place of `image`: the same, or blocks of 8 or 16 channels.
   Desc Working(const lf_tensor& tensor, const Buffer& image);
 
   // A copy made by the library's reorder: (element - zero_point) * scale, along the first axis if

@@ -4,7 +4,7 @@
 // library's templates: the linker keeps one copy of an inline function, and could give the AVX2
 // one to a scalar caller.
 //
-// An ISA is a struct of three kinds of lanes: Floats, Ints (32-bit) and Bytes<T>. Each has
+// An ISA is a struct of up to three kinds of lanes: Floats, Ints (32-bit) and Bytes<T>. Each has
 //   Lane, Vector, kLanes   the types, and the lanes to a vector
 //   Splat(lane)
 //   Load(elements, n)      1 to kLanes elements, each widened to a lane; the other lanes are zero
