@@ -14,8 +14,9 @@ class GemmDriver {
         weights_(call, numerics_, gemm.packing, gemm.column_tile) {}
 
   // Merges the axes that are evenly spaced in both tensors, so that row tiles run across them.
+  // The pixels of one image always are, so at most two loops remain.
   void Plan(const lf_call& call, lf_plan& /*plan*/) {
-    loops_[0] = loops_[1] = loops_[2] = {.count = 1};
+    loops_[0] = loops_[1] = {.count = 1};
     Loop* last = loops_;
     for (int axis = kX; axis >= kBatch; --axis) {
       const Loop next = {call.input->shape[axis], call.input->stride[axis],
@@ -33,13 +34,10 @@ class GemmDriver {
   }
 
   void Run(const lf_call& call) const {
-    const Loop& middle = loops_[1];
-    const Loop& outer = loops_[2];
-    for (size_t i = 0; i < outer.count; ++i) {
-      for (size_t j = 0; j < middle.count; ++j) {
-        Multiply(call, Data(*call.input) + i * outer.input_stride + j * middle.input_stride,
-                 Data(*call.output) + i * outer.output_stride + j * middle.output_stride);
-      }
+    const Loop& images = loops_[1];
+    for (size_t i = 0; i < images.count; ++i) {
+      Multiply(call, Data(*call.input) + i * images.input_stride,
+               Data(*call.output) + i * images.output_stride);
     }
   }
 
@@ -70,7 +68,7 @@ class GemmDriver {
   const lf_gemm& gemm_;
   const lf_numerics numerics_;
   const PackedWeights weights_;
-  Loop loops_[3] = {};  // over the pixels, innermost first
+  Loop loops_[2] = {};  // over the pixels, innermost first
 };
 
 }  // namespace
