@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 
 #include "reference/output.h"
 #include "reference/survey.h"
@@ -93,6 +94,8 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
     } else if (contract.empty_window == LF_EMPTY_UNSPECIFIED) {
       allowed[i] = flushing.Anything(exact.value[i]);
     }
+    // Integers have no infinity, so the maximum of an empty window is their lowest.
+    if (!IsFloat(o.params.type)) allowed[i].exact = o.params.type == LF_TYPE_U8 ? 0 : INT8_MIN;
   }
   if (IsFloat(o.params.type)) ReviseZeros(o, exact, contract, allowed);
 }

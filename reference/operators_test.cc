@@ -156,6 +156,18 @@ TEST(Pools, TreatAnEmptyWindowAsTheContractSays) {
   }
 }
 
+TEST(MaxPool, GivesAnEmptyWindowOfIntegersTheirLowest) {
+  for (const lf_type type : {LF_TYPE_U8, LF_TYPE_S8}) {
+    for (const lf_empty_window promise : {LF_EMPTY_UNSPECIFIED, LF_EMPTY_IDENTITY}) {
+      Problem p = Window(kMaxPool, {7}, type);
+      p.params.kernel = p.params.dilation = {1, 2};
+      p.params.padding = {.right = 1, .left = 1};
+      p.contract.empty_window = promise;
+      EXPECT_EQ(p.Allow()[0].exact, type == LF_TYPE_U8 ? 0 : -128);
+    }
+  }
+}
+
 TEST(MaxPool, TreatsNanAsTheContractSays) {
   Problem p = Window(kMaxPool, {1, kNan, 2});
   EXPECT_TRUE(Inside(1, p.Allow()[0]) && Inside(kNan, p.Allow()[0]));
