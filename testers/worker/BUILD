@@ -1,6 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "client",
@@ -26,4 +27,9 @@ cc_binary(
 for_aarch64(
     name = "aarch64/worker",
     visibility = ["//visibility:public"],
+)
+
+unit_test(
+    name = "process_test",
+    deps = [":client"],
 )

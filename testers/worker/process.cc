@@ -57,8 +57,10 @@ Process::Process(const Command& command) : stop_signal_(command.stop_signal) {
     DieWithParent(stop_signal_);
     if (getppid() != parent) _exit(EXIT_FAILURE);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    if (command.channel >= 0) dup2(command.channel, kChannelFd);
     if (command.output >= 0) dup2(dup2(command.output, STDOUT_FILENO), STDERR_FILENO);
+    // With many children, the output, the pipe or the channel itself may have the channel's number.
+    if (ends[1] == kChannelFd) ends[1] = fcntl(ends[1], F_DUPFD_CLOEXEC, kChannelFd + 1);
+    if (command.channel >= 0) fcntl(dup2(command.channel, kChannelFd), F_SETFD, 0);
     for (const std::string& variable : command.environment)
       putenv(const_cast<char*>(variable.c_str()));
     execvp(arguments[0], arguments.data());
