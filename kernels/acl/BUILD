@@ -13,6 +13,7 @@ cc_binary(
     tags = ["manual"],
     visibility = ["//visibility:public"],
     deps = [
+        "//kernels/adapter",
         "//kernels/api",
         "//kernels/recorder",
         "//third_party:acl",

@@ -5,7 +5,7 @@
 #include <arm_compute/runtime/NEON/functions/NEGEMMConvolutionLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEPoolingLayer.h>
 
-#include "kernels/recorder/tensors.h"
+#include "kernels/adapter/tensors.h"
 
 // This header names a namespace with what has since become a keyword. It comes last, so that the
 // standard headers that it includes have been read.

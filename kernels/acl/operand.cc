@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/recorder/tensors.h"
+#include "kernels/adapter/tensors.h"
 
 namespace lanefuzz::acl {
 namespace {
@@ -44,7 +44,7 @@ Operand::Operand(Owner& owner, const char* name, const lf_tensor& host, const Ex
   const auto shape = LF_TERM(TensorShape, extents[0], extents[1], extents[2], extents[3]);
   LF_METHOD(tensor_, allocator()->init,
             LF_TERM(TensorInfo, shape, 1, TypeOf(host), Layout(layout)));
-  if (host.element != LF_U8 && host.element != LF_S8) return;
+  if (!IsEightBit(host)) return;
   LF_METHOD(tensor_, info()->set_quantization_info,
             LF_TERM(QuantizationInfo, host.scale, host.zero_point));
 }

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "kernels/acl/layer.h"
+#include "kernels/adapter/tensors.h"
 #include "kernels/api/lanefuzz.h"
-#include "kernels/recorder/tensors.h"
 
 namespace lanefuzz::acl {
 namespace {
@@ -93,7 +93,7 @@ void AddKernel(const lf_host* host, const Row& row, lf_type type) {
                           .tiles = "output.c=16 output.w=8 input.c=16 rows=8",
                           .cpu = row.dot_product ? "asimd asimddp" : "asimd",
                           .writes_borders = true};
-  if (type == LF_TYPE_QU8 || type == LF_TYPE_QS8) {
+  if (IsQuantized(type)) {
     // An average gets the difference of the zero points cut to a whole number of output steps.
     if (row.configure == &Layer::AvgPool) {
       contract.extra_error = 1;

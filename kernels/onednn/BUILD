@@ -10,6 +10,7 @@ cc_binary(
     linkshared = True,
     visibility = ["//visibility:public"],
     deps = [
+        "//kernels/adapter",
         "//kernels/api",
         "//kernels/recorder",
         "//third_party:onednn",

@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
+#include "kernels/adapter/tensors.h"
 #include "kernels/api/lanefuzz.h"
 #include "kernels/onednn/operators.h"
-#include "kernels/recorder/tensors.h"
 
 namespace lanefuzz::onednn {
 namespace {
@@ -88,7 +88,7 @@ lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
   const bool has_width = row.compute != Add && row.compute != Mul;
   lf_contract contract = {
       .domain = row.domain, .tiles = has_width ? isa.tiles : "output.c=8", .cpu = isa.cpu};
-  if (type != LF_TYPE_QU8 && type != LF_TYPE_QS8 && type != LF_TYPE_QC8) return contract;
+  if (!IsQuantized(type)) return contract;
   // The output's zero point is added in f32, before rounding.
   contract.extra_error = 256 * 0x1p-24;
   // These primitives take no zero points, and those of a case are not 0 unless it says so.

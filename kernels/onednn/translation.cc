@@ -1,6 +1,6 @@
 #include "kernels/onednn/translation.h"
 
-#include "kernels/recorder/tensors.h"
+#include "kernels/adapter/tensors.h"
 
 namespace lanefuzz::onednn {
 namespace {

@@ -2,8 +2,8 @@
 // post-op applies those that can be applied afterwards.
 #include <utility>
 
+#include "kernels/adapter/tensors.h"
 #include "kernels/onednn/operators.h"
-#include "kernels/recorder/tensors.h"
 
 namespace lanefuzz::onednn {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "kernels/adapter/tensors.h"
 #include "kernels/onednn/operators.h"
-#include "kernels/recorder/tensors.h"
 
 namespace lanefuzz::onednn {
 namespace {

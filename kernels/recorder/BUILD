@@ -6,7 +6,6 @@ cc_library(
     srcs = ["recorder.cc"],
     hdrs = [
         "recorder.h",
-        "tensors.h",
         "terms.h",
     ],
     visibility = [

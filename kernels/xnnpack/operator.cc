@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/recorder/tensors.h"
+#include "kernels/adapter/tensors.h"
 #include "kernels/xnnpack/library.h"
 
 namespace lanefuzz::xnnpack {
@@ -93,7 +93,7 @@ const char* Inexpressible(const Operator& op, const lf_call& call) {
 }
 
 void AppendQuantization(Arguments& arguments, const lf_tensor& tensor) {
-  if (IsQuantized(tensor)) Append(arguments, {tensor.zero_point, tensor.scale});
+  if (IsEightBit(tensor)) Append(arguments, {tensor.zero_point, tensor.scale});
 }
 
 void AppendWindow(Arguments& arguments, Family family, const lf_params& params,

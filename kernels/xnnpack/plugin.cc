@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
+#include "kernels/adapter/tensors.h"
 #include "kernels/api/lanefuzz.h"
 #include "kernels/recorder/recorder.h"
-#include "kernels/recorder/tensors.h"
 #include "kernels/xnnpack/library.h"
 #include "kernels/xnnpack/operator.h"
 

@@ -14,10 +14,12 @@ inline const char* TypeName(lf_type type) {
   return kNames[type];
 }
 
-inline bool IsQuantized(lf_type type) { return type != LF_TYPE_F32 && type != LF_TYPE_F16; }
+inline bool IsQuantized(lf_type type) {
+  return type == LF_TYPE_QU8 || type == LF_TYPE_QS8 || type == LF_TYPE_QC8;
+}
 
-inline bool IsQuantized(const lf_tensor& tensor) {
-  return tensor.element != LF_F32 && tensor.element != LF_F16;
+inline bool IsEightBit(const lf_tensor& tensor) {
+  return tensor.element == LF_U8 || tensor.element == LF_S8;
 }
 
 inline size_t ElementBytes(const lf_tensor& tensor) {
