@@ -8,6 +8,7 @@
 #include "testers/case/validity.h"
 #include "testers/operators/registry.h"
 #include "testers/text/npy.h"
+#include "testers/text/tensor_path.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
 

@@ -21,14 +21,6 @@ std::vector<std::string_view> Words(std::string_view text);
 // `*` and `?` as in a shell.
 bool MatchesGlob(const std::string& glob, const std::string& name);
 
-// A path follows an @, and runs to the next space or #. It may be in either kind of quotes, within
-// which that quote is doubled. TakePath removes one from the front of `text`, or throws BadInput.
-std::string TakePath(std::string_view& text);
-std::string QuotePath(std::string_view path);
-
-// Up to the first # that is not in a quoted path.
-std::string_view WithoutComment(std::string_view line);
-
 // Throws BadInput if the file cannot be read, or is longer than any that we take.
 std::string ReadFile(const std::filesystem::path& path);
 
