@@ -3,6 +3,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "text",
+    exclude = ["testing.h"],
     deps = [
         "//testers/case",
         "//testers/operators",
@@ -11,7 +12,7 @@ folder_library(
 
 unit_test(
     name = "text_test",
-    srcs = glob(["*_test.cc"]),
+    srcs = ["testing.h"] + glob(["*_test.cc"]),
     data = ["//:docs/cases.md"] + glob(["golden/*"]),
     deps = [":text"],
 )

@@ -12,6 +12,7 @@
 #include "testers/case/random.h"
 #include "testers/tensor/element.h"
 #include "testers/text/case_line.h"
+#include "testers/text/testing.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -48,16 +49,6 @@ std::string WithHeader(int version, const std::string& header, const std::string
   std::string file = "\x93NUMPY";
   file += {static_cast<char>(version), 0, static_cast<char>(header.size()), 0};
   return file + std::string(version > 1 ? 2 : 0, '\0') + header + data;
-}
-
-void ExpectCause(const std::function<void()>& read, const std::string& cause) {
-  std::string message = "it was accepted";
-  try {
-    read();
-  } catch (const BadInput& error) {
-    message = error.what();
-  }
-  EXPECT_NE(message.find(cause), std::string::npos) << message << "\nlacks: " << cause;
 }
 
 TEST(Npy, ReadsAndWritesWhatNumPyWrites) {
@@ -125,8 +116,8 @@ TEST(Npy, DamageIsRefusedOrLeavesAWholeTensor) {
 
 TEST(Npy, SaysWhatItFoundAndWhatItExpected) {
   const auto expect = [](const fs::path& path, const std::string& cause) {
-    ExpectCause([&] { ReadNpy(path, LF_F32, kShape); },
-                cause + "; expected float32 of shape (1, 2, 3, 4)");
+    ExpectRefused([&] { ReadNpy(path, LF_F32, kShape); },
+                  cause + "; expected float32 of shape (1, 2, 3, 4)");
   };
   const auto of_shape = [](const std::string& shape) {
     return Saved("a.npy",
@@ -173,7 +164,7 @@ TEST(CaseLine, RefusesAFileThatDoesNotFit) {
            {pool + "=@'a b", "is not closed"},
            {"conv bias=false bias_data" + file, "the case has no bias"},
            {"conv kernel=2x3 input=2x3 input_channels=4 then weight_data" + file, "is fixed"}}) {
-    ExpectCause([text = line] { ParseCase(text); }, cause);
+    ExpectRefused([text = line] { ParseCase(text); }, cause);
   }
   EXPECT_TRUE(
       ParseCase(pool + file + " then batch=2 input_data=none").setups[1].input_data.empty());

@@ -8,20 +8,11 @@
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
+#include "testers/text/testing.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
 namespace {
-
-void ExpectRefused(const std::function<void()>& read, const std::string& cause) {
-  try {
-    read();
-    ADD_FAILURE() << "accepted, in spite of: " << cause;
-  } catch (const BadInput& error) {
-    EXPECT_NE(std::string(error.what()).find(cause), std::string::npos)
-        << error.what() << "\nlacks: " << cause;
-  }
-}
 
 std::vector<Case> ReadText(const std::string& text) {
   const std::string path = testing::TempDir() + "cases.txt";
