@@ -1,6 +1,7 @@
 #include "reference/fully_connected.h"
 
 #include "reference/sum.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 namespace {

@@ -7,6 +7,7 @@
 #include "reference/requantization.h"
 #include "reference/rounding.h"
 #include "reference/survey.h"
+#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 namespace {

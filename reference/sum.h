@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "reference/operands.h"
-#include "reference/vectorized.h"
 
 namespace lanefuzz::reference {
 

@@ -19,7 +19,7 @@ AutoQuantization Quantize(const Setup& s) {
 
 Operator Softmax() {
   using namespace fields;
-  Field scale = kOutputScale.Rare(), zero_point = kOutputZeroPoint.Rare();
+  Field scale = kOutputScale, zero_point = kOutputZeroPoint.Rare();
   scale.help = "real value of one step; auto is 1/256";
   zero_point.help = "the element that stands for 0; auto is the lowest of the type";
   return {

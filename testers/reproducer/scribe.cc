@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <numeric>
 
+#include "testers/check/arena.h"
 #include "testers/check/checker.h"
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"

@@ -3,12 +3,11 @@
 // check the results. It stands between the checker and the kernel, and sees what the kernel sees.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
-#include "testers/check/arena.h"
 #include "testers/check/kernel.h"
+#include "testers/check/verdict.h"
 
 namespace lanefuzz::scribe {
 

@@ -116,8 +116,7 @@ void RequireSmallEnough(const Case& c) {
   if (size.elements <= kMostElements && size.bytes <= kMostBytes) return;
   throw BadInput(
       "the case is too large for a standalone file: {:.0f} elements in {:.0f} bytes of buffers, "
-      "and "
-      "the limits are {:.0f} and {:.0f}; `minimize` shrinks it",
+      "and the limits are {:.0f} and {:.0f}; `minimize` shrinks it",
       size.elements, size.bytes, kMostElements, kMostBytes);
 }
 
