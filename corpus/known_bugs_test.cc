@@ -11,7 +11,6 @@
 
 #include "testers/case/edit.h"
 #include "testers/gtest/test_backend.h"
-#include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
 

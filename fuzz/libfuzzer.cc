@@ -1,7 +1,5 @@
 // libFuzzer's entry points.
 
-#include <algorithm>
-
 #include "fuzz/entry.h"
 #include "fuzz/features.h"
 #include "fuzz/mutator.h"

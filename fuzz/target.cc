@@ -6,7 +6,6 @@
 
 #include "testers/case/random.h"
 #include "testers/operators/registry.h"
-#include "testers/text/words.h"
 #include "testers/triage/known_bugs.h"
 
 namespace lanefuzz {
@@ -131,11 +130,11 @@ void Target::Count(const Member& member, const Verdict& verdict) {
   }
   ++tally.cases;
   tally.weak += verdict.kind == Kind::kPass && verdict.weak ? 1 : 0;
-  if (tally.implementations.view().find(verdict.implementation) == std::string_view::npos) {
-    const std::string longer =
-        std::string(tally.implementations.view()) + verdict.implementation + "\n";
-    if (longer.size() <= sizeof tally.implementations.chars) tally.implementations.Assign(longer);
-  }
+  if (verdict.implementation.empty()) return;
+  const std::string lines(tally.implementations.view()), line = verdict.implementation + "\n";
+  const bool is_listed = lines.starts_with(line) || lines.find("\n" + line) != std::string::npos;
+  if (!is_listed && lines.size() + line.size() <= sizeof tally.implementations.chars)
+    tally.implementations.Assign(lines + line);
 }
 
 void Target::NoteKernelFeatures(const Member& member, const Verdict& verdict) {

@@ -5,7 +5,6 @@
 #include <cfloat>
 #include <cmath>
 #include <cstring>
-#include <optional>
 
 #include "testers/case/fields.h"
 

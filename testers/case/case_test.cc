@@ -60,8 +60,7 @@ TEST(Fit, TakesEveryFieldAtItsLargest) {
     Case c{&op, {{}, {}, {}, {}}};
     for (const Field& field : op.fields) {
       if (field.fuzz_max == 0 || field.syntax == Field::kChoice) continue;
-      for (int slot = 0; slot < (field.syntax == Field::kSides ? kAutomaticSlot : field.Slots());
-           ++slot) {
+      for (int slot = 0; slot < field.NumberSlots(); ++slot) {
         for (auto& setup : c.setups) field.Set(setup, slot, field.fuzz_max);
       }
     }

@@ -83,10 +83,10 @@ Domain::Limit& Domain::LimitOf(const Term& term) {
     if (limit.field == term.field && limit.slot == term.slot) return limit;
   }
   const Field& field = *term.field;
-  const bool is_real = field.syntax == Field::kScale || field.syntax == Field::kClamp;
-  return limits_.emplace_back(Limit{
-      &field, term.slot, is_real ? -kInf : std::min<double>(field.min, field.Default(term.slot)),
-      is_real ? kInf : static_cast<double>(field.limit), 1});
+  return limits_.emplace_back(
+      Limit{&field, term.slot,
+            field.IsReal() ? -kInf : std::min<double>(field.min, field.Default(term.slot)),
+            field.IsReal() ? kInf : static_cast<double>(field.limit), 1});
 }
 
 std::optional<Domain::Exclusion> Domain::Excludes(const Case& c) const {

@@ -1,11 +1,9 @@
 #include "testers/case/edit.h"
 
 #include <optional>
-#include <utility>
 
 #include "testers/case/bytes.h"
 #include "testers/case/fields.h"
-#include "testers/case/layout.h"
 #include "testers/case/validity.h"
 
 namespace lanefuzz {

@@ -50,6 +50,8 @@ int Field::Slots() const {
   }
 }
 
+int Field::NumberSlots() const { return syntax == kSides ? kAutomaticSlot : Slots(); }
+
 std::string_view Field::SlotName(int slot) const {
   static constexpr std::string_view kSideNames[] = {"top", "right", "bottom", "left"};
   if (syntax == kSize) return slot == 0 ? "h" : "w";
@@ -60,13 +62,13 @@ std::string_view Field::SlotName(int slot) const {
 
 double Field::Get(const Setup& setup, int slot) const {
   const std::byte* at = Address(setup, offset + slot * kSlotBytes);
-  if (syntax == kScale || syntax == kClamp) return Load<float>(at);
+  if (IsReal()) return Load<float>(at);
   return Load<int32_t>(at);
 }
 
 void Field::Set(Setup& setup, int slot, double value) const {
   std::byte* at = Address(setup, offset + slot * kSlotBytes);
-  if (syntax == kScale || syntax == kClamp) return Store(at, static_cast<float>(value));
+  if (IsReal()) return Store(at, static_cast<float>(value));
   Store(at, static_cast<int32_t>(value));
 }
 

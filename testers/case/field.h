@@ -44,7 +44,9 @@ struct Field {
 
   bool Has(Flag flag) const { return (flags & flag) != 0; }
   bool IsAutoClamp(double value) const { return syntax == kClamp && value == -Default(); }
+  bool IsReal() const { return syntax == kScale || syntax == kClamp; }
   int Slots() const;
+  int NumberSlots() const;  // without the one that says whether sides are automatic
   std::string_view SlotName(int slot) const;  // empty if the field has one slot
 
   double Get(const Setup& setup, int slot = 0) const;

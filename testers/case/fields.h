@@ -55,7 +55,7 @@ constexpr Field Count(Member m, int32_t usual, int32_t fuzz_max, std::string_vie
   return Number(m, Field::kInteger, Field::kWork, {1, usual, fuzz_max, kMaxExtent}, help);
 }
 
-// Fit adds the dense stride to a fuzzed value below it, so the fuzz range is mostly one of gaps.
+// Repair adds the dense stride to a value below it, so the fuzz range is mostly one of gaps.
 constexpr Field Stride(Member m, std::string_view help) {
   return Number(m, Field::kInteger, Field::kPerSetup | Field::kWork, {0, 20, 1 << 18, 1 << 28},
                 help, "dense");

@@ -24,9 +24,12 @@ struct Geometry {
   int64_t work_per_output = 1;  // multiply-adds or comparisons
 };
 
+// An operand's automatic scale is this, times a mantissa from the seed.
+inline constexpr float kAutoScale = 0x1p-5F;
+
 // What `auto` stands for in the quantization fields.
 struct AutoQuantization {
-  float input_scale = 0x1p-5F;                 // times a mantissa from the seed
+  float input_scale = kAutoScale;              // times a mantissa from the seed
   float output_scale = 0;                      // 0: fitted to the results
   int32_t output_zero_point = kAutoZeroPoint;  // the middle of the type
 };

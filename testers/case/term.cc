@@ -38,8 +38,7 @@ double ReadSlot(const Field& field, int slot, const Facts& f) {
 
 double ReadLargestSlot(const Term& term, const Facts& f) {
   double largest = 0;
-  const int slots = term.field->syntax == Field::kSides ? kAutomaticSlot : term.field->Slots();
-  for (int slot = 0; slot < slots; ++slot)
+  for (int slot = 0; slot < term.field->NumberSlots(); ++slot)
     largest = std::max(largest, ReadSlot(*term.field, slot, f));
   return largest;
 }
@@ -113,7 +112,7 @@ double ReadStrideExceedsOutput(const Term&, const Facts& f) {
 double ReadMultiplierExponent(const Term&, const Facts& f) {
   const Setup& s = f.setup;
   if (s.output_scale == 0) return 0;
-  const auto least = [](double scale) { return scale != 0 ? scale : 0x1p-5; };
+  const auto least = [](double scale) { return scale != 0 ? scale : kAutoScale; };
   const double weight = f.geometry.shapes[kWeights].rank > 0 ? least(s.weight_scale) : 1;
   return std::ilogb(least(s.input_scale) * weight / s.output_scale);
 }

@@ -14,7 +14,6 @@ namespace {
 using reference::Allowed;
 
 constexpr size_t kElementsShown = 3;
-constexpr size_t kElementsKept = 4096;
 
 std::string Coordinates(const Shape& shape, int64_t index, bool is_image) {
   std::vector<std::string> parts(shape.rank);
@@ -95,7 +94,7 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
           "{}output[{}] = {}, allowed {}", verdict.wrong.empty() ? "" : "\n",
           Coordinates(shape, index, is_image), FormatNumber(actual[i]), Describe(allowed[i]));
     }
-    if (verdict.wrong.size() < kElementsKept) verdict.wrong.push_back(index);
+    if (verdict.wrong.size() < Verdict::kMostListed) verdict.wrong.push_back(index);
   }
   if (count > 0) verdict.shape.assign(shape.extents.begin(), shape.extents.begin() + shape.rank);
   return count;

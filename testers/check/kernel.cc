@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "testers/case/fields.h"
 #include "testers/case/layout.h"
 #include "testers/case/validity.h"
 #include "testers/operators/registry.h"

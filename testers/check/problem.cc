@@ -110,7 +110,7 @@ void Problem::ChooseInputQuantization() {
     const bool symmetric = role == kWeights && s.type != Type::qu8;
     quantization_[role] = {
         .scheme = symmetric ? Quantization::kSymmetric : Quantization::kAsymmetric,
-        .scale = scale != 0 ? scale : Mantissa(s, role) / 32,
+        .scale = scale != 0 ? scale : Mantissa(s, role) * kAutoScale,
         .zero_point = zero_point != kAutoZeroPoint ? zero_point
                       : s.type == Type::qu8        ? 128
                                                    : 0,

@@ -42,6 +42,7 @@ struct Verdict {
   uint32_t observations = 0;
 
   // Of a mismatch: the output's shape, and the first wrong elements by row-major index.
+  static constexpr size_t kMostListed = 4096;
   std::vector<int64_t> shape;
   std::vector<int64_t> wrong;
 

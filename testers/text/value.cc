@@ -71,7 +71,7 @@ Elements ParseElements(std::string_view text) {
 void ParseSlots(const Field& field, std::string_view text, Setup& setup) {
   const std::vector<std::string_view> parts = Split(text, Separator(field));
   const int count = static_cast<int>(parts.size());
-  const int slots = field.syntax == Field::kSides ? kAutomaticSlot : field.Slots();
+  const int slots = field.NumberSlots();
   if (field.syntax == Field::kExtents ? count > slots : count != slots)
     throw BadInput("expected {}", SyntaxOf(field));
   for (int slot = 0; slot < count; ++slot) {
@@ -112,10 +112,9 @@ double ParseSlot(const Field& field, int slot, std::string_view text) {
   if (NamesDefault(field) && text == field.keyword) return field.Default(slot);
   if (field.syntax == Field::kClamp && text == "auto") return -field.Default();
   if (field.syntax != Field::kChoice) {
-    const bool is_real = field.syntax == Field::kScale || field.syntax == Field::kClamp;
-    const double value = is_real ? ParseNumber(text) : ParseDouble(text);
+    const double value = field.IsReal() ? ParseNumber(text) : ParseDouble(text);
     if (field.IsAutoClamp(value)) throw BadInput("no output can meet this clamp");
-    if (!is_real && !IsWhole(value)) {
+    if (!field.IsReal() && !IsWhole(value)) {
       throw BadInput("{} is not a whole number from {} to {}", Quoted(text), field.min,
                      field.limit);
     }
@@ -140,8 +139,7 @@ std::string FormatValue(const Field& field, const Setup& setup, int64_t elements
                             : fmt::format("{}:{}", index, FormatNumber(value)));
     }
   }
-  for (int slot = 0; slot < (field.syntax == Field::kSides ? kAutomaticSlot : field.Slots());
-       ++slot) {
+  for (int slot = 0; slot < field.NumberSlots(); ++slot) {
     const double value = field.Get(setup, slot);
     if (field.syntax != Field::kExtents || value != 0)
       parts.push_back(FormatSlot(field, slot, value));

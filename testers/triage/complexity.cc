@@ -35,8 +35,7 @@ Complexity::Complexity(const Case& c) : setups(c.setups.size()), seed(c.setups[0
         if (value != (i > 0 ? field.Get(c.setups[i - 1], slot) : field.Default(slot)))
           slots += weight;
         if (value == field.Default(slot)) continue;
-        size += field.syntax == Field::kScale || field.syntax == Field::kClamp ? Digits(value)
-                                                                               : std::abs(value);
+        size += field.IsReal() ? Digits(value) : std::abs(value);
       }
     }
   }

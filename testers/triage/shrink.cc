@@ -144,9 +144,9 @@ class Shrinker {
     for (int slot = 0; slot < field.Slots(); ++slot) {
       const double value = field.Get(best_.c.setups[setup], slot);
       if (value == field.Default(slot)) continue;
-      const bool is_real = field.syntax == Field::kScale || field.syntax == Field::kClamp;
-      std::vector<double> values =
-          is_real ? SimplerReals(value) : SmallerIntegers(value, std::max(field.min, 0), thorough);
+      std::vector<double> values = field.IsReal()
+                                       ? SimplerReals(value)
+                                       : SmallerIntegers(value, std::max(field.min, 0), thorough);
       if (field.IsAutoClamp(value)) values.push_back(ChosenClamp(best_.c, trials_.kernel(), field));
       values.insert(values.begin(), field.Default(slot));
       progress |= std::any_of(values.begin(), values.end(),

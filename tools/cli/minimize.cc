@@ -12,10 +12,10 @@ namespace fs = std::filesystem;
 
 CaseOutcome RunOneCase(const Options& options, Subject& subject) {
   const std::vector<Trial> trials = ReadTrials(options, subject);
-  if (fs::is_directory(options.cases[0].substr(0, 255)) ||
-      (options.raw.empty() && trials.size() > 1)) {
+  if (options.raw.empty() && trials.size() > 1)
     throw BadInput("{} holds {} cases; give one", options.cases[0], trials.size());
-  }
+  if (fs::is_directory(options.cases[0].substr(0, 255)))
+    throw BadInput("{} is a folder; give one case or file", options.cases[0]);
   CaseOutcome outcome;
   for (const auto& [c, kernels, files] : trials) {
     if (outcome.passing.kernels.empty()) outcome.passing.c = c;

@@ -24,6 +24,8 @@ Subject::Subject(const Options& options) : options_(options), arch_(options), ba
 
 BackendSpec Subject::Spec() const {
   const fs::path libraries = fs::absolute(fs::path(options_.library_prefix) / "lib");
+  if (!options_.library_prefix.empty() && options_.backend == "builtin" && options_.plugin.empty())
+    throw BadInput("--library-prefix needs a library: give --backend or --plugin");
   if (!options_.library_prefix.empty() && options_.backend != "builtin") {
     // The system's copy would be tested in its place.
     const std::map<std::string, std::string> files = {

@@ -13,8 +13,6 @@ namespace {
 
 constexpr int64_t kMostColumns = 64, kMostRows = 32;
 constexpr int64_t kMostElements = int64_t{1} << 40;
-// A verdict lists no more than this, so of the elements after them nothing is known.
-constexpr size_t kMostListed = 4096;
 constexpr int kPitch = 14, kSide = 12, kGroupGap = 5;
 
 int64_t DivideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -112,9 +110,9 @@ std::string Legend(const Failure& failure, const Grid& grid) {
   if (grid.across * grid.down > 1)
     text += fmt::format(" A cell is {}×{} elements, and marked if any is wrong.", grid.down,
                         grid.across);
-  if (failure.verdict.wrong.size() >= kMostListed)
+  if (failure.verdict.wrong.size() >= Verdict::kMostListed)
     text += fmt::format(" Only the first {} wrong ones are known; hollow cells come after them.",
-                        kMostListed);
+                        Verdict::kMostListed);
   return text;
 }
 
@@ -125,7 +123,8 @@ Markup OutputPicture(const Failure& failure) {
   const int64_t elements = CountElements(verdict);
   if (elements == 0) return {};
   const Grid grid(verdict.shape, elements);
-  const int64_t last_known = verdict.wrong.size() >= kMostListed ? verdict.wrong.back() : elements;
+  const int64_t last_known =
+      verdict.wrong.size() >= Verdict::kMostListed ? verdict.wrong.back() : elements;
   std::set<int64_t> marked;
   for (const int64_t index : verdict.wrong) marked.insert(grid.CellOf(index));
 
