@@ -3,6 +3,7 @@ load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
 load("//tools/toolchain:aarch64.bzl", "for_aarch64")
 load("//tools/toolchain:test.bzl", "unit_test")
+load("//tools/toolchain:unit.bzl", "one_unit")
 
 package(default_visibility = [
     "//fuzz:__subpackages__",
@@ -18,12 +19,15 @@ cc_library(
 
 cc_library(
     name = "target",
-    srcs = [
-        "board.cc",
-        "features.cc",
-        "sweep.cc",
-        "target.cc",
-    ],
+    srcs = one_unit(
+        "target",
+        [
+            "board.cc",
+            "features.cc",
+            "sweep.cc",
+            "target.cc",
+        ],
+    ),
     hdrs = [
         "board.h",
         "entry.h",

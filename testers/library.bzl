@@ -1,12 +1,16 @@
 """Each folder of the harness is one library."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/toolchain:unit.bzl", "one_unit")
 
-def folder_library(name, exclude = [], visibility = ["//testers:users"], **kwargs):
-    """A library of the folder's sources, less its tests and `exclude`."""
+def folder_library(name, exclude = [], apart = [], visibility = ["//testers:users"], **kwargs):
+    """A library of the folder's sources, less its tests and `exclude`.
+
+    All but those in `apart` are one object file, which a program links whole or not at all.
+    """
     cc_library(
         name = name,
-        srcs = native.glob(["*.cc"], exclude = ["*_test.cc"] + exclude),
+        srcs = one_unit(name, native.glob(["*.cc"], exclude = ["*_test.cc"] + exclude + apart)) + apart,
         hdrs = native.glob(["*.h"], exclude = exclude),
         visibility = visibility,
         **kwargs

@@ -24,8 +24,6 @@ extern "C" __attribute__((weak)) void __ubsan_get_current_report_data(
 
 namespace lanefuzz {
 
-Activity activity;
-
 namespace {
 
 using std::chrono::milliseconds;

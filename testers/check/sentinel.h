@@ -30,7 +30,7 @@ struct Activity {
   std::atomic<int> setup{0};
   std::atomic<uint64_t> calls{0};
 };
-extern Activity activity;
+inline Activity activity;
 
 // Calls one of a kernel's functions.
 template <typename Call>

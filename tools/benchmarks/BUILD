@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/toolchain:test.bzl", "unit_test")
+load("//tools/toolchain:unit.bzl", "one_unit")
 
 # Unoptimized where a file only directs the work.
 cc_library(
@@ -23,12 +24,15 @@ cc_library(
 
 cc_library(
     name = "alterations",
-    srcs = [
-        "fault.cc",
-        "mutation.cc",
-        "population.cc",
-        "workshop.cc",
-    ],
+    srcs = one_unit(
+        "alterations",
+        [
+            "fault.cc",
+            "mutation.cc",
+            "population.cc",
+            "workshop.cc",
+        ],
+    ),
     hdrs = [
         "fault.h",
         "mutation.h",
@@ -45,18 +49,21 @@ cc_library(
 
 cc_binary(
     name = "bench",
-    srcs = [
-        "bench.h",
-        "faults.cc",
-        "kernels.cc",
-        "main.cc",
-        "mutants.cc",
-        "scaling.cc",
-        "search.cc",
-        "search.h",
-        "statistics.h",
-        "throughput.cc",
-    ],
+    srcs = one_unit(
+        "bench",
+        [
+            "bench.h",
+            "faults.cc",
+            "kernels.cc",
+            "main.cc",
+            "mutants.cc",
+            "scaling.cc",
+            "search.cc",
+            "search.h",
+            "statistics.h",
+            "throughput.cc",
+        ],
+    ),
     copts = ["-O0"],
     tags = ["manual"],
     deps = [

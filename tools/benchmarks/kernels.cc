@@ -15,7 +15,7 @@
 namespace lanefuzz::bench {
 namespace {
 
-constexpr int kRepetitions = 5;
+constexpr int kTimings = 5;
 
 struct Shapes {
   const char* types;
@@ -46,7 +46,7 @@ constexpr Shapes kLayers[] = {
     {"f32 u8 s8", "max_pool input=28x28 channels=256 kernel=2x2 stride=2x2"},
 };
 
-struct Row {
+struct LayerRow {
   std::string name;  // a case line
 };
 
@@ -108,7 +108,7 @@ struct Timings : benchmark::BenchmarkReporter {
 }  // namespace
 
 Figures Kernels(const Options& options) {
-  std::vector<Row> rows;
+  std::vector<LayerRow> rows;
   for (const auto& [types, line] : kLayers) {
     for (const std::string_view type : Words(types))
       rows.push_back({FormatCase(ParseCase(fmt::format("{} type={}", line, type)))});
@@ -118,7 +118,7 @@ Figures Kernels(const Options& options) {
 
   fmt::print("{:>11} {:>11} {:>6}  layer\n", "built-in", "XNNPACK", "speed");
   std::vector<double> ratios;
-  for (const Row& row : options.Choose(rows)) {
+  for (const LayerRow& row : options.Choose(rows)) {
     const Case c = ParseCase(row.name);
     const Workload workload(c);
     for (const auto& [name, plugin] : {std::pair("ours", &ours), std::pair("theirs", &theirs)}) {
@@ -129,7 +129,7 @@ Figures Kernels(const Options& options) {
           ->Unit(benchmark::kMicrosecond);
     }
     Timings timings;
-    for (int i = 0; i < kRepetitions; ++i) benchmark::RunSpecifiedBenchmarks(&timings, ".");
+    for (int i = 0; i < kTimings; ++i) benchmark::RunSpecifiedBenchmarks(&timings, ".");
     benchmark::ClearRegisteredBenchmarks();
     const double our_time = Median(timings.microseconds.at("ours"));
     const double their_time = Median(timings.microseconds.at("theirs"));

@@ -1,14 +1,18 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/toolchain:unit.bzl", "one_unit")
 
 # Unoptimized: these files only direct the work, and CLI11 and JSON are slow to optimize.
 cc_binary(
     name = "lanefuzz",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = ["*_test.cc"],
+    srcs = one_unit(
+        "lanefuzz",
+        glob(
+            [
+                "*.cc",
+                "*.h",
+            ],
+            exclude = ["*_test.cc"],
+        ),
     ),
     copts = ["-O0"],
     visibility = ["//visibility:public"],

@@ -50,7 +50,7 @@ class Suite {
 
 std::string UnsortedName(size_t index) { return fmt::format("unsorted-{}", index + 1); }
 
-Suite Findings(const Report& report) {
+Suite FindingSuite(const Report& report) {
   Suite suite(report, "findings");
   for (const Finding& finding : report.findings) {
     const Verdict& verdict = finding.example.verdict;
@@ -86,7 +86,7 @@ std::vector<std::string> NewFindingsOn(const std::string& kernel, const Report& 
   return names;
 }
 
-Suite Kernels(const Report& report) {
+Suite KernelSuite(const Report& report) {
   Suite suite(report, "kernels");
   for (const KernelReport& kernel : report.kernels) {
     if (const auto names = NewFindingsOn(kernel.name, report); !names.empty()) {
@@ -110,7 +110,7 @@ std::string ToJunit(const Report& report) {
 <testsuites name="lanefuzz">
 {}{}</testsuites>
 )",
-              Findings(report).Finish(0), Kernels(report).Finish(report.seconds))
+              FindingSuite(report).Finish(0), KernelSuite(report).Finish(report.seconds))
       .source;
 }
 

@@ -12,7 +12,7 @@
 namespace lanefuzz {
 namespace {
 
-std::string Remarks(const KernelReport& kernel) {
+std::string PlainRemarks(const KernelReport& kernel) {
   std::string text = kernel.cases == 0             ? "  NEVER RAN"
                      : kernel.cases == kernel.weak ? "  ONLY WEAK CASES"
                                                    : "";
@@ -29,7 +29,7 @@ std::string Summary(const Report& report) {
   std::string text = fmt::format("{:<{}} {:>10} {:>6}\n", "kernel", width, "cases", "weak");
   for (const KernelReport& kernel : report.kernels) {
     text += fmt::format("{:<{}} {:>10} {:>5.1f}%{}\n", kernel.name, width, kernel.cases,
-                        Percent(kernel.weak, kernel.cases), Remarks(kernel));
+                        Percent(kernel.weak, kernel.cases), PlainRemarks(kernel));
   }
   for (const bool known : {true, false}) {
     for (const Finding& finding : report.findings) {

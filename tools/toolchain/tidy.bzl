@@ -17,7 +17,8 @@ def _tidy_impl(target, ctx):
     sources = getattr(ctx.rule.files, "srcs", [])
     stamps = []
     for source in sources:
-        if not source.is_source or source.extension not in ["c", "cc"]:
+        is_written = source.is_source or source.basename.endswith(".unit.cc")
+        if not is_written or source.extension not in ["c", "cc"]:
             continue
         stamp = ctx.actions.declare_file("{}.tidy/{}.ok".format(ctx.label.name, source.path))
         ctx.actions.run_shell(
