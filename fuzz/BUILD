@@ -20,8 +20,8 @@ cc_library(
 cc_library(
     name = "target",
     srcs = one_unit(
-        "target",
-        [
+        name = "target",
+        srcs = [
             "board.cc",
             "features.cc",
             "sweep.cc",

@@ -7,8 +7,8 @@ load("//tools/toolchain:unit.bzl", "one_unit")
 cc_binary(
     name = "acl.so",
     srcs = one_unit(
-        "acl.so",
-        glob([
+        name = "acl.so",
+        srcs = glob([
             "*.cc",
             "*.h",
         ]),

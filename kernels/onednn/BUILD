@@ -5,8 +5,8 @@ load("//tools/toolchain:unit.bzl", "one_unit")
 cc_binary(
     name = "onednn.so",
     srcs = one_unit(
-        "onednn.so",
-        glob([
+        name = "onednn.so",
+        srcs = glob([
             "*.cc",
             "*.h",
         ]),

@@ -25,8 +25,8 @@ cc_library(
 cc_library(
     name = "alterations",
     srcs = one_unit(
-        "alterations",
-        [
+        name = "alterations",
+        srcs = [
             "fault.cc",
             "mutation.cc",
             "population.cc",
@@ -50,8 +50,8 @@ cc_library(
 cc_binary(
     name = "bench",
     srcs = one_unit(
-        "bench",
-        [
+        name = "bench",
+        srcs = [
             "bench.h",
             "faults.cc",
             "kernels.cc",

@@ -5,8 +5,8 @@ load("//tools/toolchain:unit.bzl", "one_unit")
 cc_binary(
     name = "lanefuzz",
     srcs = one_unit(
-        "lanefuzz",
-        glob(
+        name = "lanefuzz",
+        srcs = glob(
             [
                 "*.cc",
                 "*.h",
