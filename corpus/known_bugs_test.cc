@@ -47,8 +47,7 @@ std::vector<const Kernel*> KernelsOf(const Scope& scope) {
 
 // Of the fuzzer's cases that meet the predicate. Some fields come from the entry's own case, since
 // few random cases would meet it.
-double ShareThatFails(const KnownBug& bug, const Predicate& predicate,
-                      std::optional<Data> data = std::nullopt) {
+double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
   const std::vector<const Kernel*> kernels = KernelsOf(bug.scope);
   Random random(1);
   int ran = 0, failed = 0;
@@ -59,7 +58,6 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate,
       if (condition.term->field == nullptr || !random.OneIn(4)) continue;
       for (Setup& setup : c.setups) condition.term->field->Copy(bug.c.setups[0], setup);
     }
-    for (Setup& setup : c.setups) setup.data = data.value_or(setup.data);
     c = kernel.Fit(c);
     if (!Matches(predicate, c)) continue;
     const Verdict verdict = TestBackend().Check(kernel, c, {});
@@ -94,18 +92,11 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
         fmt::print("skipped, as this CPU runs none of its kernels: {}\n", what);
         continue;
       }
-
+      const double share = ShareThatFails(bug, predicate);
+      fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
       // The cases of a fatal entry are not run, so there its quote narrows nothing.
       const bool is_quoted = !bug.scope.says.empty() && !bug.scope.kinds.AnyFatal();
-      const double least = is_quoted ? kLeastShareIfQuoted : kLeastShare;
-      double share = ShareThatFails(bug, predicate);
-      fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
-      if (share >= least) continue;
-      // No condition can say that a sum saturates, so a shape is the bug's if extreme data shows
-      // it.
-      share = ShareThatFails(bug, predicate, Data::extremes);
-      fmt::print("{:3.0f}% of those fail with data=extremes\n", 100 * share);
-      EXPECT_GE(share, kLeastShare);
+      EXPECT_GE(share, is_quoted ? kLeastShareIfQuoted : kLeastShare);
     }
   }
 }
@@ -114,7 +105,6 @@ TEST(KnownBugs, AnEntryWithoutConditionsIsTooWide) {
   if (KernelsOf(Entries().front().scope).empty())
     GTEST_SKIP() << "this CPU runs none of its kernels";
   EXPECT_LT(ShareThatFails(Entries().front(), {}), kLeastShare);
-  EXPECT_LT(ShareThatFails(Entries().front(), {}, Data::extremes), kLeastShare);
 }
 
 }  // namespace

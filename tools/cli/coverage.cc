@@ -13,32 +13,32 @@ namespace lanefuzz {
 namespace fs = std::filesystem;
 namespace {
 
-struct Counts {
+struct Replayed {
   uint64_t cases = 0, failures = 0;
   std::map<std::string, std::string> lapses;  // by kernel
 };
 
-Counts Run(const std::map<const Operator*, Holdings>& corpus, const Subject& subject,
-           Backend& backend) {
-  Counts counts;
+Replayed Run(const std::map<const Operator*, Holdings>& corpus, const Subject& subject,
+             Backend& backend) {
+  Replayed replayed;
   for (const Kernel* kernel : subject.kernels())
-    counts.lapses[kernel->name()] = "no meaningful case ran on it";
+    replayed.lapses[kernel->name()] = "no meaningful case ran on it";
   for (const auto& [op, holdings] : corpus) {
     for (const Trial& trial : TrialsOf(*op, holdings, subject)) {
       bool ran = false;
       for (const Kernel* kernel : trial.kernels) {
         const Verdict verdict = backend.Check(*kernel, trial.c, {});
         ran |= verdict.kind != Kind::kSkip;
-        if (verdict.kind != Kind::kSkip && !verdict.weak) counts.lapses.erase(kernel->name());
-        if (verdict.failed() && ++counts.failures == 1) {
+        if (verdict.kind != Kind::kSkip && !verdict.weak) replayed.lapses.erase(kernel->name());
+        if (verdict.failed() && ++replayed.failures == 1) {
           fmt::print("{}{}\n", DescribeFailure({kernel->name(), trial.c, verdict}),
                      Labelled("case", AbridgeCase(trial.c)));
         }
       }
-      counts.cases += ran ? 1 : 0;
+      replayed.cases += ran ? 1 : 0;
     }
   }
-  return counts;
+  return replayed;
 }
 
 bool Meets(const Share& share, double goal, std::string_view what) {
@@ -63,15 +63,15 @@ ExitCode Coverage(const Options& options) {
         "{} is not built for llvm-cov; use the built-in kernels, or a plug-in's NAME.coverage.so",
         subject.name());
   }
-  const Counts counts = Run(corpus, subject, backend);
+  const Replayed replayed = Run(corpus, subject, backend);
   const std::vector<FileCoverage> files = MeasureCoverage(spec.plugin, profiles.path());
   fmt::print("{}{}cases: {}, failures: {}\n", options.missed ? MissedPlaces(files) : "",
-             CoverageTable(files), counts.cases, counts.failures);
+             CoverageTable(files), replayed.cases, replayed.failures);
   const FileCoverage total = Total(files);
   const bool lines = Meets(total.lines, options.min_lines, "lines");
   const bool branches = Meets(total.branches, options.min_branches, "branches");
-  if (counts.failures > 0 || !lines || !branches) return kFindings;
-  return subject.JudgeCleanRun(counts.cases > 0, counts.lapses);
+  if (replayed.failures > 0 || !lines || !branches) return kFindings;
+  return subject.JudgeCleanRun(replayed.cases > 0, replayed.lapses);
 }
 
 }  // namespace lanefuzz
