@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kBuiltin = "kernels/builtin/";
-constexpr size_t kMutantsPerLine = 2;
+constexpr size_t kMutantsPerLine = 3;
 
 using Line = std::pair<std::string, size_t>;  // a file, and an index
 
