@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.bash"
 bench() { tools/bench "$@" | tee "$log"; }
 
 # Reading the faults, or the reasons of equivalent mutants, checks that all of them still apply.
-bench faults --only padding-of-zero
+bench faults --only six-byte-load
 expect_log '^\{"planted":1,"baseline_found":1,"found":1,.*"afl_found":1,'
 bench mutants --only '*-avx2 lanes.h: static Vector M??(Vector a, Vector b) *' --sample 2
 expect_log '^\{"mutants":([1-9]),"killed":\1,"equivalent":0,"baseline_killed":[1-9]\}$'
