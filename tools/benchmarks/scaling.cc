@@ -1,6 +1,8 @@
 // tools/bench scaling
 #include <fmt/core.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/bench.h"
@@ -18,9 +20,13 @@ constexpr const char* kLayer =
 // The system keeps only the largest of all descendants, so this must come first, in rising order.
 void MeasureRepro(int batch, Figures& figures) {
   const std::string line = fmt::format("{} batch={}", kLayer, batch);
+  // A worker's child holds the tensors and outlives it. It counts only if we wait for it.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   const Stopwatch stopwatch;
   Run({kProgram, "repro", line}).Checked();
   const double seconds = stopwatch.Seconds();
+  while (wait(nullptr) > 0) {
+  }
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   const auto megabytes = static_cast<double>(usage.ru_maxrss >> 10);
