@@ -62,8 +62,9 @@ std::set<Line> LinesIn(const std::string& listing, const std::string& unit) {
   for (const std::string_view line : Split(listing, '\n')) {
     const std::vector<std::string_view> words = Words(line);
     if (words.size() < 3) continue;
-    if (const std::vector<std::string_view> quoted = Split(line, '"');
-        words[0] == ".file" && quoted.size() >= 5) {
+    if (words[0] == ".file") {
+      const std::vector<std::string_view> quoted = Split(line, '"');
+      if (quoted.size() < 5) continue;
       const std::string path = fs::path(quoted[1]) / quoted[3];
       if (const size_t at = path.rfind(kBuiltin); at != std::string::npos)
         files[words[1]] = path.substr(at);
