@@ -1,7 +1,7 @@
 """What another Bazel workspace loads. docs/bazel.md describes it."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
+load("//fuzz/service:fuzzers.bzl", "service_fuzzers")
 load("//testers/gtest:plugin_test.bzl", "plugin_test")
 load("//testers/gtest:replay_test.bzl", "replay_test")
 load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
@@ -33,7 +33,7 @@ def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regress
     )
     lanefuzz_plugin(name = name, deps = [glue], **kwargs)
     launchers(name = name, known_bugs = known_bugs, **kwargs)
-    standalone_fuzzers(
+    service_fuzzers(
         name = name + "_instrumented",
         kernels = glue,
         ops = ops,

@@ -36,7 +36,8 @@ replay_test(
             "ARCH": arch,
             "BACKEND": backend,
         },
-        plugin = "//kernels/{0}:{0}.so".format(backend),
+        plugin = "//kernels/adapters/{0}:{0}.so".format(backend),
+        deps = ["//fuzz/triage"],
     )
     for backend, arch in [
         ("acl", "aarch64"),

@@ -1,7 +1,7 @@
 // Holds each known bug to its conditions: an entry that is much wider than its bug would hide
 // others.
 
-#include "testers/triage/known_bugs.h"
+#include "fuzz/triage/known_bugs.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,57 +1,30 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("//fuzz/standalone:fuzzers.bzl", "standalone_fuzzers")
+load("//fuzz/service:fuzzers.bzl", "service_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
 load("//tools/toolchain:aarch64.bzl", "for_aarch64")
-load("//tools/toolchain:test.bzl", "unit_test")
-load("//tools/toolchain:unit.bzl", "one_unit")
 
-package(default_visibility = [
-    "//fuzz:__subpackages__",
-    "//tools:__subpackages__",
-])
+package(default_visibility = [":users"])
 
-cc_library(
-    name = "mutator",
-    srcs = ["mutator.cc"],
-    hdrs = ["mutator.h"],
-    deps = ["//testers/case"],
-)
-
-cc_library(
-    name = "target",
-    srcs = one_unit(
-        name = "target",
-        srcs = [
-            "board.cc",
-            "features.cc",
-            "sweep.cc",
-            "target.cc",
-        ],
-    ),
-    hdrs = [
-        "board.h",
-        "entry.h",
-        "features.h",
-        "sweep.h",
-        "target.h",
+package_group(
+    name = "users",
+    packages = [
+        "//corpus",
+        "//fuzz/...",
+        "//tools/...",
     ],
-    deps = ["//testers/triage"],
 )
 
 cc_library(
     name = "supervised",
     srcs = ["supervised.cc"],
-    deps = [":target"],
+    deps = ["//fuzz/target"],
 )
 
 cc_library(
     name = "libfuzzer",
     srcs = ["libfuzzer.cc"],
     linkopts = ["-fsanitize=fuzzer"],
-    deps = [
-        ":mutator",
-        ":target",
-    ],
+    deps = ["//fuzz/target"],
     alwayslink = True,
 )
 
@@ -83,42 +56,23 @@ cc_binary(
     name = "afl_mutator.so",
     srcs = ["afl_mutator.cc"],
     linkshared = True,
-    deps = [
-        ":mutator",
-        ":target",
-    ],
-)
-
-cc_library(
-    name = "probe_protocol",
-    hdrs = ["probe.h"],
+    deps = ["//fuzz/target"],
 )
 
 cc_binary(
     name = "probe",
     srcs = ["probe.cc"],
     features = ["sanitizer_runtimes"],
-    deps = [
-        ":probe_protocol",
-        ":target",
-    ],
+    deps = ["//fuzz/target"],
 )
 
 for_aarch64(name = "aarch64/probe")
 
 # OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
-standalone_fuzzers(
+service_fuzzers(
     name = "builtin_kernels",
     backend = "builtin",
     kernels = "//kernels/builtin:kernels",
     known_bugs = "//corpus:known_bugs.txt",
     ops = OPERATORS,
-)
-
-unit_test(
-    name = "mutator_test",
-    deps = [
-        ":mutator",
-        "//testers/operators",
-    ],
 )

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <iterator>
 
-#include "fuzz/entry.h"
-#include "fuzz/features.h"
+#include "fuzz/target/entry.h"
+#include "fuzz/target/features.h"
 
 extern "C" void __sanitizer_cov_trace_pc_guard_init(uint32_t* begin, uint32_t* end);
 extern "C" void __sanitizer_cov_trace_pc_guard(uint32_t* guard);

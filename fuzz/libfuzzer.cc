@@ -1,8 +1,8 @@
 // libFuzzer's entry points.
 
-#include "fuzz/entry.h"
-#include "fuzz/features.h"
-#include "fuzz/mutator.h"
+#include "fuzz/target/entry.h"
+#include "fuzz/target/features.h"
+#include "fuzz/target/mutator.h"
 
 namespace {
 
@@ -21,7 +21,7 @@ size_t CopyOut(std::string_view bytes, uint8_t* out, size_t max_size) {
 }
 
 std::optional<std::string_view> TakeOpening() {
-  return lanefuzz::openings != nullptr ? lanefuzz::openings->Take() : std::nullopt;
+  return lanefuzz::first_inputs != nullptr ? lanefuzz::first_inputs->Take() : std::nullopt;
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Says what each input or case covers, for merging corpora: `probe PLUGIN VARIANT OP KERNEL_GLOB`.
 // It stands where an engine would, and reads the edge counters of a plug-in built for libFuzzer.
 
-#include "fuzz/probe.h"
+#include "fuzz/target/probe.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <span>
 
-#include "fuzz/target.h"
+#include "fuzz/target/target.h"
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
 #include "testers/text/case_line.h"
@@ -53,14 +53,14 @@ void RunLine(const Case& c, const Kernel& kernel) {
 }
 
 void Serve(char** arguments) {
-  static Board board;
-  board.variant.Assign(arguments[1]);
-  board.op.Assign(arguments[2]);
-  board.kernel_glob.Assign(arguments[3]);
-  board.replaying = true;
+  static SharedJob shared;
+  shared.variant.Assign(arguments[1]);
+  shared.op.Assign(arguments[2]);
+  shared.kernel_glob.Assign(arguments[3]);
+  shared.replaying = true;
   const Plugin plugin = LoadPlugin(arguments[0], arguments[1]);
-  const std::vector<const Kernel*> kernels = SelectKernels(plugin.kernels, board);
-  Target target(board, plugin.kernels, [](uint32_t feature) { features.push_back(feature); });
+  const std::vector<const Kernel*> kernels = SelectKernels(plugin.kernels, shared);
+  Target target(shared, plugin.kernels, [](uint32_t feature) { features.push_back(feature); });
   InstallSentinel([](const Verdict&) { std::_Exit(EXIT_FAILURE); });
   DrainEdges([](uint32_t, uint8_t) {});
   SendBytes(kChannelFd, "");

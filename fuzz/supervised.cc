@@ -1,5 +1,6 @@
-// A fuzz target under `lanefuzz`, which gives it a job on a board. It never crashes its engine: at
-// the end of the job, or at a failure that is new, it says so on the board and waits to be ended.
+// A fuzz target under `lanefuzz`, which gives it a job in shared memory. It never crashes its
+// engine: at the end of the job, or at a failure that is new, it says so on the shared job and
+// waits to be ended.
 
 #include <pthread.h>
 #include <unistd.h>
@@ -8,8 +9,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "fuzz/entry.h"
-#include "fuzz/target.h"
+#include "fuzz/target/entry.h"
+#include "fuzz/target/target.h"
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
 #include "testers/worker/process.h"
@@ -19,10 +20,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Board* board = nullptr;
+SharedJob* shared = nullptr;
 Target* target = nullptr;
 
-void NoteTime() { board->elapsed = (Board::Clock::now() - board->start).count(); }
+void NoteTime() { shared->elapsed = (SharedJob::Clock::now() - shared->start).count(); }
 
 // Not for ever: a supervisor that died as this process started could not take it along.
 [[noreturn]] void Wait() {
@@ -30,47 +31,48 @@ void NoteTime() { board->elapsed = (Board::Clock::now() - board->start).count();
   std::_Exit(EXIT_SUCCESS);
 }
 
-[[noreturn]] void Halt(Board::State state) {
+[[noreturn]] void Halt(SharedJob::State state) {
   NoteTime();
-  board->state = state;
+  shared->state = state;
   Wait();
 }
 
 [[noreturn]] void Fail(const Verdict& verdict) {
-  board->kind = verdict.kind;
-  board->slight = verdict.slight;
-  board->summary.Assign(verdict.summary);
-  Halt(Board::kFailed);
+  shared->kind = verdict.kind;
+  shared->slight = verdict.slight;
+  shared->summary.Assign(verdict.summary);
+  Halt(SharedJob::kFailed);
 }
 
 // The share that is used of whichever runs out first: cases, time or memory.
 double Progress() {
   static double memory = 0;
-  static Board::Clock::rep memory_measured = 0;
+  static SharedJob::Clock::rep memory_measured = 0;
   NoteTime();
-  if (Board::Clock::duration(board->elapsed - memory_measured) >= 200us) {  // it is a system call
+  if (SharedJob::Clock::duration(shared->elapsed - memory_measured) >=
+      200us) {  // it is a system call
     memory = ShareOfMemoryUsed();
-    memory_measured = board->elapsed;
+    memory_measured = shared->elapsed;
   }
   const auto share = [](auto used, auto limit) {
     return static_cast<double>(used) / static_cast<double>(limit);
   };
-  return std::max({share(board->cases.load(), board->case_limit),
-                   share(board->elapsed.load(), board->time_limit.count()), memory});
+  return std::max({share(shared->cases.load(), shared->case_limit),
+                   share(shared->elapsed.load(), shared->time_limit.count()), memory});
 }
 
 // Counts a case, or ends the job.
 void BeginCase() {
-  if (board->stop || board->state != Board::kRunning) Wait();
-  if (board->kernel_number != 0) Fail({Kind::kCrash, "the process ended"});  // AFL++ forked anew
-  const uint64_t cases = board->cases.load(std::memory_order_relaxed);
-  if (cases == 0) board->start = Board::Clock::now();
+  if (shared->stop || shared->state != SharedJob::kRunning) Wait();
+  if (shared->kernel_number != 0) Fail({Kind::kCrash, "the process ended"});  // AFL++ forked anew
+  const uint64_t cases = shared->cases.load(std::memory_order_relaxed);
+  if (cases == 0) shared->start = SharedJob::Clock::now();
   const double progress = cases == 0 ? 0 : Progress();
-  if (progress >= 1) Halt(Board::kFinished);
+  if (progress >= 1) Halt(SharedJob::kFinished);
   // However large the corpus has grown, half of the job is left for mutation.
-  if (progress >= 0.5 && !board->openings.cut && board->openings.Left() > 0)
-    board->openings.cut = true;
-  board->cases.store(cases + 1, std::memory_order_relaxed);
+  if (progress >= 0.5 && !shared->first_inputs.cut && shared->first_inputs.Left() > 0)
+    shared->first_inputs.cut = true;
+  shared->cases.store(cases + 1, std::memory_order_relaxed);
 }
 
 // AFL++ forks the target, and forks that again for each run of inputs.
@@ -88,11 +90,12 @@ void FollowParents() {
 
 const Operator* StartTarget() {
   FollowParents();
-  board = MapBoard(kChannelFd);
-  openings = &board->openings;
-  Plugin plugin = LoadPlugin(std::string(board->plugin.view()), std::string(board->variant.view()));
-  target = new Target(*board, std::move(plugin.kernels), FeedEngine);
-  return board->without_mutator ? nullptr : &target->op();
+  shared = MapSharedJob(kChannelFd);
+  first_inputs = &shared->first_inputs;
+  Plugin plugin =
+      LoadPlugin(std::string(shared->plugin.view()), std::string(shared->variant.view()));
+  target = new Target(*shared, std::move(plugin.kernels), FeedEngine);
+  return shared->without_mutator ? nullptr : &target->op();
 }
 
 void RunTarget(std::string_view input) {

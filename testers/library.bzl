@@ -3,7 +3,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/toolchain:unit.bzl", "one_unit")
 
-def folder_library(name, exclude = [], apart = [], visibility = ["//testers:users"], **kwargs):
+def folder_library(name, exclude = [], apart = [], **kwargs):
     """A library of the folder's sources, less its tests and `exclude`.
 
     All but those in `apart` are one object file, which a program links whole or not at all.
@@ -12,6 +12,6 @@ def folder_library(name, exclude = [], apart = [], visibility = ["//testers:user
         name = name,
         srcs = one_unit(name, native.glob(["*.cc"], exclude = ["*_test.cc"] + exclude + apart)) + apart,
         hdrs = native.glob(["*.h"], exclude = exclude),
-        visibility = visibility,
+        visibility = ["//{}:users".format(native.package_name().split("/")[0])],
         **kwargs
     )

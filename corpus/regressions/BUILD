@@ -3,10 +3,10 @@ load("//testers/gtest:plugin_test.bzl", "plugin_test")
 # `lanefuzz promote` writes these tests. The first word of a file's name is its backend, and the
 # second is aarch64 for a test on Arm.
 PLUGINS = {
-    "acl": "//kernels/acl:acl.so",
+    "acl": "//kernels/adapters/acl:acl.so",
     "builtin": "//kernels/builtin:builtin.libfuzzer.so",
-    "onednn": "//kernels/onednn:onednn.so",
-    "xnnpack": "//kernels/xnnpack:xnnpack.so",
+    "onednn": "//kernels/adapters/onednn:onednn.so",
+    "xnnpack": "//kernels/adapters/xnnpack:xnnpack.so",
 }
 
 [

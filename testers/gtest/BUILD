@@ -1,14 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 cc_library(
-    name = "test_source",
-    srcs = ["test_source.cc"],
-    hdrs = ["test_source.h"],
-    visibility = ["//testers:users"],
-    deps = ["//testers/text"],
-)
-
-cc_library(
     name = "regression",
     srcs = ["regression.cc"],
     hdrs = [
@@ -17,7 +9,7 @@ cc_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
-        "//testers/triage",
+        "//testers/worker:client",
         "@googletest//:gtest",
     ],
     alwayslink = True,

@@ -3,11 +3,11 @@
 #include <cstdlib>
 
 #include "testers/case/validity.h"
+#include "testers/check/failure.h"
 #include "testers/gtest/test_backend.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "testers/triage/describe.h"
 
 namespace lanefuzz {
 namespace {

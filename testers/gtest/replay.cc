@@ -7,10 +7,10 @@
 
 #include <cstdlib>
 
+#include "testers/check/failure.h"
 #include "testers/gtest/test_backend.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "testers/triage/describe.h"
 
 namespace lanefuzz {
 namespace {

@@ -5,6 +5,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "client",
+    apart = ["transcriber.cc"],
     exclude = ["worker_main.cc"],
     deps = [
         "//testers/check",
@@ -18,10 +19,7 @@ cc_binary(
     srcs = ["worker_main.cc"],
     features = ["sanitizer_runtimes"],
     visibility = ["//visibility:public"],
-    deps = [
-        ":client",
-        "//testers/reproducer:scribe",
-    ],
+    deps = [":client"],
 )
 
 for_aarch64(

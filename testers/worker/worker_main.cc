@@ -14,10 +14,10 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/sentinel.h"
-#include "testers/reproducer/scribe.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/process.h"
 #include "testers/worker/protocol.h"
+#include "testers/worker/transcriber.h"
 
 namespace lanefuzz {
 namespace {
@@ -43,7 +43,8 @@ void Serve(const Plugin& plugin, bool transcribes) {
     const Case c = ParseCase(request->case_line);
     SetPatience(request->options.PatienceFor(c));
     SetSymbolizing(request->options.thorough);
-    const Verdict verdict = transcribes ? scribe::Check(*kernel, c) : checker.Check(*kernel, c);
+    const Verdict verdict =
+        transcribes ? transcriber::Check(*kernel, c) : checker.Check(*kernel, c);
     Answer(verdict);
     if (verdict.kind == Kind::kBadWrite) return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
@@ -52,7 +53,7 @@ void Serve(const Plugin& plugin, bool transcribes) {
 }
 
 int Main(const std::string& path, const std::string& variant) {
-  const bool transcribes = scribe::StartIfAsked();
+  const bool transcribes = transcriber::StartIfAsked();
   Plugin plugin;
   try {
     plugin = LoadPlugin(path, variant);

@@ -43,7 +43,7 @@ cc_library(
     deps = [
         ":run",
         "//third_party:json",
-        "//tools/campaign",
+        "//fuzz/campaign",
     ],
 )
 
@@ -72,7 +72,7 @@ cc_binary(
         "//third_party:benchmark",
         "//third_party:cli11",
         "//third_party:json",
-        "//tools/campaign",
+        "//fuzz/campaign",
     ],
 )
 

@@ -3,12 +3,12 @@
 
 #include <set>
 
+#include "fuzz/campaign/files.h"
 #include "testers/case/bad_input.h"
 #include "testers/case/random.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/fault.h"
 #include "tools/benchmarks/mutation.h"
-#include "tools/campaign/files.h"
 
 namespace lanefuzz::bench {
 namespace {

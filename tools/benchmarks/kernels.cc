@@ -114,7 +114,7 @@ Figures Kernels(const Options& options) {
       rows.push_back({FormatCase(ParseCase(fmt::format("{} type={}", line, type)))});
   }
   const Plugin ours = LoadPlugin("bazel-bin/kernels/builtin/builtin.so", "");
-  const Plugin theirs = LoadPlugin("bazel-bin/kernels/xnnpack/xnnpack.so", "avx2");
+  const Plugin theirs = LoadPlugin("bazel-bin/kernels/adapters/xnnpack/xnnpack.so", "avx2");
 
   fmt::print("{:>11} {:>11} {:>6}  layer\n", "built-in", "XNNPACK", "speed");
   std::vector<double> ratios;

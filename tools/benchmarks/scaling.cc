@@ -4,10 +4,10 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include "fuzz/report/json.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/bench.h"
 #include "tools/benchmarks/run.h"
-#include "tools/report/json.h"
 
 namespace lanefuzz::bench {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <sys/wait.h>
 
+#include "fuzz/report/json.h"
 #include "testers/text/words.h"
 #include "testers/worker/process.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/run.h"
-#include "tools/report/json.h"
 
 namespace lanefuzz::bench {
 namespace fs = std::filesystem;

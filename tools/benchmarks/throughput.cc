@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "fuzz/campaign/engine.h"
 #include "testers/case/validity.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/temporary_folder.h"
@@ -11,7 +12,6 @@
 #include "tools/benchmarks/plain_instance.h"
 #include "tools/benchmarks/run.h"
 #include "tools/benchmarks/statistics.h"
-#include "tools/campaign/engine.h"
 
 namespace lanefuzz::bench {
 namespace {
@@ -63,22 +63,22 @@ struct Pace {
 double TimeOurs(const Backend& backend, const Kernel& kernel, Case c, double seconds) {
   const Engine engine{.target = "bazel-bin/fuzz/libfuzzer_target", .plugin = kPlugin};
   EngineRun run(engine, backend, {kernel.op, "", kernel.name()});
-  Board& board = run.board();
-  for (Input& input : board.openings.inputs) {
-    c.setups[0].seed = static_cast<int32_t>(board.openings.count++);
+  SharedJob& shared = run.shared();
+  for (Input& input : shared.first_inputs.inputs) {
+    c.setups[0].seed = static_cast<int32_t>(shared.first_inputs.count++);
     input.Assign(Encode(c));
   }
   if (kernel.Fit(Decode(*c.op, Encode(c))) != c)
     throw std::runtime_error("the fuzz target would alter " + FormatCase(c));
-  board.case_limit = board.openings.required = board.openings.count;
-  board.time_limit = std::chrono::duration_cast<Board::Clock::duration>(seconds * 1s);
+  shared.case_limit = shared.first_inputs.required = shared.first_inputs.count;
+  shared.time_limit = std::chrono::duration_cast<SharedJob::Clock::duration>(seconds * 1s);
   const TemporaryFolder work;
   run.Fuzz(work.path(), 1);
-  while (board.state == Board::kRunning && !run.process().Wait(10ms)) {
+  while (shared.state == SharedJob::kRunning && !run.process().Wait(10ms)) {
   }
-  if (board.state != Board::kFinished || board.kernels[0].cases != board.cases)
+  if (shared.state != SharedJob::kFinished || shared.kernels[0].cases != shared.cases)
     throw std::runtime_error("the fuzz target did not pass every case:\n" + run.log().Tail());
-  return Board::Clock::duration(board.elapsed) / 1.0s / static_cast<double>(board.cases);
+  return SharedJob::Clock::duration(shared.elapsed) / 1.0s / static_cast<double>(shared.cases);
 }
 
 Pace TimeUsual(const Kernel& kernel, const Case& c, double seconds) {

@@ -5,12 +5,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "fuzz/campaign/files.h"
 #include "testers/case/bad_input.h"
 #include "testers/case/random.h"
 #include "testers/text/words.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/run.h"
-#include "tools/campaign/files.h"
 
 namespace lanefuzz::bench {
 namespace fs = std::filesystem;

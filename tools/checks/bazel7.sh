@@ -21,7 +21,7 @@ trap 'bazel7 shutdown; remove_scratch' EXIT
 bazel7 version >"$log"
 expect_log '^Build label: 7\.7\.1'
 bazel7 build --nobuild //... //fuzz:max_pool_fuzzer
-bazel7 test //kernels/recorder:recorder_test
+bazel7 test //kernels/adapters/recorder:recorder_test
 
 # The example's kernel keeps this short, and shows the macro from outside too.
 cp -r docs/examples/bazel "$scratch/project"

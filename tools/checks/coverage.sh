@@ -37,8 +37,8 @@ lanefuzz corpus merge merged --lines --kernel 'f32-*' --out lines | grep ' 0 add
   fail "the case lines lost coverage"
 
 # A plug-in that crashes on one case: that case is kept whole, and the next still runs.
-build //tools/report:hostile{,.libfuzzer,.coverage}.so
-plugin=$root/bazel-bin/tools/report/hostile
+build //fuzz/report:hostile{,.libfuzzer,.coverage}.so
+plugin=$root/bazel-bin/fuzz/report/hostile
 printf 'max_pool type=u8 %s\n' channels=54321 'input=9x1 channels=60000' >crashing
 "$root/tools/lanefuzz" corpus merge crashing --plugin "$plugin.libfuzzer.so" --lines --out kept
 grep -x 'max_pool type=u8 channels=54321' kept/max_pool.txt || fail "a crash was lost"

@@ -5,17 +5,17 @@
 source "$(dirname "$0")/common.bash"
 need base browser
 
-build //tools/report:hostile.so
+build //fuzz/report:hostile.so
 fuzz() {
   expect_exit 1 tools/lanefuzz fuzz --op max_pool --no-known --runs 5000 --seed 1 --jobs 1 "$@" |
     tail -n 2
 }
 fuzz --backend xnnpack --kernel 'f32-*' --out "$scratch/real"
-fuzz --plugin bazel-bin/tools/report/hostile.so --out "$scratch/hostile"
+fuzz --plugin bazel-bin/fuzz/report/hostile.so --out "$scratch/hostile"
 mkdir "$scratch/resumed"
 touch "$scratch/resumed/.lanefuzz-campaign"
-cp tools/report/golden/report.json "$scratch/resumed"
-cp bazel-bin/tools/report/hostile.so "$scratch/example.so"
+cp fuzz/report/golden/report.json "$scratch/resumed"
+cp bazel-bin/fuzz/report/hostile.so "$scratch/example.so"
 fuzz --plugin "$scratch/example.so" --out "$scratch/resumed"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -23,7 +23,7 @@ flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-backgrou
   --allow-file-access-from-files --virtual-time-budget=60000)
 # Chromium will not start as root with its sandbox on.
 ((EUID != 0)) || flags+=(--no-sandbox)
-cp tools/report/page_test.html "$scratch"
+cp fuzz/report/page_test.html "$scratch"
 timeout 300 chromium "${flags[@]}" --dump-dom "file://$scratch/page_test.html" \
   >"$scratch/dom" 2>"$scratch/log" || fail "Chromium failed: $(tail "$scratch/log")"
 

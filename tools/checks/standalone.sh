@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.bash"
 
 need base xnnpack onednn standalone aarch64 xnnpack-aarch64 acl-aarch64
-bazel test //testers/reproducer:reproducer_test \
+bazel test //fuzz/reproducer:reproducer_test \
   --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
 # One case passes, and the other is too large.

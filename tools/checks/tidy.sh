@@ -13,5 +13,5 @@ tidy() {
 
 arm_only='(attr(target_compatible_with, aarch64, //...) + attr(deps, //third_party:acl, //...))'
 tidy "//... except //corpus/regressions/... except //tools/tests:promoted except attr(tags, aarch64, //...) except $arm_only"
-tidy "$arm_only + //kernels/builtin:kernels + //kernels/xnnpack:xnnpack.so" \
+tidy "$arm_only + //kernels/builtin:kernels + //kernels/adapters/xnnpack:xnnpack.so" \
   --platforms=//tools/toolchain:linux_aarch64 --platform_suffix=aarch64

@@ -18,11 +18,10 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//kernels/api",
-        "//testers/gtest:test_source",
-        "//testers/reproducer",
+        "//fuzz/reproducer",
         "//third_party:cli11",
         "//third_party:json",
-        "//tools/campaign",
-        "//tools/corpus",
+        "//fuzz/campaign",
+        "//fuzz/corpus",
     ],
 )

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "fuzz/target.h"
+#include "fuzz/campaign/files.h"
+#include "fuzz/target/target.h"
 #include "testers/case/bytes.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "fuzz/corpus/sources.h"
 #include "tools/cli/case_arguments.h"
-#include "tools/corpus/sources.h"
 
 namespace lanefuzz {
 

@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
+#include "fuzz/campaign/files.h"
+#include "fuzz/corpus/llvm_cov.h"
+#include "fuzz/triage/describe.h"
 #include "testers/text/case_line.h"
-#include "testers/triage/describe.h"
 #include "testers/worker/temporary_folder.h"
-#include "tools/campaign/files.h"
 #include "tools/cli/corpus_arguments.h"
-#include "tools/corpus/llvm_cov.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;

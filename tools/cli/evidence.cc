@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "fuzz/campaign/files.h"
+#include "fuzz/reproducer/dump.h"
+#include "fuzz/reproducer/standalone.h"
 #include "testers/case/random.h"
-#include "testers/reproducer/dump.h"
-#include "testers/reproducer/standalone.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;

@@ -6,12 +6,12 @@
 #include <ctime>
 #include <random>
 
-#include "tools/campaign/campaign.h"
-#include "tools/campaign/ruled_out.h"
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/ruled_out.h"
+#include "fuzz/report/summary.h"
+#include "fuzz/report/wording.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/subject.h"
-#include "tools/report/summary.h"
-#include "tools/report/wording.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "fuzz/campaign/files.h"
+#include "fuzz/campaign/folder.h"
+#include "fuzz/corpus/feature_meter.h"
+#include "fuzz/triage/complexity.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "testers/triage/complexity.h"
-#include "tools/campaign/files.h"
-#include "tools/campaign/folder.h"
 #include "tools/cli/corpus_arguments.h"
-#include "tools/corpus/gauge.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -19,11 +19,11 @@ struct Counts {
   size_t fatal = 0;  // ended a process, so that what they cover is unknown; all are kept
 };
 
-Counts MergeInputs(const Holdings& holdings, Gauge& gauge, const CorpusFolder& corpus) {
+Counts MergeInputs(const Holdings& holdings, FeatureMeter& meter, const CorpusFolder& corpus) {
   Cover cover;
   std::set<std::string> present;
   for (const fs::path& file : FilesBelow(corpus.path())) present.insert(ReadFile(file));
-  for (const std::string& input : present) cover.Add(gauge.OfInput(input).value_or(Features{}));
+  for (const std::string& input : present) cover.Add(meter.OfInput(input).value_or(Features{}));
 
   std::vector<std::string> inputs(holdings.inputs.begin(), holdings.inputs.end());
   for (const Case& c : holdings.cases) inputs.push_back(Encode(c));
@@ -33,7 +33,7 @@ Counts MergeInputs(const Holdings& holdings, Gauge& gauge, const CorpusFolder& c
                    [](const auto& a, const auto& b) { return a.size() < b.size(); });
   std::vector<Features> features;
   for (const std::string& input : inputs) {
-    const std::optional<Features> measured = gauge.OfInput(input);
+    const std::optional<Features> measured = meter.OfInput(input);
     features.push_back(measured.value_or(Features{}));
     if (measured) continue;
     corpus.Add(input);
@@ -56,10 +56,10 @@ void AppendLines(const fs::path& file, const std::set<std::string>& lines) {
 }
 
 Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& subject,
-                  Gauge& gauge, const fs::path& root) {
+                  FeatureMeter& meter, const fs::path& root) {
   Cover cover;
   const std::vector<Case> present = ReadLines(root, op);
-  for (const Case& c : present) cover.Add(gauge.OfCase(c).value_or(Features{}));
+  for (const Case& c : present) cover.Add(meter.OfCase(c).value_or(Features{}));
   std::vector<Trial> trials = TrialsOf(op, holdings, subject);
   for (Trial& trial : trials)
     std::erase_if(trial.kernels, [&](const Kernel* k) { return !k->Exclusion(trial.c).empty(); });
@@ -72,7 +72,7 @@ Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& s
   std::set<std::string> lines;
   std::vector<Features> features;
   for (const Trial& trial : trials) {
-    const std::optional<Features> measured = gauge.OfCase(trial.c);
+    const std::optional<Features> measured = meter.OfCase(trial.c);
     features.push_back(measured.value_or(Features{}));
     if (!measured) {
       lines.insert(FormatCase(trial.c));
@@ -82,7 +82,7 @@ Counts MergeLines(const Operator& op, const Holdings& holdings, const Subject& s
     }
   }
   const size_t fatal = lines.size();
-  const Measurer measure = [&](const Case& c) { return gauge.OfCase(c); };
+  const Measurer measure = [&](const Case& c) { return meter.OfCase(c); };
   for (const size_t i : Choose(features, cover)) {
     if (const auto c = Simplify(trials[i].c, features[i], *trials[i].kernels[0], measure, cover))
       lines.insert(FormatCase(*c));
@@ -103,16 +103,16 @@ ExitCode MergeCorpora(const Options& options) {
 
   bool ran = false;
   for (const auto& [op, holdings] : corpora) {
-    std::vector<Lane> lanes = LanesOf(subject.kernels(), options.kernel);
-    std::erase_if(lanes, [op = op](const Lane& lane) { return lane.op != op; });
-    if (lanes.empty()) {
+    std::vector<KernelGroup> groups = GroupsOf(subject.kernels(), options.kernel);
+    std::erase_if(groups, [op = op](const KernelGroup& group) { return group.op != op; });
+    if (groups.empty()) {
       if (options.op.empty())
         fmt::print("{}: left out, since this run has no kernel for it\n", op->name);
       continue;
     }
-    Gauge gauge(subject.arch().Built("fuzz/probe"), subject.backend().spec(), lanes);
-    const Counts counts = campaign ? MergeInputs(holdings, gauge, campaign->Corpus(*op))
-                                   : MergeLines(*op, holdings, subject, gauge, options.out);
+    FeatureMeter meter(subject.arch().Built("fuzz/probe"), subject.backend().spec(), groups);
+    const Counts counts = campaign ? MergeInputs(holdings, meter, campaign->Corpus(*op))
+                                   : MergeLines(*op, holdings, subject, meter, options.out);
     fmt::print(
         "{}: {} read, {} added to the {} there{}\n", op->name, counts.read, counts.added,
         counts.present,

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "testers/triage/describe.h"
-#include "testers/triage/triage.h"
+#include "fuzz/triage/describe.h"
+#include "fuzz/triage/triage.h"
 #include "tools/cli/case_arguments.h"
 #include "tools/cli/evidence.h"
 

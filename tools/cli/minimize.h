@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "testers/gtest/test_source.h"
-#include "testers/triage/finding.h"
+#include "fuzz/reproducer/test_source.h"
+#include "fuzz/triage/finding.h"
 #include "tools/cli/subject.h"
 
 namespace lanefuzz {

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
+#include "fuzz/campaign/files.h"
+#include "fuzz/reproducer/test_source.h"
+#include "fuzz/triage/crop.h"
+#include "fuzz/triage/describe.h"
+#include "fuzz/triage/triage.h"
 #include "testers/case/random.h"
-#include "testers/gtest/test_source.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "testers/triage/crop.h"
-#include "testers/triage/describe.h"
-#include "testers/triage/triage.h"
-#include "tools/campaign/files.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/minimize.h"
 

@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "fuzz/triage/crop.h"
+#include "fuzz/triage/describe.h"
+#include "fuzz/triage/triage.h"
 #include "testers/case/validity.h"
 #include "testers/text/case_line.h"
-#include "testers/triage/crop.h"
-#include "testers/triage/describe.h"
-#include "testers/triage/triage.h"
 #include "tools/cli/case_arguments.h"
 #include "tools/cli/evidence.h"
 

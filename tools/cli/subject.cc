@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "fuzz/triage/describe.h"
 #include "testers/check/shared_object.h"
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
-#include "testers/triage/describe.h"
 #include "tools/cli/installation.h"
 
 namespace lanefuzz {
@@ -67,8 +67,9 @@ fs::path Subject::PluginFor(const std::string& mode) const {
     if (mode != "coverage") RequireSuitsEngine(options_.plugin, mode);
     return options_.plugin;
   }
-  return arch_.Built(fmt::format("kernels/{0}/{0}{1}.so", options_.backend,
-                                 options_.backend == "builtin" ? "." + mode : ""));
+  return arch_.Built(options_.backend == "builtin"
+                         ? fmt::format("kernels/builtin/builtin.{}.so", mode)
+                         : fmt::format("kernels/adapters/{0}/{0}.so", options_.backend));
 }
 
 std::string Subject::ReproCommand() const {

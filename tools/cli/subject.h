@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "testers/triage/known_bugs.h"
+#include "fuzz/triage/known_bugs.h"
 #include "testers/worker/backend.h"
 #include "tools/cli/architecture.h"
 #include "tools/cli/options.h"

@@ -56,7 +56,7 @@ included = $(foreach h,$(shell sed -n 's/^$(hash)include "\(.*\)"$$/\1/p' $1),$(
 closure = $(if $(filter-out $1,$(included)),$(call closure,$(sort $1 $(included))),$1)
 program = $(patsubst %.cc,$(plain)/%.o,$(filter %.cc,$(call closure, \
   $1 third_party/fmt.cc $(call sources,testers/operators))))
-harness := $(call program,fuzz/standalone/standalone.cc fuzz/$(engine).cc)
+harness := $(call program,fuzz/service/service_target.cc fuzz/$(engine).cc)
 drivers := $(patsubst %.cc,$(checked)/%.o,$(call sources,kernels/drivers))
 
 ifeq ($(strip $(LANEFUZZ_KERNELS)),)
@@ -77,7 +77,7 @@ all: $(ops:%=%_fuzzer)
 
 $(ops:%=%_fuzzer): %_fuzzer: $(harness) $(drivers) $(kernels) $(plain)/write_seeds
 	echo "lanefuzz: linking $@"
-	fuzz/standalone/settings.sh $* '$(backend)' "$$LANEFUZZ_KNOWN_BUGS" |
+	fuzz/service/settings.sh $* '$(backend)' "$$LANEFUZZ_KNOWN_BUGS" |
 	  $(CC) -c -x c - -o $(checked)/$@.o
 	$(CXX) $(CXXFLAGS) -w $(checked)/$@.o $(harness) $(drivers) $(kernels) $(LIB_FUZZING_ENGINE) \
 	  $(LDLIBS) -pthread -ldl -o "$$OUT/$@"
@@ -88,7 +88,7 @@ $(ops:%=%_fuzzer): %_fuzzer: $(harness) $(drivers) $(kernels) $(plain)/write_see
 	  $(plain)/write_seeds $* $(checked)/$@.seeds
 	zip --quiet --junk-paths "$$OUT/$@_seed_corpus.zip" $(checked)/$@.seeds/*
 
-$(plain)/write_seeds: $(call program,fuzz/standalone/write_seeds.cc)
+$(plain)/write_seeds: $(call program,fuzz/service/write_seeds.cc)
 	$(harness_cxx) $^ -pthread -o $@
 
 $(plain)/%.o: %.cc | $(work)/testers/operators/declarations.h

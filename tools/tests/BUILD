@@ -62,6 +62,6 @@ unit_test(
     tags = ["plugin"],
     deps = [
         "//third_party:json",
-        "//tools/campaign",
+        "//fuzz/campaign",
     ],
 )

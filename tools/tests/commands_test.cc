@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "fuzz/campaign/files.h"
 #include "testers/case/bytes.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
 #include "tools/tests/program.h"
 
 namespace lanefuzz {
@@ -194,8 +194,8 @@ TEST_F(CommandsTest, PromoteWritesEveryKindOfFieldAsATestThatPasses) {
 TEST_F(CommandsTest, APromotedBugFailsUntilItIsFixedAndAnExpectedOneFromThenOn) {
   // The faulty kernels stand in for an outside library.
   const std::string plugin = "tools/tests/faulty.libfuzzer.so";
-  fs::create_directories(Path("built/kernels/xnnpack"));
-  fs::create_symlink(Built(plugin), Path("built/kernels/xnnpack/xnnpack.so"));
+  fs::create_directories(Path("built/kernels/adapters/xnnpack"));
+  fs::create_symlink(Built(plugin), Path("built/kernels/adapters/xnnpack/xnnpack.so"));
   fs::create_symlink(Built("testers"), Path("built/testers"));
   const Strings built = {"LANEFUZZ_BUILT=built"};
   const Strings bug = {"max_pool channels=9", "--backend", "xnnpack", "--kernel"};

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "fuzz/campaign/files.h"
 #include "testers/case/edit.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
 #include "tools/tests/program.h"
 
 namespace lanefuzz {

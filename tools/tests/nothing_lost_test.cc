@@ -4,8 +4,8 @@
 #include <set>
 #include <thread>
 
+#include "fuzz/campaign/files.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
 #include "tools/tests/program.h"
 
 namespace lanefuzz {

@@ -6,9 +6,9 @@
 #include <fstream>
 #include <thread>
 
+#include "fuzz/campaign/files.h"
+#include "fuzz/report/json.h"
 #include "testers/text/words.h"
-#include "tools/campaign/files.h"
-#include "tools/report/json.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;

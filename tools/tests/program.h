@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/report/report.h"
 #include "testers/worker/process.h"
 #include "testers/worker/temporary_folder.h"
-#include "tools/report/report.h"
 
 namespace lanefuzz {
 

@@ -1,0 +1,276 @@
+#include "fuzz/campaign/campaign.h"
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "fuzz/campaign/input_pool.h"
+#include "fuzz/campaign/job.h"
+#include "fuzz/campaign/progress.h"
+#include "fuzz/campaign/resume.h"
+#include "fuzz/campaign/tally.h"
+#include "fuzz/triage/triage.h"
+#include "testers/text/case_line.h"
+
+namespace lanefuzz {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kPollPeriod = 4ms;
+constexpr int kMostEngineFailures = 3;  // in a row, in one group
+
+volatile std::sig_atomic_t interrupted = 0;
+struct Interruption {};
+
+// One thread does it all. A job that ends in a failure keeps its place until that is sorted, and
+// while sorting waits for a kernel, the other jobs are tended.
+class Campaign {
+ public:
+  Campaign(const CampaignPlan& plan, Backend& backend, const CampaignFolder& folder, Report& report)
+      : plan_(plan),
+        backend_(backend),
+        folder_(folder),
+        report_(report),
+        groups_(GroupsOf(plan.kernels, plan.kernel_glob)),
+        schedule_(groups_, plan.budget),
+        jobs_(plan.budget.jobs),
+        engine_failures_(groups_.size()),
+        random_(plan.seed),
+        progress_(plan.budget, report) {
+    backend_.WhileChecking([this] { TendWhileChecking(); });
+  }
+  Campaign(const Campaign&) = delete;
+  Campaign& operator=(const Campaign&) = delete;
+  ~Campaign() { backend_.WhileChecking(nullptr); }
+
+  void Run() {
+    try {
+      Prepare();
+      Search();
+    } catch (const Interruption&) {
+    } catch (const std::exception&) {
+      StopJobs();
+      folder_.Save(report_);
+      throw;
+    }
+    StopJobs();
+    folder_.Save(report_);
+    for (const std::unique_ptr<Job>& job : jobs_) {
+      if (job) Harvest(*job);
+    }
+  }
+
+ private:
+  void Prepare() {
+    report_.interrupted = true;  // until the end, in case that never comes
+    for (const Kernel* kernel : plan_.kernels) {
+      ListKernel(*kernel, report_);
+      if (!kernel->runnable()) continue;
+      const Operator& op = *kernel->op;
+      if (!pools_.contains(&op)) {
+        InputPool& pool = pools_.try_emplace(&op, op, folder_.Corpus(op)).first->second;
+        for (const std::string& input :
+             plan_.seeds ? ReadCorpus(*plan_.seeds, op) : std::vector<std::string>{}) {
+          pool.Add(input);
+        }
+      }
+      pools_.at(&op).PlanSweep(*kernel);
+    }
+    RefreshFindings(backend_, plan_.known_bugs, report_);
+    progress_.Sample({});
+    folder_.Save(report_);
+    for (const Failure& failure : std::vector(report_.unsorted)) {
+      if (KernelOf(backend_, failure) != nullptr) Sort(failure);
+    }
+  }
+
+  void Search() {
+    began_ = Clock::now();
+    while (true) {
+      RecheckSamples();
+      Tend();
+      const auto failed = std::find_if(jobs_.begin(), jobs_.end(),
+                                       [](const auto& job) { return job && job->is_stopped(); });
+      if (failed != jobs_.end()) {
+        Settle(*failed);
+      } else if (std::any_of(jobs_.begin(), jobs_.end(),
+                             [](auto& job) { return job != nullptr; })) {
+        std::this_thread::sleep_for(kPollPeriod);
+      } else {
+        break;
+      }
+    }
+    RecheckSamples();
+    report_.interrupted = false;
+  }
+
+  double Now() const { return std::chrono::duration<double>(Clock::now() - *began_).count(); }
+  const KernelGroup& GroupOf(const Job& job) const { return groups_[job.slice().group]; }
+
+  void TendWhileChecking() {
+    if (interrupted != 0) throw Interruption{};
+    if (!began_ || Clock::now() - tended_ < kPollPeriod) return;
+    // With one job, what happens next must not depend on how long a check takes.
+    jobs_.size() > 1 ? Tend() : ShowProgress();
+  }
+
+  // Runs no kernel, so it can be called from within a check.
+  void Tend() {
+    if (interrupted != 0) throw Interruption{};
+    std::set<const Operator*> held;  // their engines would only find the same failure again
+    for (std::unique_ptr<Job>& job : jobs_) {
+      if (job && !job->is_stopped() && job->HasEnded()) Finish(job);
+      if (job && job->is_stopped()) held.insert(GroupOf(*job).op);
+    }
+    for (size_t i = 0; i < jobs_.size(); ++i) {
+      if (jobs_[i]) continue;
+      if (const std::optional<Slice> slice = schedule_.Take(Now(), held)) Launch(i, *slice);
+    }
+    ShowProgress();
+  }
+
+  void Launch(size_t index, const Slice& slice) {
+    const KernelGroup& group = groups_[slice.group];
+    auto job = std::make_unique<Job>(plan_.engine, backend_, group, slice, report_.findings);
+    pools_.at(group.op).Open(group.variant, random_, job->shared().first_inputs);
+    job->Start(folder_.StartWork(*group.op, index), random_.Next());
+    jobs_[index] = std::move(job);
+  }
+
+  // Takes over all that the job counted and found. It writes nothing, so a full disk cannot stop
+  // it.
+  void Stop(Job& job) {
+    job.Stop();
+    AddTallies(job.run(), plan_.budget.jobs, report_);
+    job.AddSightings(sightings_);
+    if (job.failure()) report_.unsorted.push_back(*job.failure());
+  }
+
+  void StopJobs() {
+    for (const std::unique_ptr<Job>& job : jobs_) {
+      if (job && !job->is_stopped()) Stop(*job);
+    }
+    CountSightings();
+    progress_.Sample({});
+  }
+
+  void Harvest(const Job& job) {
+    const KernelGroup& group = GroupOf(job);
+    pools_.at(group.op).Close(group.variant, job.shared().first_inputs,
+                              CampaignFolder::Harvest(job.work()));
+    std::filesystem::remove_all(job.work());
+  }
+
+  void Finish(std::unique_ptr<Job>& job) {
+    Stop(*job);
+    folder_.Save(report_);
+    Harvest(*job);
+    int& failures = engine_failures_[job->slice().group];
+    failures = job->failure() || job->shared().state == SharedJob::kFinished ? 0 : failures + 1;
+    if (failures == kMostEngineFailures)
+      throw std::runtime_error("the engine keeps failing:\n" + job->run().log().Tail());
+    if (failures > 0) {
+      progress_.Announce(
+          fmt::format("the engine on {} ended outside a kernel", GroupOf(*job).op->name));
+    }
+    if (job->failure()) return;
+    schedule_.Return(job->slice(), Now(), job->shared().cases);
+    job.reset();
+  }
+
+  void Settle(std::unique_ptr<Job>& job) {
+    const Failure& failure = *job->failure();
+    Sort(failure);
+    // An input that no scope covers would end every slice that opens with it.
+    if (std::none_of(report_.findings.begin(), report_.findings.end(),
+                     [&](const Finding& f) { return f.scope.Covers(failure); })) {
+      pools_.at(failure.c.op).Withhold(std::string(job->shared().input.view()));
+    }
+    const double now = Now();
+    schedule_.Return(job->slice(), now, job->shared().cases,
+                     now - job->slice().start - SecondsOf(job->shared()));
+    job.reset();
+  }
+
+  // On a copy, since the report is read and saved meanwhile.
+  void Sort(const Failure& failure) {
+    std::vector<Finding> findings = report_.findings;
+    Triage(backend_, failure, findings);
+    const size_t before = std::exchange(report_.findings, std::move(findings)).size();
+    report_.unsorted.erase(std::find_if(
+        report_.unsorted.begin(), report_.unsorted.end(),
+        [&](const Failure& f) { return f.kernel == failure.kernel && f.c == failure.c; }));
+    const auto fresh = std::span(report_.findings).subspan(before);
+    for (const Finding& finding : fresh)
+      std::erase_if(report_.fixed, [&](const Finding& f) { return f.id == finding.id; });
+    folder_.Save(report_);
+    for (const Finding& finding : fresh) {
+      progress_.Announce(fmt::format("found {} {} on {}: {}", finding.id,
+                                     NameOf(finding.example.verdict.kind), finding.example.kernel,
+                                     FormatCase(finding.example.c)));
+    }
+  }
+
+  void CountSightings() {
+    for (Finding& finding : report_.findings) {
+      Sighting& sighting = sightings_[finding.id];
+      finding.hits += std::exchange(sighting.hits, 0);
+      finding.avoided += std::exchange(sighting.avoided, 0);
+    }
+  }
+
+  // A sample of what was avoided shows whether the finding's conditions are too wide.
+  void RecheckSamples() {
+    CountSightings();
+    for (Finding& finding : report_.findings) {
+      const std::optional<Failure> sample = std::exchange(sightings_[finding.id].sample, {});
+      if (!sample) continue;
+      const Verdict verdict =
+          backend_.Check(*backend_.FindKernel(sample->kernel), sample->c, {.patience_ms = 100});
+      finding.rechecked += verdict.kind != Kind::kSkip ? 1 : 0;
+      finding.recurred += verdict.failed() ? 1 : 0;
+    }
+  }
+
+  void ShowProgress() {
+    tended_ = Clock::now();
+    std::vector<const EngineRun*> running;
+    for (const std::unique_ptr<Job>& job : jobs_) {
+      if (job && !job->is_stopped()) running.push_back(&job->run());
+    }
+    progress_.Update(running, schedule_.SecondsLeft(Now()));
+  }
+
+  const CampaignPlan& plan_;
+  Backend& backend_;
+  const CampaignFolder& folder_;
+  Report& report_;
+  const std::vector<KernelGroup> groups_;
+  Schedule schedule_;
+  std::map<const Operator*, InputPool> pools_;
+  std::vector<std::unique_ptr<Job>> jobs_;  // null if idle
+  std::vector<int> engine_failures_;        // by group
+  Sightings sightings_;                     // not yet in the report
+  Random random_;
+  Progress progress_;
+  std::optional<Clock::time_point> began_;
+  Clock::time_point tended_;
+};
+
+}  // namespace
+
+void RunCampaign(const CampaignPlan& plan, Backend& backend, const CampaignFolder& folder,
+                 Report& report) {
+  const auto interrupt = [](int) { interrupted = 1; };
+  std::signal(SIGINT, interrupt);
+  std::signal(SIGTERM, interrupt);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, interrupt);  // unless `nohup`
+  // These are then errors. Ctrl-C also ends a `tee` that takes our output.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  Campaign(plan, backend, folder, report).Run();
+}
+
+}  // namespace lanefuzz

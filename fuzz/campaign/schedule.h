@@ -1,0 +1,67 @@
+// Shares a campaign's time, or its cases, equally among operators, and an operator's among its
+// variants. With a count of cases and no limit of time it ignores the clock, so a run repeats.
+//
+// Times are seconds on the wall since the search began.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "fuzz/campaign/engine.h"
+
+namespace lanefuzz {
+
+struct Budget {
+  std::optional<double> seconds;  // for each job
+  std::optional<uint64_t> cases;  // for all together
+  int jobs = 1;
+};
+
+struct Slice {
+  size_t group;
+  double seconds;
+  uint64_t cases;
+  double start;
+};
+
+class Schedule {
+ public:
+  Schedule(const std::vector<KernelGroup>& groups, const Budget& budget);
+
+  // A slice of the group that is furthest behind, if one whose operator is not `held` is due any.
+  // Every group gets one slice, however late.
+  std::optional<Slice> Take(double now, const std::set<const Operator*>& held = {});
+  // Settles what a slice took. The part that went on sorting a failure is made up for, until the
+  // campaign has grown by a tenth or by ten seconds, whichever is more.
+  void Return(const Slice& slice, double now, uint64_t cases, double seconds_sorting = 0);
+
+  double SecondsLeft(double now) const;
+
+ private:
+  struct Account {
+    const Operator* op;
+    double share;
+    double spent = 0;  // in cases if the budget has them, or else in seconds
+    bool has_run = false;
+  };
+
+  void Advance(double now);
+  // For a first slice: its part of the time that the groups which have not run can still expect.
+  double FairFirstSlice(const Account& account, double left) const;
+  double Charge(const Slice& slice) const;
+
+  Budget budget_;
+  std::vector<Account> accounts_;
+  double extension_ = 0;
+  double cases_left_;
+  // The seconds that all jobs have been charged up to `updated_`, with `busy_` of them in a slice.
+  double seconds_used_ = 0, updated_ = 0;
+  int busy_ = 0;
+  // By how much slices have outlasted their time: a target takes long to start under an emulator.
+  double overrun_ = 0;
+  int returned_ = 0;
+};
+
+}  // namespace lanefuzz

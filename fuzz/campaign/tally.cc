@@ -1,0 +1,70 @@
+#include "fuzz/campaign/tally.h"
+
+#include <algorithm>
+
+#include "fuzz/target/features.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+KernelReport& RowOf(const Kernel& kernel, Report& report) {
+  const auto row = std::find_if(report.kernels.begin(), report.kernels.end(),
+                                [&](const KernelReport& k) { return k.name == kernel.name(); });
+  return row != report.kernels.end() ? *row
+                                     : report.kernels.emplace_back(KernelReport{
+                                           kernel.name(), std::string(kernel.op->name)});
+}
+
+}  // namespace
+
+void ListKernel(const Kernel& kernel, Report& report) {
+  KernelReport& row = RowOf(kernel, report);
+  if (!kernel.runnable()) row.skip_reason = "this CPU lacks " + kernel.declared.missing_cpu;
+  // The features and the tiles may have changed since an earlier run; those that stay keep their
+  // marks.
+  const std::vector<FeatureReport> old_features = std::exchange(row.features, {});
+  const FeatureTable table(*kernel.op);
+  for (const std::string& name : table.names()) {
+    row.features.push_back(
+        {name, std::any_of(old_features.begin(), old_features.end(),
+                           [&](auto& f) { return f.name == name && f.exercised; })});
+  }
+  row.tiles.resize(kernel.tiles.size());
+  for (size_t t = 0; t < row.tiles.size(); ++t) {
+    const auto& [term, size] = kernel.tiles[t];
+    if (row.tiles[t].term != term->name || row.tiles[t].size != size)
+      row.tiles[t] = {term->name, size};
+  }
+}
+
+double SecondsOf(const SharedJob& shared) {
+  return std::chrono::duration<double>(SharedJob::Clock::duration(shared.elapsed)).count();
+}
+
+void AddTallies(const EngineRun& run, int jobs, Report& report) {
+  const SharedJob& shared = run.shared();
+  report.cases += shared.cases;
+  report.seconds += SecondsOf(shared) / jobs;
+  for (size_t i = 0; i < run.kernels().size(); ++i) {
+    const KernelTally& tally = shared.kernels[i];
+    KernelReport& row = RowOf(*run.kernels()[i], report);
+    row.cases += tally.cases;
+    row.weak += tally.weak;
+    row.declined += tally.declined;
+    row.avoided += tally.avoided;
+    if (tally.declined > 0) row.skip_reason = tally.reason.view();
+    for (const std::string_view name : Split(tally.implementations.view(), '\n')) {
+      if (!name.empty()) row.implementations.emplace(name);
+    }
+    for (size_t f = 0; f < row.features.size(); ++f)
+      row.features[f].exercised |= (tally.features >> f & 1) != 0;
+    for (size_t t = 0; t < row.tiles.size(); ++t) {
+      for (int residue = 0; residue < row.tiles[t].size; ++residue) {
+        if ((tally.residues[t] >> residue & 1) != 0) row.tiles[t].residues.insert(residue);
+      }
+    }
+  }
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,18 @@
+load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+folder_library(
+    name = "corpus",
+    deps = [
+        "//third_party:json",
+        "//fuzz/campaign",
+    ],
+)
+
+unit_test(
+    name = "corpus_test",
+    deps = [
+        ":corpus",
+        "@googletest//:gmock",
+    ],
+)

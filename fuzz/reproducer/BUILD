@@ -1,0 +1,32 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+folder_library(
+    name = "reproducer",
+    apart = ["test_source.cc"],
+    exclude = ["faulty_plugin.cc"],
+    deps = ["//fuzz/triage"],
+)
+
+cc_binary(
+    name = "faulty.so",
+    testonly = True,
+    srcs = ["faulty_plugin.cc"],
+    linkshared = True,
+    deps = ["//kernels/adapters/recorder"],
+)
+
+unit_test(
+    name = "reproducer_test",
+    size = "medium",
+    srcs = glob(["*_test.cc"]),
+    data = [
+        ":faulty.so",
+        "//kernels/adapters/onednn:onednn.so",
+        "//kernels/adapters/xnnpack:xnnpack.so",
+        "//testers/worker",
+    ],
+    tags = ["plugin"],
+    deps = [":reproducer"],
+)

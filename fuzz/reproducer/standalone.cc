@@ -1,0 +1,145 @@
+#include "fuzz/reproducer/standalone.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzz/reproducer/c_data.h"
+#include "fuzz/triage/describe.h"
+#include "testers/case/layout.h"
+#include "testers/case/validity.h"
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double kMostElements = 1 << 16, kMostBytes = 1 << 24;
+constexpr std::chrono::seconds kLeastPatience{10};
+
+constexpr char kIncludes[] = R"(#define _DEFAULT_SOURCE
+#include <math.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+)";
+
+std::vector<std::string_view> Lines(std::string_view text) {
+  std::vector<std::string_view> lines = Split(text, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+// Whatever `text` holds, it cannot end the comment or start another.
+std::string Comment(std::string_view text) {
+  std::string comment;
+  for (const std::string_view line : Lines(text)) {
+    comment += comment.empty() ? "/*" : " *";
+    if (!line.empty()) comment += ' ';
+    for (const char c : line) {
+      const std::string pair = {comment.back(), c};
+      if (pair == "*/" || pair == "/*" || pair == "??") comment += ' ';
+      comment += static_cast<uint8_t>(c) < ' ' ? ' ' : c;
+    }
+    comment += '\n';
+  }
+  return comment + " */\n";
+}
+
+std::string Instructions(const Transcript& t, const fs::path& file_name, const fs::path& prefix,
+                         const CrossBuild& cross) {
+  std::vector<std::string> words = {"-g", ShellQuote(("." / file_name).string()), "-o",
+                                    "repro.out"};
+  if (t.verdict.kind == Kind::kSanitizer) words.emplace_back("-fsanitize=address");
+  if (!prefix.empty()) {
+    const std::string lib = ShellQuote((prefix / "lib").string());
+    words.insert(words.end(), {"-I" + ShellQuote((prefix / "include").string()), "-L" + lib,
+                               "-Wl,-rpath," + lib});
+  }
+  for (const std::string_view flag : Words(t.sections[LF_SECTION_LINK])) words.emplace_back(flag);
+  const std::string arguments = fmt::format("{} -lm", fmt::join(words, " "));
+  if (cross.sysroot.empty())
+    return fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
+  return fmt::format(
+      "Build and run on {0}:\n  cc {1} && ./repro.out\nOr under an emulator:\n"
+      "  clang --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {1} && "
+      "QEMU_LD_PREFIX={2} {3} ./repro.out",
+      cross.arch, arguments, ShellQuote(cross.sysroot.string()), cross.emulator);
+}
+
+std::string Head(const Transcript& t, const std::string& instructions) {
+  std::string text = fmt::format(
+      "Library: {}\nCase:    {}\n\n{}\n{}\n\n"
+      "It exits 0 if every output is right and no other memory is touched. Written by lanefuzz.\n",
+      t.library, AbridgeCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}),
+      instructions);
+  if (IsFatal(t.verdict.kind))
+    text += "The calls end with the one that failed, so no later output is checked.\n";
+  return Comment(text);
+}
+
+// The transcriber's statements leave their variables to be declared here.
+std::string Main(const Transcript& t) {
+  const std::string& statements = t.sections[LF_SECTION_MAIN];
+  std::vector<std::string_view> variables(std::begin(kRoleNames), std::end(kRoleNames));
+  variables.insert(variables.end(), {"channel_scales", "scratch"});
+  std::erase_if(variables, [&](std::string_view name) {
+    return statements.find(fmt::format("\n{} = ", name)) == std::string::npos &&
+           statements.find(fmt::format("\n{}.data = ", name)) == std::string::npos;
+  });
+  std::string text = "int main(void) {\n";
+  if (!variables.empty()) text += fmt::format("  struct tensor {};\n", fmt::join(variables, ", "));
+  const auto patience =
+      kLeastPatience + std::chrono::floor<std::chrono::seconds>(CheckOptions{0}.PatienceFor(t.c));
+  text += fmt::format("  watch({});\n", patience.count());
+  for (const std::string_view line : Lines(statements)) {
+    if (line.empty() && text.ends_with("\n\n")) continue;
+    text += fmt::format("{}{}\n", line.empty() || line[0] == ' ' ? "" : "  ", line);
+  }
+  // Not by `return`: a sanitizer would then report what the library keeps for the process's life.
+  return text + "  if (failures == 0) fputs(\"passed\\n\", stderr);\n  _exit(failures > 0);\n}\n";
+}
+
+}  // namespace
+
+std::string_view StandaloneExtension(const Transcript& t) {
+  return t.sections[LF_SECTION_LINK].find("-lstdc++") != std::string::npos ? ".cc" : ".c";
+}
+
+void RequireSmallEnough(const Case& c) {
+  const CaseSize size = Measure(c);
+  if (size.elements <= kMostElements && size.bytes <= kMostBytes) return;
+  throw BadInput(
+      "the case is too large for a standalone file: {:.0f} elements in {:.0f} bytes of buffers, "
+      "and the limits are {:.0f} and {:.0f}; `minimize` shrinks it",
+      size.elements, size.bytes, kMostElements, kMostBytes);
+}
+
+std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
+                             const fs::path& library_prefix, const CrossBuild& cross) {
+  if (t.sections[LF_SECTION_FILE].empty()) {
+    throw BadInput("{} records no calls to a library, and a standalone file is made of those",
+                   t.kernel->name());
+  }
+  if (std::any_of(t.c.setups.begin(), t.c.setups.end(),
+                  [](const Setup& s) { return s.row_range != Range{}; })) {
+    throw BadInput("a standalone file cannot check a row_range");
+  }
+  std::string includes = kIncludes, recorded;
+  for (const std::string_view line : Lines(t.sections[LF_SECTION_FILE]))
+    (line.starts_with("#include") ? includes : recorded).append(line).append("\n");
+  if (!Trimmed(recorded).empty()) recorded = fmt::format("{}\n\n", Trimmed(recorded));
+
+  const std::string main = Main(t);
+  const std::string code = recorded + UsedDefinitions(CData(*t.kernel, t.c), main) + main;
+  return fmt::format(
+      "{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)), includes,
+      UsedDefinitions(CHelpers(t.placement, ElementOf(t.c.type(), kOutput)), code), code);
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,13 @@
+load("//testers:library.bzl", "folder_library")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+folder_library(
+    name = "target",
+    apart = ["mutator.cc"],
+    deps = ["//fuzz/triage"],
+)
+
+unit_test(
+    name = "mutator_test",
+    deps = [":target"],
+)

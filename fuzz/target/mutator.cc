@@ -1,0 +1,156 @@
+#include "fuzz/target/mutator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "testers/case/bytes.h"
+#include "testers/case/edit.h"
+#include "testers/case/fields.h"
+#include "testers/case/random.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr double kLeastFuzzedScale = 0x1p-24;  // bytes hold 32 exponents from there
+
+class Mutator {
+ public:
+  Mutator(Case& c, Random& random) : c_(c), random_(random) {}
+
+  void Step() {
+    const uint32_t choice = random_.Below(16);
+    if (choice == 0) return AddSetup();
+    if (choice == 1 && c_.setups.size() > 1) {
+      c_.setups.erase(c_.setups.begin() + AnySetup());
+    } else if (choice == 2 && c_.op->FindField("kernel") != nullptr) {
+      TakeSpecialWindow();
+    } else if (choice == 5 && IsQuantized(c_.type()) && random_.OneIn(2)) {
+      TakeSpecialMultiplier();
+    } else if (choice <= 4) {
+      // As often as a field is set, or cases would drift towards having everything at once.
+      const Field& field = random_.Among(c_.op->fields);
+      for (Setup& setup : c_.setups) field.Reset(setup);
+    } else {
+      ChangeField(AnySetup(), AnyField(random_.OneIn(2) ? Field::kWork : 0));
+    }
+  }
+
+ private:
+  size_t AnySetup() { return random_.Below(c_.setups.size()); }
+
+  const Field& AnyField(int flags) {
+    while (true) {
+      const Field& field = random_.Among(c_.op->fields);
+      if ((field.flags & flags) == flags) return field;
+    }
+  }
+
+  // Stale state shows when one thing changes and the rest stays, or when an old size comes back.
+  void AddSetup() {
+    if (c_.setups.size() == kMaxFuzzedSetups) return;
+    c_.setups.push_back(Setup(random_.OneIn(3) ? c_.setups[AnySetup()] : c_.setups.back()));
+    if (!random_.OneIn(4)) ChangeField(c_.setups.size() - 1, AnyField(Field::kPerSetup));
+  }
+
+  // The shapes that get fast paths. Further steps make them near misses.
+  void TakeSpecialWindow() {
+    constexpr int32_t kSizes[] = {1, 2, 3, 3, 3, 5, 5, 7};
+    const int32_t size = random_.Among(kSizes);
+    const int32_t stride = 1 + static_cast<int32_t>(random_.Below(2));
+    const int32_t pad = random_.OneIn(4) ? 0 : size / 2;
+    for (Setup& s : c_.setups) {
+      s.kernel = {size, size};
+      s.stride = {stride, stride};
+      s.dilation = {1, 1};
+      s.padding = {pad, pad, pad, pad};
+    }
+  }
+
+  // Scales that are picked one by one seldom give a multiplier next to a power of two, where its
+  // own rounding matters, or one that shifts a sum by about its whole width.
+  void TakeSpecialMultiplier() {
+    const int around = random_.OneIn(2) ? 0 : random_.OneIn(2) ? -31 : 31;
+    const int reach = around == 0 ? 16 : 2;
+    const int exponent = around - reach + static_cast<int>(random_.Below(2 * reach + 1));
+    for (int attempt = 0; attempt < 16; ++attempt) {
+      double output = std::ldexp(1, -exponent);
+      for (const Field& field : c_.op->fields) {
+        if (field.syntax != Field::kScale || field.tag == fields::kOutputScale.tag) continue;
+        const double scale = DecodeSlot(field, 0, random_.Next());
+        SetSlot(c_, 0, field, 0, scale);
+        output *= scale;
+      }
+      SetSlot(c_, 0, fields::kOutputScale, 0, output);
+      if (output >= kLeastFuzzedScale && output < kLeastFuzzedScale * 0x1p32) return;
+    }
+  }
+
+  void ChangeField(size_t setup, const Field& field) {
+    if (field.syntax == Field::kElements) {
+      Elements& elements = field.ElementsOf(c_.setups[field.Has(Field::kPerSetup) ? setup : 0]);
+      elements.insert(elements.begin(), DecodeElement(random_.Next()));
+      return;
+    }
+    const int slot = static_cast<int>(random_.Below(field.Slots()));
+    const bool is_integer = field.syntax != Field::kChoice && field.fuzz_max > 0 &&
+                            !(field.syntax == Field::kSides && slot == kAutomaticSlot);
+    const double value =
+        is_integer && random_.OneIn(2)
+            ? std::clamp<double>(Boundary(field, field.Get(c_.setups[setup], slot)), field.min,
+                                 field.fuzz_max)
+            : DecodeSlot(field, slot, random_.Next());
+    SetSlot(c_, setup, field, slot, value);
+  }
+
+  // A neighbour of the value, of a multiple of a tile, of a power of two, or of an end of the
+  // range.
+  double Boundary(const Field& field, double value) {
+    const int nudge = static_cast<int>(random_.Below(3)) - 1;
+    const uint32_t choice = random_.Below(16);
+    if (choice == 0) return (1 << random_.Below(13)) + nudge;
+    if (choice <= 2) return (random_.OneIn(2) ? field.min : field.usual) + nudge;
+    const uint32_t tile = 2U << random_.Below(5);
+    if (choice <= 8 && tile <= static_cast<uint32_t>(field.usual))
+      return tile * (1 + random_.Below(3)) + nudge;
+    return value + (random_.OneIn(2) ? 1 : -1);
+  }
+
+  Case& c_;
+  Random& random_;
+};
+
+std::string EncodeWithin(const Case& c, size_t max_size) {
+  std::string bytes = Encode(c);
+  const size_t room = std::min(max_size, kMaxInputBytes) / kRecordBytes * kRecordBytes;
+  bytes.resize(std::min(std::max(bytes.size(), kRecordBytes), room));
+  return bytes;
+}
+
+}  // namespace
+
+std::string Mutate(const Operator& op, std::string_view input, size_t max_size, uint64_t seed) {
+  Random random(seed);
+  Case c = random.OneIn(32) ? RandomCase(op, random) : Decode(op, input);
+  Mutator mutator(c, random);
+  do {
+    mutator.Step();
+  } while (random.OneIn(2));
+  // Otherwise a corpus's few seeds would give all the data, and all the automatic scales.
+  if (random.OneIn(2)) SetSlot(c, 0, fields::kSeed, 0, random.Below(fields::kSeed.fuzz_max + 1));
+  return EncodeWithin(c, max_size);
+}
+
+std::string CrossOver(const Operator& op, std::string_view a, std::string_view b, size_t max_size,
+                      uint64_t seed) {
+  Random random(seed);
+  Case c = Decode(op, a);
+  const Case other = Decode(op, b);
+  for (const Field& field : op.fields) {
+    if (random.OneIn(2)) continue;
+    for (size_t i = 0; i < c.setups.size(); ++i)
+      field.Copy(other.setups[i % other.setups.size()], c.setups[i]);
+  }
+  return EncodeWithin(c, max_size);
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,113 @@
+// The memory that a supervisor shares with one fuzz target. The supervisor can read it at any
+// moment, and still can after the target has died.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "testers/case/bytes.h"
+#include "testers/check/kernel.h"
+#include "testers/check/verdict.h"
+
+namespace lanefuzz {
+
+template <size_t kCapacity>
+struct FixedText {
+  size_t size;
+  char chars[kCapacity];
+
+  // What does not fit is cut off.
+  void Assign(std::string_view text) { size = text.copy(chars, kCapacity); }
+  std::string_view view() const { return {chars, std::min(size, kCapacity)}; }
+};
+
+using Input = FixedText<kMaxInputBytes>;
+
+// The inputs that a run opens with. An engine gets them from its mutator, so both engines run them
+// in the supervisor's order, and neither has to finish a corpus that is too large for its time.
+struct FirstInputs {
+  static constexpr size_t kCapacity = 1 << 14;
+
+  size_t count;
+  size_t required;           // the first so many are never cut
+  std::atomic<bool> cut;     // the target has spent enough on them
+  std::atomic<size_t> next;  // goes one further once the last has run
+  Input inputs[kCapacity];
+
+  size_t Left() const {
+    const size_t end = cut ? required : count;
+    return end - std::min<size_t>(next, end);
+  }
+  std::optional<std::string_view> Take() {
+    if (Left() > 0) return inputs[next++].view();
+    if (next == (cut ? required : count)) ++next;
+    return std::nullopt;
+  }
+};
+
+struct KernelTally {
+  uint64_t cases;     // that it ran
+  uint64_t weak;      // of those
+  uint64_t declined;  // with `reason` for the latest
+  uint64_t avoided;   // inside a finding that would end the process
+  uint64_t features;  // a bit for each of FeatureTable's names
+  uint64_t residues[kMaxTiles];
+  // By kind, the failures that did not repeat; counted only where the supervisor expects them.
+  bool is_flaky[std::size(kKindNames)];
+  uint64_t flukes[std::size(kKindNames)];
+  FixedText<120> reason;
+  FixedText<400> implementations;  // separated by line ends
+};
+
+struct ScopeTally {
+  uint64_t hits, avoided;
+  // The latest case avoided.
+  size_t kernel;
+  Input input;
+};
+
+// All zero when it is made.
+struct SharedJob {
+  using Clock = std::chrono::steady_clock;
+  static constexpr size_t kMaxKernels = 512, kMaxScopes = 256;
+  enum State { kRunning, kFinished, kFailed };
+
+  // The job, which the supervisor fills in.
+  FixedText<64> op;
+  FixedText<4096> plugin;
+  FixedText<256> variant;
+  FixedText<1024> kernel_glob;
+  FixedText<1 << 20> scopes;  // failures to count and pass over, as known bugs
+  uint64_t case_limit;
+  Clock::duration time_limit;
+  bool replaying;  // for merging and coverage: no failure and no limit ends the run
+  bool without_mutator, without_features;
+  FirstInputs first_inputs;
+  std::atomic<bool> stop;
+
+  // The target's progress. Once it leaves kRunning, the target waits to be ended.
+  std::atomic<State> state;
+  std::atomic<uint64_t> cases;
+  std::atomic<Clock::rep> elapsed;
+  Clock::time_point start;
+  // The input at hand, and one more than the index of the kernel that it is in, or 0.
+  Input input;
+  size_t kernel_number;
+  Kind kind;  // with kFailed
+  bool slight;
+  FixedText<256> summary;
+  KernelTally kernels[kMaxKernels];  // in the order of SelectKernels
+  ScopeTally scope_tallies[kMaxScopes];
+};
+
+// The kernels that a job runs.
+std::vector<const Kernel*> SelectKernels(const std::vector<Kernel>& kernels, const SharedJob& job);
+
+// Maps the shared job in a file descriptor, for as long as the process lives or until munmap.
+SharedJob* MapSharedJob(int fd);
+
+}  // namespace lanefuzz

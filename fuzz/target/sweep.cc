@@ -1,0 +1,28 @@
+#include "fuzz/target/sweep.h"
+
+#include "testers/case/bytes.h"
+#include "testers/case/edit.h"
+
+namespace lanefuzz {
+
+void AddSweep(const Kernel& kernel, std::set<std::string>& inputs) {
+  // Some libraries reject a window of one element.
+  Case base{kernel.op, {Setup{}}};
+  if (kernel.op->FindField("kernel") != nullptr) base.setups[0].kernel.w = 2;
+  inputs.insert(Encode(kernel.Fit(base)));
+  for (const auto& [term, size] : kernel.tiles) {
+    const int last = 2 * size + 1;
+    std::set<double> reached;
+    // A stride or padding in the domain puts the term some way behind the field that moves it.
+    for (int value = 1; value <= 4 * last; ++value) {
+      Case c = base;
+      SetSlot(c, 0, *term->field, term->slot, value);
+      c = kernel.Fit(c);
+      const double result = Facts(c, 0)[*term];
+      if (reached.insert(result).second) inputs.insert(Encode(c));
+      if (result >= last) break;
+    }
+  }
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,173 @@
+#include "fuzz/target/target.h"
+
+#include <algorithm>
+#include <bit>
+#include <set>
+
+#include "fuzz/triage/known_bugs.h"
+#include "testers/case/random.h"
+#include "testers/operators/registry.h"
+
+namespace lanefuzz {
+
+std::vector<Type> TypesOf(const std::vector<const Kernel*>& kernels) {
+  std::set<Type> types;
+  for (const Kernel* kernel : kernels) types.insert(kernel->declared.type);
+  return {types.begin(), types.end()};
+}
+
+Type ChooseType(Type decoded, const std::vector<Type>& available) {
+  const bool is_available =
+      std::find(available.begin(), available.end(), decoded) != available.end();
+  return is_available ? decoded : available[static_cast<size_t>(decoded) % available.size()];
+}
+
+Target::Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed)
+    : shared_(shared),
+      kernels_(std::move(kernels)),
+      table_(FindOperator(shared.op.view())),
+      feed_(feed) {
+  for (KnownBug& bug : ParseKnownBugs(shared.scopes.view(), "known bugs")) {
+    if (bug.scope.op->name == shared.op.view() && scopes_.size() < SharedJob::kMaxScopes)
+      scopes_.push_back(std::move(bug.scope));
+  }
+  const std::vector<const Kernel*> selected = SelectKernels(kernels_, shared);
+  types_ = TypesOf(selected);
+  size_t index = 0;
+  for (const Kernel* kernel : selected) {
+    auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& g) {
+      return g.first->domain == kernel->domain && g.first->weight_range == kernel->weight_range;
+    });
+    if (group == groups_.end()) group = groups_.insert(group, {kernel});
+    Member& member = group->members.emplace_back(Member{kernel, index++});
+    for (size_t i = 0; i < scopes_.size(); ++i) {
+      if (scopes_[i].HasKernel(kernel->name())) member.scopes.push_back(i);
+    }
+  }
+  if (groups_.empty()) throw BadInput("no kernel of {} can run here", shared.op.view());
+}
+
+std::optional<Failure> Target::Run(std::string_view input) {
+  shared_.input.Assign(input);
+  const Case decoded = Decode(op(), input);
+  const Type type = ChooseType(decoded.type(), types_);
+  const Placement placement =
+      Hash(shared_.input.view()) % 2 == 0 ? Placement::kEnd : Placement::kStart;
+
+  for (size_t g = 0; g < groups_.size(); ++g) {
+    if (groups_[g].first->declared.type != type) continue;
+    case_ = groups_[g].first->Fit(decoded);
+    facts_.clear();
+    traits_ = 0;
+    for (size_t i = 0; i < case_.setups.size(); ++i)
+      traits_ |= table_.Of(facts_.emplace_back(case_, i));
+    bool meaningful = false;
+    for (const Member& member : groups_[g].members) {
+      if (Avoids(member)) continue;
+      kernel_ = member.kernel;
+      shared_.kernel_number = member.index + 1;
+      const Verdict verdict = checker_.Check(*kernel_, case_, placement);
+      Count(member, verdict);
+      if (verdict.failed() && !Explains(member, verdict) && !IsFluke(member, verdict, placement))
+        return Interrupted(verdict);
+      // Only a pass that means something earns features, which leads the engine away from weak
+      // cases, from cases that are declined, and from bugs that are already found.
+      if (verdict.kind != Kind::kPass || verdict.weak) continue;
+      meaningful = true;
+      NoteKernelFeatures(member, verdict);
+    }
+    shared_.kernel_number = 0;
+    if (meaningful && !shared_.without_features) NoteCaseFeatures(g);
+  }
+  return std::nullopt;
+}
+
+Failure Target::Interrupted(const Verdict& verdict) const {
+  return {kernel_->name(), case_, verdict};
+}
+
+bool Target::Avoids(const Member& member) {
+  for (const size_t i : member.scopes) {
+    if (!scopes_[i].kinds.AnyFatal() || !scopes_[i].HasCase(case_)) continue;
+    ScopeTally& tally = shared_.scope_tallies[i];
+    ++tally.avoided;
+    tally.kernel = member.index;
+    tally.input = shared_.input;
+    ++shared_.kernels[member.index].avoided;
+    return true;
+  }
+  return false;
+}
+
+bool Target::Explains(const Member& member, const Verdict& verdict) {
+  for (const size_t i : member.scopes) {
+    if (!scopes_[i].HasSymptom(verdict) || !scopes_[i].HasCase(case_)) continue;
+    ++shared_.scope_tallies[i].hits;
+    return true;
+  }
+  return shared_.replaying;
+}
+
+// A flaky finding has no conditions. Without this, each of its failures would end the run.
+bool Target::IsFluke(const Member& member, const Verdict& verdict, Placement placement) {
+  constexpr int kTries = 16;
+  KernelTally& tally = shared_.kernels[member.index];
+  const auto kind = static_cast<size_t>(verdict.kind);
+  for (int i = 0; i < kTries && tally.is_flaky[kind]; ++i) {
+    if (checker_.Check(*member.kernel, case_, placement).failed()) continue;
+    ++tally.flukes[kind];
+    return true;
+  }
+  return false;
+}
+
+void Target::Count(const Member& member, const Verdict& verdict) {
+  KernelTally& tally = shared_.kernels[member.index];
+  if (verdict.kind == Kind::kSkip) {
+    ++tally.declined;
+    tally.reason.Assign(verdict.summary);
+    return;
+  }
+  ++tally.cases;
+  tally.weak += verdict.kind == Kind::kPass && verdict.weak ? 1 : 0;
+  if (verdict.implementation.empty()) return;
+  const std::string lines(tally.implementations.view()), line = verdict.implementation + "\n";
+  const bool is_listed = lines.starts_with(line) || lines.find("\n" + line) != std::string::npos;
+  if (!is_listed && lines.size() + line.size() <= sizeof tally.implementations.chars)
+    tally.implementations.Assign(lines + line);
+}
+
+void Target::NoteKernelFeatures(const Member& member, const Verdict& verdict) {
+  const uint32_t observations = verdict.observations;
+  KernelTally& tally = shared_.kernels[member.index];
+  tally.features |= traits_ | observations;
+  // Each of a library's implementations counts as a kernel, or its fallback would get most cases.
+  const uint64_t subject = Mix(Hash(verdict.implementation), member.index);
+  const auto feed = [&](uint64_t what, uint64_t value) {
+    if (!shared_.without_features) feed_(Mix(subject + what, value) % kFeatureCounters);
+  };
+  const uint64_t own = observations | (verdict.implementation.empty() ? 0 : traits_);
+  for (uint64_t bits = own; bits != 0; bits &= bits - 1) feed(kMaxTiles, std::countr_zero(bits));
+  for (size_t t = 0; t < member.kernel->tiles.size(); ++t) {
+    const auto [term, size] = member.kernel->tiles[t];
+    for (const Facts& facts : facts_) {
+      const auto value = static_cast<uint64_t>(facts[*term]);
+      tally.residues[t] |= uint64_t{1} << value % size;
+      // Each residue alone and after whole tiles; then whole tiles by their order of magnitude.
+      feed(t, value < static_cast<uint64_t>(size) ? value : size + value % size);
+      feed(t, 2 * kMaxTileSize + std::bit_width(value / size));
+    }
+  }
+}
+
+// Faults hide where two features meet, such as padding in a set-up that has shrunk.
+void Target::NoteCaseFeatures(size_t group) {
+  for (uint64_t first = traits_; first != 0; first &= first - 1) {
+    for (uint64_t second = first; second != 0; second &= second - 1) {
+      feed_(Mix(~group, std::countr_zero(first) * 64 + std::countr_zero(second)) %
+            kFeatureCounters);
+    }
+  }
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,70 @@
+// The body of a fuzz target, for any engine: one input, on every kernel of one operator.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/target/features.h"
+#include "fuzz/target/shared_job.h"
+#include "fuzz/triage/finding.h"
+#include "testers/check/checker.h"
+
+namespace lanefuzz {
+
+// The types that the kernels have, in the order of their enum.
+std::vector<Type> TypesOf(const std::vector<const Kernel*>& kernels);
+// No input is wasted on a type that no kernel has: it gets one of `available` instead.
+Type ChooseType(Type decoded, const std::vector<Type>& available);
+
+class Target {
+ public:
+  // Tells the engine of a feature below kFeatureCounters.
+  using Feed = void (*)(uint32_t feature);
+
+  // Counts in `shared job`, and passes over the failures in its scopes. Throws BadInput if the job
+  // has no kernel.
+  Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed);
+
+  const Operator& op() const { return *groups_[0].first->op; }
+
+  // Returns at the first failure that no scope explains, with the shared job still on its kernel.
+  std::optional<Failure> Run(std::string_view input);
+
+  // What was running when a kernel ended the process.
+  Failure Interrupted(const Verdict& verdict) const;
+
+ private:
+  struct Member {
+    const Kernel* kernel;
+    size_t index;                // on the shared
+    std::vector<size_t> scopes;  // that name it
+  };
+  // Kernels with one domain get one case, and share its reference.
+  struct Group {
+    const Kernel* first;
+    std::vector<Member> members;
+  };
+
+  bool Avoids(const Member& member);
+  bool Explains(const Member& member, const Verdict& verdict);
+  bool IsFluke(const Member& member, const Verdict& verdict, Placement placement);
+  void Count(const Member& member, const Verdict& verdict);
+  void NoteKernelFeatures(const Member& member, const Verdict& verdict);
+  void NoteCaseFeatures(size_t group);
+
+  SharedJob& shared_;
+  std::vector<Kernel> kernels_;
+  std::vector<Scope> scopes_;
+  std::vector<Group> groups_;
+  std::vector<Type> types_;
+  FeatureTable table_;
+  Feed feed_;
+  Checker checker_;
+  Case case_;
+  const Kernel* kernel_ = nullptr;
+  std::vector<Facts> facts_;  // of each of the case's set-ups
+  uint64_t traits_ = 0;
+};
+
+}  // namespace lanefuzz

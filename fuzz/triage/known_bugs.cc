@@ -1,0 +1,102 @@
+#include "fuzz/triage/known_bugs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testers/text/case_line.h"
+#include "testers/text/predicate_text.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr std::string_view kRounding = "rounding";
+
+void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bug) {
+  Scope& scope = bug.scope;
+  if (key == "backend") {
+    bug.backend = Lowercase(value);
+  } else if (key == "arch") {
+    bug.arch = Lowercase(value);
+    if (bug.arch != "aarch64" && bug.arch != "x86_64")
+      throw UnknownName("architecture", value, {"aarch64", "x86_64"});
+  } else if (key == "library") {
+    bug.library = value;
+  } else if (key == "cause") {
+    bug.cause.append(bug.cause.empty() ? "" : " ").append(value);
+  } else if (key == "says") {
+    scope.says = value;
+  } else if (key == "kernels") {
+    for (const std::string_view glob : Words(value)) scope.kernels.emplace_back(glob);
+  } else if (key == "kinds") {
+    const std::string kinds = Lowercase(value);
+    for (const std::string_view kind : Words(kinds)) {
+      scope.rounding_only |= kind == kRounding;
+      scope.kinds.Add(kind == kRounding ? Kind::kMismatch : ParseKind(kind));
+    }
+  } else if (key == "case") {
+    if (scope.op != nullptr) throw BadInput("{} has a case already", bug.name);
+    bug.c = ParseCase(value);
+    scope.op = bug.c.op;
+  } else if (key == "when") {
+    if (scope.op == nullptr) throw BadInput("'when' comes after 'case', which names the operator");
+    scope.predicates.push_back(ParsePredicate(*scope.op, value));
+  } else {
+    throw UnknownName(
+        "key", key,
+        {"bug", "backend", "arch", "library", "cause", "kernels", "kinds", "says", "case", "when"});
+  }
+}
+
+}  // namespace
+
+std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source) {
+  std::vector<KnownBug> bugs;
+  ForEachLine(text, source, [&](std::string_view line) {
+    const std::string key = Lowercase(Words(line)[0]);
+    const std::string_view value = Trimmed(line.substr(key.size()));
+    if (value.empty()) throw BadInput("{} has no value", Quoted(key));
+    if (key == "bug") {
+      bugs.push_back({.name = std::string(value)});
+    } else if (bugs.empty()) {
+      throw BadInput("an entry starts with 'bug NAME'");
+    } else {
+      ParseEntryLine(key, value, bugs.back());
+    }
+  });
+  for (auto bug = bugs.begin(); bug != bugs.end(); ++bug) {
+    const Scope& scope = bug->scope;
+    if (bug->backend.empty() || bug->library.empty() || scope.kernels.empty() ||
+        scope.kinds.Names().empty() || scope.predicates.empty()) {
+      throw BadInput("{}: bug {} needs a backend, library, kernels, kinds, case and when", source,
+                     Quoted(bug->name));
+    }
+    if (scope.rounding_only && scope.kinds.Names().size() > 2) {
+      throw BadInput("{}: bug {} has `rounding` beside another kind", source, Quoted(bug->name));
+    }
+    if (std::any_of(bugs.begin(), bug,
+                    [&](const KnownBug& other) { return other.Id() == bug->Id(); })) {
+      throw BadInput("{}: bug {} has two entries for {}", source, Quoted(bug->name),
+                     scope.op->name);
+    }
+  }
+  return bugs;
+}
+
+std::string FormatKnownBug(const KnownBug& bug) {
+  const Scope& scope = bug.scope;
+  std::string text = fmt::format(
+      "bug {}\n  backend  {}\n  library  {}\n  kernels  {}\n  kinds    {}\n  case     {}\n",
+      bug.name, bug.backend, bug.library, fmt::join(scope.kernels, " "),
+      fmt::join(scope.rounding_only ? std::vector{kRounding} : scope.kinds.Names(), " "),
+      FormatCase(bug.c));
+  for (const Predicate& predicate : scope.predicates)
+    text += fmt::format("  when     {}\n", FormatPredicate(predicate));
+  if (!bug.arch.empty()) text += fmt::format("  arch     {}\n", bug.arch);
+  if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
+  if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);
+  return text;
+}
+
+}  // namespace lanefuzz

@@ -1,0 +1,32 @@
+// The text format of known bugs; docs/findings.md describes it. A supervisor tells its fuzz targets
+// of a campaign's findings in the same format.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/triage/finding.h"
+
+namespace lanefuzz {
+
+struct KnownBug {
+  std::string name;
+  std::string backend;
+  std::string library;  // with its version
+  std::string cause;
+  Case c;  // one that fails
+  Scope scope;
+  std::string arch;  // the only one that has it, if any
+
+  bool IsOn(std::string_view architecture) const { return arch.empty() || arch == architecture; }
+  // One cause may have an entry for each of several operators.
+  std::string Id() const { return name + ":" + std::string(c.op->name); }
+};
+
+// Throws BadInput, naming `source` and the line.
+std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source);
+
+std::string FormatKnownBug(const KnownBug& bug);
+
+}  // namespace lanefuzz

@@ -1,0 +1,89 @@
+#include "fuzz/triage/known_bugs.h"
+
+#include <gtest/gtest.h>
+
+#include "testers/case/random.h"
+#include "testers/text/case_line.h"
+#include "testers/text/words.h"
+
+namespace lanefuzz {
+namespace {
+
+std::string Golden() { return ReadFile("fuzz/triage/golden/known_bugs.txt"); }
+
+std::string Reprinted(std::string_view text) {
+  std::string printed;
+  for (const KnownBug& bug : ParseKnownBugs(text, "bugs.txt")) printed += FormatKnownBug(bug);
+  return printed;
+}
+
+std::string Replaced(std::string text, std::string_view from, std::string_view to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+TEST(KnownBugs, ReadTheSameHoweverTheyWereSaved) {
+  const std::pair<const char*, const char*> changes[] = {{"bug", "bug"},
+                                                         {"\n", "\r\n"},
+                                                         {"\n", "  # note\n\n"},
+                                                         {"  ", "\t"},
+                                                         {"  kinds    mismatch", "KINDS Mismatch"}};
+  for (const auto& [from, to] : changes)
+    EXPECT_EQ(Reprinted(Replaced(Golden(), from, to)), Golden()) << to;
+}
+
+TEST(KnownBugs, CoverOnlyWhatEveryLineAllows) {
+  const Scope scope = ParseKnownBugs(Golden(), "")[0].scope;
+  const Case inside = ParseCase("max_pool kernel=4x3 input=4x3");
+  const Verdict read{Kind::kBadRead, "read past the end of Input"};
+  EXPECT_TRUE(scope.Covers({"f32-x", inside, read}));
+  EXPECT_FALSE(scope.Covers({"f16-x", inside, read}));
+  EXPECT_FALSE(scope.Covers({"f32-x", ParseCase("max_pool channels=17"), read}));
+  EXPECT_FALSE(scope.Covers({"f32-x", inside, {Kind::kBadWrite, read.summary}}));
+  EXPECT_FALSE(scope.Covers({"f32-x", inside, {Kind::kBadRead, "read past the end of bias"}}));
+
+  const KnownBug ties = ParseKnownBugs(Golden(), "")[1];
+  EXPECT_TRUE(ties.scope.Covers({"k", ties.c, {.kind = Kind::kMismatch, .slight = true}}));
+  EXPECT_FALSE(ties.scope.Covers({"k", ties.c, {Kind::kMismatch}}));
+}
+
+TEST(KnownBugs, ErrorsNameTheirCause) {
+  const std::tuple<const char*, const char*, const char*> mistakes[] = {
+      {"bad_read", "bad_reed", "did you mean 'bad_read'"},
+      {"when     window", "when     windw", "bugs.txt:8"},
+      {"  cause", "  casue", "unknown key 'casue'"},
+      {"  when     always\n", "", "bug 'ties' needs"},
+      {"rounding", "crash rounding", "beside another kind"},
+      {"bug tail\n", "", "starts with 'bug NAME'"},
+  };
+  for (const auto& [from, to, message] : mistakes) {
+    try {
+      Reprinted(Replaced(Golden(), from, to));
+      ADD_FAILURE() << "accepted: " << to;
+    } catch (const BadInput& error) {
+      EXPECT_NE(std::string(error.what()).find(message), std::string::npos) << error.what();
+    }
+  }
+}
+
+TEST(KnownBugs, DamagedTextIsRefusedOrRoundTrips) {
+  Random random(1);
+  int accepted = 0;
+  for (int i = 0; i < 2000; ++i) {
+    std::string text = Golden(), printed;
+    random.Among(text) = random.Among(text);
+    text.erase(random.Below(text.size()), random.Below(4));
+    try {
+      printed = Reprinted(text);
+    } catch (const BadInput&) {
+      continue;
+    }
+    EXPECT_EQ(Reprinted(printed), printed);
+    ++accepted;
+  }
+  EXPECT_GT(accepted, 10);
+}
+
+}  // namespace
+}  // namespace lanefuzz

@@ -1,0 +1,80 @@
+#include "kernels/adapters/acl/library.h"
+
+#include <arm_compute/core/Version.h>
+#include <arm_compute/runtime/BlobLifetimeManager.h>
+#include <arm_compute/runtime/IAllocator.h>
+#include <arm_compute/runtime/MemoryManagerOnDemand.h>
+#include <arm_compute/runtime/MemoryRegion.h>
+#include <arm_compute/runtime/PoolManager.h>
+#include <arm_compute/runtime/Scheduler.h>
+
+namespace lanefuzz::acl {
+namespace {
+
+using namespace arm_compute;
+using recorder::Host;
+
+// The host takes all memory back after a case.
+struct GuardedAllocator : IAllocator {
+  void* allocate(size_t size, size_t alignment) override {
+    return Host().allocate(&Host(), "the layer's working memory", size, alignment);
+  }
+  void free(void*) override {}
+  std::unique_ptr<IMemoryRegion> make_region(size_t size, size_t alignment) override {
+    return std::make_unique<MemoryRegion>(allocate(size, alignment), size);
+  }
+};
+
+// A reproducer guards that memory as well, or an overrun of it would not show.
+constexpr char kPreamble[] = R"(#include <arm_compute/runtime/BlobLifetimeManager.h>
+#include <arm_compute/runtime/IAllocator.h>
+#include <arm_compute/runtime/MemoryManagerOnDemand.h>
+#include <arm_compute/runtime/MemoryRegion.h>
+#include <arm_compute/runtime/NEON/NEFunctions.h>
+#include <arm_compute/runtime/PoolManager.h>
+#include <arm_compute/runtime/Scheduler.h>
+
+using namespace arm_compute;
+
+static struct : IAllocator {
+  void* allocate(size_t size, size_t alignment) override { return guarded(size, alignment); }
+  void free(void*) override {}
+  std::unique_ptr<IMemoryRegion> make_region(size_t size, size_t alignment) override {
+    return std::make_unique<MemoryRegion>(allocate(size, alignment), size);
+  }
+} allocator;)";
+
+}  // namespace
+
+void Initialize() {
+  recorder::Record(LF_SECTION_FILE, kPreamble);
+  recorder::Record(LF_SECTION_LINK, "-std=gnu++17 -larm_compute -larm_compute_core -lstdc++");
+  // The library starts its threads as it is loaded, and a forked child would wait for them forever.
+  Scheduler::get().set_num_threads(1);
+}
+
+std::string Identity() {
+  // It starts "arm_compute_version=v20.08 Build options".
+  const std::string build = build_information();
+  const size_t start = build.find("=v") + 2;
+  return "Arm Compute Library " + build.substr(start, build.find(' ') - start);
+}
+
+void SetProcessor(int threads, bool dot_product) {
+  LF_CALL(Scheduler::get().set_num_threads, threads);
+  LF_CALL(Scheduler::get().cpu_info().set_dotprod, dot_product);
+}
+
+MemoryManager NewMemoryManager() {
+  auto [manager, name] = LF_KEEP("manager", std::make_shared<MemoryManagerOnDemand>,
+                                 LF_TERM(std::make_shared<BlobLifetimeManager>),
+                                 LF_TERM(std::make_shared<PoolManager>));
+  return {std::move(manager), std::move(name)};
+}
+
+void Populate(const MemoryManager& manager) {
+  static GuardedAllocator allocator;
+  LF_METHOD(manager, populate, recorder::MakeTerm(std::ref(allocator), "allocator"), 1);
+}
+
+}  // namespace lanefuzz::acl

@@ -1,0 +1,128 @@
+// Arm Compute Library's layers as kernels, with their contracts. docs/backends.md gives the source
+// of each.
+#include <optional>
+#include <span>
+#include <string>
+
+#include "kernels/adapters/acl/layer.h"
+#include "kernels/adapters/tensors.h"
+#include "kernels/api/lanefuzz.h"
+
+namespace lanefuzz::acl {
+namespace {
+
+constexpr lf_type kFloat[] = {LF_TYPE_F32};
+constexpr lf_type kQuantized[] = {LF_TYPE_QU8, LF_TYPE_QS8};
+constexpr lf_type kAssembly[] = {LF_TYPE_F32, LF_TYPE_QU8};
+constexpr lf_type kScaled[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8};
+constexpr lf_type kOrdered[] = {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8};
+
+// Every stride but a row's follows from the shape and the padding.
+constexpr char kEveryLayer[] = "input_batch_stride == dense and output_batch_stride == dense";
+
+#define DIRECT "groups == 1 and dilation == 1x1 and stride <= 3 and kernel == "
+constexpr char kPooling[] =
+    "layout <= nchw and dilation == 1x1 and output_min == none and output_max == none";
+
+struct Row {
+  const char* op;
+  Layer::Configure configure;
+  std::span<const lf_type> types;
+  const char* suffix = "";
+  const char* domain = nullptr;
+  bool dot_product = false;
+};
+
+constexpr Row kRows[] = {
+    {"fully_connected", &Layer::FullyConnected, kScaled},
+    {"fully_connected", &Layer::FullyConnected, kQuantized, "", nullptr, true},
+    {"conv", &Layer::GemmConv, kScaled, "-gemm", "groups == 1"},
+    {"conv", &Layer::GemmConv, kQuantized, "-gemm", "groups == 1", true},
+    {"conv", &Layer::DirectConv, kFloat, "-direct-1x1", DIRECT "1x1"},
+    {"conv", &Layer::DirectConv, kFloat, "-direct-3x3", DIRECT "3x3"},
+    {"conv", &Layer::DirectConv, kFloat, "-direct-5x5", DIRECT "5x5"},
+    {"depthwise_conv", &Layer::DepthwiseConv, kScaled},
+    // The layer has other kernels for these windows, which the search would seldom reach.
+    {"depthwise_conv", &Layer::DepthwiseConv, kScaled, "-3x3", "kernel == 3x3 and stride <= 3"},
+    {"depthwise_conv", &Layer::DepthwiseConv, kAssembly, "-5x5",
+     "kernel == 5x5 and stride <= 2 and depth_multiplier == 1"},
+    {"max_pool", &Layer::MaxPool, kOrdered, "", kPooling},
+    {"avg_pool", &Layer::AvgPool, kScaled, "", kPooling},
+};
+
+struct State {
+  const Row& row;
+  std::optional<Layer> layer;
+  std::string reason;
+};
+
+const char* Create(const void* context, const lf_call* call, void** state) {
+  const Row& row = *static_cast<const Row*>(context);
+  SetProcessor(call->params->threads, row.dot_product);
+  *state = new State{row};
+  return nullptr;
+}
+
+// The library reports errors by exceptions too. One that follows its `validate` ends the process.
+const char* Plan(void* opaque, const lf_call* call, lf_plan* plan) noexcept {
+  State& state = *static_cast<State*>(opaque);
+  try {
+    Layer& layer = state.layer.emplace();
+    (layer.*state.row.configure)(*call);
+    layer.Plan(*plan);
+    return nullptr;
+  } catch (const Declined& declined) {
+    return (state.reason = declined.reason).c_str();
+  }
+}
+
+const char* Run(void* state, const lf_call* call) noexcept {
+  static_cast<State*>(state)->layer->Run(*call);
+  return nullptr;
+}
+
+void Destroy(void* state) { delete static_cast<State*>(state); }
+
+void AddKernel(const lf_host* host, const Row& row, lf_type type) {
+  const char* isa = row.dot_product ? "neondot" : "neon";
+  const std::string name =
+      std::string(TypeName(type)) + "-" + row.op + "-acl" + row.suffix + "-" + isa;
+  const std::string domain =
+      row.domain != nullptr ? std::string(row.domain) + " and " + kEveryLayer : kEveryLayer;
+  lf_contract contract = {.domain = domain.c_str(),
+                          .tiles = "output.c=16 output.w=8 input.c=16 rows=8",
+                          .cpu = row.dot_product ? "asimd asimddp" : "asimd",
+                          .writes_borders = true};
+  if (IsQuantized(type)) {
+    // An average gets the difference of the zero points cut to a whole number of output steps.
+    if (row.configure == &Layer::AvgPool) {
+      contract.extra_error = 1;
+    } else {
+      contract.requantization = LF_REQUANTIZE_FIXED_POINT;
+    }
+  }
+  lf_add_kernel(host,
+                {.name = name.c_str(),
+                 .op = row.op,
+                 .type = type,
+                 .isa = isa,
+                 .context = &row,
+                 .create = Create,
+                 .plan = Plan,
+                 .run = Run,
+                 .destroy = Destroy},
+                contract);
+}
+
+}  // namespace
+}  // namespace lanefuzz::acl
+
+LF_PLUGIN(host) {
+  namespace acl = lanefuzz::acl;
+  lanefuzz::recorder::Attach(host);
+  host->set_library(host, acl::Identity().c_str());
+  acl::Initialize();
+  for (const acl::Row& row : acl::kRows) {
+    for (const lf_type type : row.types) acl::AddKernel(host, row, type);
+  }
+}

@@ -1,0 +1,155 @@
+// oneDNN's primitives as kernels, with their contracts. docs/backends.md gives the source of each.
+#include <cstring>
+#include <span>
+#include <string>
+
+#include "kernels/adapters/onednn/operators.h"
+#include "kernels/adapters/tensors.h"
+#include "kernels/api/lanefuzz.h"
+
+namespace lanefuzz::onednn {
+namespace {
+
+struct Isa {
+  const char* name;
+  const char* cpu;
+  dnnl_cpu_isa_t limit;
+  const char* limit_name;
+  const char* tiles;
+};
+
+constexpr const char* kWideTiles = "output.c=16 output.c=64 input.c=16 output.w=6";
+constexpr Isa kIsas[] = {
+    {"sse41", "sse4_1", dnnl_cpu_isa_sse41, "sse41", "output.c=8 output.c=4 input.c=8 output.w=3"},
+    {"avx", "avx", dnnl_cpu_isa_avx, "avx", "output.c=8 output.c=24 input.c=8 output.w=3"},
+    {"avx2", "avx2 fma", dnnl_cpu_isa_avx2, "avx2", "output.c=8 output.c=32 input.c=8 output.w=3"},
+    {"avx512", "avx512f avx512bw avx512dq avx512vl", dnnl_cpu_isa_avx512_core, "avx512_core",
+     kWideTiles},
+    {"avx512vnni", "avx512f avx512bw avx512dq avx512vl avx512_vnni", dnnl_cpu_isa_avx512_core_vnni,
+     "avx512_core_vnni", kWideTiles},
+};
+
+// The library has f16 only on processors beyond these ISAs.
+constexpr lf_type kFloat[] = {LF_TYPE_F32};
+constexpr lf_type kWeighted[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8, LF_TYPE_QC8};
+constexpr lf_type kScaled[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8};
+constexpr lf_type kOrdered[] = {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8};
+
+struct Row {
+  const char* op;
+  void (*compute)(Translation&);
+  std::span<const lf_type> types;
+  const char* suffix = "";
+  bool blocked = false;
+  const char* domain = nullptr;
+};
+
+constexpr Row kRows[] = {
+    {"fully_connected", InnerProduct, kWeighted},
+    {"fully_connected", Matmul, kWeighted, "-matmul"},
+    {"conv_hwc2chw", Conv, kFloat, "", false, "row_range == 0"},
+    {"conv", Conv, kWeighted},
+    {"conv", Conv, kFloat, "-blocked", true},
+    {"depthwise_conv", DepthwiseConv, kWeighted},
+    {"depthwise_conv", DepthwiseConv, kFloat, "-blocked", true},
+    {"deconv", Deconv, kWeighted},
+    {"deconv", Deconv, kFloat, "-blocked", true},
+    {"max_pool", MaxPool, kOrdered},
+    {"max_pool", MaxPool, kFloat, "-blocked", true},
+    {"avg_pool", AvgPool, kScaled},
+    {"avg_pool", AvgPool, kFloat, "-blocked", true},
+    {"add", Add, kScaled},
+    {"mul", Mul, kScaled},
+    {"softmax", Softmax, kScaled},
+    {"softmax", Softmax, kFloat, "-blocked", true},
+};
+
+// No case may depend on those before it.
+const char* Create(const void* row, const lf_call*, void** state) {
+  EmptyCache();
+  *state = const_cast<void*>(row);
+  return nullptr;
+}
+
+// A primitive is made for one shape, so nothing outlives a run but the library's own cache.
+const char* Run(void* state, const lf_call* call) {
+  const auto& row = *static_cast<const Row*>(state);
+  try {
+    Translation translation(*call, row.blocked);
+    row.compute(translation);
+    return nullptr;
+  } catch (const Declined& declined) {
+    return declined.reason;
+  }
+}
+
+lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
+  const bool weighted = row.types.data() == kWeighted;
+  const bool has_width = row.compute != Add && row.compute != Mul;
+  lf_contract contract = {
+      .domain = row.domain, .tiles = has_width ? isa.tiles : "output.c=8", .cpu = isa.cpu};
+  if (!IsQuantized(type)) return contract;
+  // The output's zero point is added in f32, before rounding.
+  contract.extra_error = 256 * 0x1p-24;
+  // These primitives take no zero points, and those of a case are not 0 unless it says so.
+  if (row.compute == Mul && type == LF_TYPE_QU8) {
+    contract.domain = "input_zero_point == 0 and input2_zero_point == 0";
+  }
+  if (row.compute == InnerProduct && type == LF_TYPE_QU8)
+    contract.domain = "input_zero_point == 0 and output_zero_point == 0";
+  if (row.compute == Softmax && !kVersion3) contract.domain = "output_zero_point == 0";
+  if (!weighted) return contract;
+
+  // The bias, and the sum that may cancel it, are each rounded up to three times.
+  contract.extra_error += 6 * 0x1p-24 * kLargestInexactBias;
+  if (type == LF_TYPE_QU8) {
+    // Every weight in this range suits every zero point in it.
+    contract.weight_min = 128 + kLeastWeight / 2;
+    contract.weight_max = 128 + kGreatestWeight / 2;
+  } else {
+    contract.weight_min = kLeastWeight;
+    contract.weight_max = kGreatestWeight;
+    // A convolution of s8 inputs halves its weights.
+    if (row.compute != InnerProduct && row.compute != Matmul) contract.weight_multiple = 2;
+  }
+  return contract;
+}
+
+void AddKernels(const lf_host* host, const Isa& isa) {
+  Initialize(Argument(isa.limit).Spelled(std::string("dnnl_cpu_isa_") + isa.limit_name));
+  for (const Row& row : kRows) {
+    for (const lf_type type : row.types) {
+      const std::string name =
+          std::string(TypeName(type)) + "-" + row.op + "-onednn" + row.suffix + "-" + isa.name;
+      const lf_kernel kernel = {.name = name.c_str(),
+                                .op = row.op,
+                                .type = type,
+                                .isa = isa.name,
+                                .context = &row,
+                                .create = Create,
+                                .run = Run};
+      lf_add_kernel(host, kernel, Contract(isa, row, type));
+    }
+  }
+}
+
+std::string Identity() {
+  const dnnl_version_t& version = *dnnl_version();
+  return "oneDNN " + std::to_string(version.major) + "." + std::to_string(version.minor) + "." +
+         std::to_string(version.patch);
+}
+
+}  // namespace
+}  // namespace lanefuzz::onednn
+
+LF_PLUGIN(host) {
+  namespace onednn = lanefuzz::onednn;
+  lanefuzz::recorder::Attach(host);
+  host->set_library(host, onednn::Identity().c_str());
+  for (const onednn::Isa& isa : onednn::kIsas) {
+    if (host->variant == nullptr) host->add_variant(host, isa.name);
+    if (host->variant != nullptr && std::strcmp(host->variant, isa.name) == 0) {
+      onednn::AddKernels(host, isa);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/toolchain:test.bzl", "unit_test")
+
+cc_library(
+    name = "recorder",
+    srcs = ["recorder.cc"],
+    hdrs = [
+        "recorder.h",
+        "terms.h",
+    ],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//fuzz/reproducer:__pkg__",
+    ],
+    deps = ["//kernels/api"],
+)
+
+unit_test(
+    name = "recorder_test",
+    deps = [":recorder"],
+)

@@ -1,0 +1,76 @@
+// XNNPACK's variants on Arm.
+#include <cpuinfo.h>
+
+#include <string>
+#include <utility>
+
+#include "kernels/adapters/recorder/recorder.h"
+#include "kernels/adapters/xnnpack/isa.h"
+
+namespace lanefuzz::xnnpack {
+namespace {
+
+using recorder::Record;
+
+constexpr char kNeon[] = "asimd", kNeonFp16[] = "asimdhp", kNeonDot[] = "asimdhp asimddp";
+constexpr char kRows6[] = "output.c=8 rows=6 input.c=8", kRows4[] = "output.c=8 rows=4 input.c=8";
+constexpr char kPairs[] = "output.c=16 rows=4 input.c=16", kWide[] = "output.c=16 rows=4 input.c=8";
+constexpr char kDepthwise[] = "output.c=16 window=9";
+constexpr std::initializer_list<std::string_view> kGemms = {"fully_connected", "conv", "deconv"};
+constexpr std::initializer_list<std::string_view> kGemmsAndDepthwise = {"fully_connected", "conv",
+                                                                        "deconv", "depthwise_conv"};
+
+// init.c picks assembly by the kind of core. These reach each choice that it has for a processor
+// whose cores are alike.
+constexpr Isa kIsas[] = {
+    {"neon", kNeon, false, kRows6, kPairs, kDepthwise},
+    {"neondot", kNeonDot, true, kRows6, kPairs, kDepthwise},
+    {"neon-a35", kNeon, false, kRows6, kWide, kDepthwise, kGemms},
+    {"neon-a53", kNeon, false, kRows6, kWide, kDepthwise, kGemmsAndDepthwise},
+    {"neon-a57", kNeon, false, kRows6, kPairs, kDepthwise, kGemms},
+    {"neon-a72", kNeon, false, kRows4, kPairs, kDepthwise, kGemms},
+    {"neon-a73", kNeon, false, kRows6, kPairs, kDepthwise, kGemms},
+    {"neon-kryo", kNeon, false, kRows4, kPairs, kDepthwise, kGemms},
+    {"neon-m1", kNeon, false, kRows6, kPairs, kDepthwise, kGemms, kGemms},
+    {"neonfp16-a55r0", kNeonFp16, true, kRows6, kWide, kDepthwise, kGemms},
+    {"neondot-a55", kNeonDot, true, kRows6, kPairs, kDepthwise, kGemms},
+    {"neondot-a75", kNeonDot, true, kRows6, kPairs, kDepthwise, kGemms},
+    {"neondot-x1", kNeonDot, true, kRows6, kPairs, kDepthwise, kGemms},
+};
+
+// By the index of the ISA.
+#define CORE(name) \
+  { cpuinfo_uarch_##name, "cpuinfo_uarch_" #name }
+constexpr std::pair<cpuinfo_uarch, const char*> kCores[] = {
+    CORE(unknown),    CORE(unknown),    CORE(cortex_a35), CORE(cortex_a53), CORE(cortex_a57),
+    CORE(cortex_a72), CORE(cortex_a73), CORE(kryo),       CORE(exynos_m1),  CORE(cortex_a55r0),
+    CORE(cortex_a55), CORE(cortex_a75), CORE(cortex_x1)};
+static_assert(std::size(kCores) == std::size(kIsas));
+
+}  // namespace
+
+std::span<const Isa> Isas() { return kIsas; }
+
+// cpuinfo has no way to set a core's kind, but its tables are on the heap.
+void HoldTo(const Isa& isa) {
+  if (isa.cpu != kNeonDot) {
+    Record(LF_SECTION_MAIN, "cpuinfo_isa.dot = false;");
+    cpuinfo_isa.dot = false;
+  }
+  if (!isa.has_f16) {
+    Record(LF_SECTION_MAIN, "cpuinfo_isa.fp16arith = false;");
+    cpuinfo_isa.fp16arith = false;
+  }
+  const auto [core, name] = kCores[&isa - kIsas];
+  Record(LF_SECTION_MAIN,
+         std::string("((struct cpuinfo_core*)cpuinfo_get_core(0))->uarch = ") + name + ";");
+  const_cast<cpuinfo_core*>(cpuinfo_get_core(0))->uarch = core;
+  Record(LF_SECTION_MAIN, "for (uint32_t i = 0; i < cpuinfo_get_uarchs_count(); i++)");
+  Record(LF_SECTION_MAIN,
+         "    ((struct cpuinfo_uarch_info*)cpuinfo_get_uarch(i))->uarch = "
+         "cpuinfo_get_core(0)->uarch;");
+  for (uint32_t i = 0; i < cpuinfo_get_uarchs_count(); ++i)
+    const_cast<cpuinfo_uarch_info*>(cpuinfo_get_uarch(i))->uarch = core;
+}
+
+}  // namespace lanefuzz::xnnpack

@@ -1,0 +1,129 @@
+#include "kernels/adapters/xnnpack/library.h"
+
+#include <cpuinfo.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <xnnpack.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
+#include <cstring>
+#include <map>
+#include <span>
+
+#include "kernels/adapters/recorder/recorder.h"
+
+namespace lanefuzz::xnnpack {
+namespace {
+
+using recorder::Host;
+using recorder::Record;
+
+// Sizes of the blocks in use, which `reallocate` needs. XNNPACK allocates only while it creates or
+// sets up an operator, on the calling thread, and frees all of it with the operator.
+std::map<void*, size_t> block_sizes;
+
+void* AllocateAligned(void*, size_t alignment, size_t bytes) {
+  void* block = Host().allocate(&Host(), "XNNPACK's own buffer", bytes, alignment);
+  block_sizes[block] = bytes;
+  return block;
+}
+
+void* Allocate(void*, size_t bytes) {
+  return AllocateAligned(nullptr, alignof(std::max_align_t), bytes);
+}
+
+void Release(void*, void* block) {
+  if (block == nullptr) return;
+  if (block_sizes.erase(block) == 0) recorder::Abort("XNNPACK", "freed a block that is not in use");
+  Host().release(&Host(), block);
+}
+
+// Always moves the block, so that a pointer kept into the old one shows.
+void* Reallocate(void*, void* old, size_t bytes) {
+  void* block = Allocate(nullptr, bytes);
+  if (const auto found = block_sizes.find(old); found != block_sizes.end()) {
+    std::memcpy(block, old, std::min(bytes, found->second));
+  }
+  Release(nullptr, old);
+  return block;
+}
+
+constexpr xnn_allocator kAllocator = {nullptr, Allocate,        Reallocate,
+                                      Release, AllocateAligned, Release};
+
+// A reproducer guards the library's own buffers as well, or an overrun of one would not show.
+constexpr char kPreamble[] = R"(#include <cpuinfo.h>
+#include <xnnpack.h>
+
+static void* allocate(void* context, size_t size) { return guarded(size, 16); }
+static void* allocate_aligned(void* context, size_t alignment, size_t size) {
+  return guarded(size, alignment);
+}
+static void release(void* context, void* block) {
+  if (block) retire(block);
+}
+static void* reallocate(void* context, void* old, size_t size) {
+  void* block = allocate(context, size);
+  if (old) memcpy(block, old, size < size_of(old) ? size : size_of(old));
+  release(context, old);
+  return block;
+}
+static const struct xnn_allocator allocator = {
+    NULL, allocate, reallocate, release, allocate_aligned, release};)";
+
+std::span<const uint8_t> BuildId(const char* image) {
+  const auto* elf = reinterpret_cast<const ElfW(Ehdr)*>(image);
+  const auto* segments = reinterpret_cast<const ElfW(Phdr)*>(image + elf->e_phoff);
+  const auto padded = [](size_t bytes) { return (bytes + 3) / 4 * 4; };
+  for (const auto& segment : std::span(segments, elf->e_phnum)) {
+    if (segment.p_type != PT_NOTE) continue;
+    const char* next = image + segment.p_vaddr;
+    for (const char* end = next + segment.p_memsz; next < end;) {
+      const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(next);
+      const char* data = next + sizeof *note + padded(note->n_namesz);
+      if (note->n_type == NT_GNU_BUILD_ID) {
+        return {reinterpret_cast<const uint8_t*>(data), note->n_descsz};
+      }
+      next = data + padded(note->n_descsz);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void Initialize(const Isa& isa) {
+  Record(LF_SECTION_FILE, kPreamble);
+  Record(LF_SECTION_LINK, "-lXNNPACK -lcpuinfo -lpthreadpool");
+  if (LF_FUNCTION(cpuinfo_initialize)({}) == 0) recorder::Abort("cpuinfo_initialize", "failed");
+  HoldTo(isa);
+  const auto allocator = recorder::Argument::Pointer(&kAllocator, "&allocator");
+  if (LF_FUNCTION(xnn_initialize)({allocator}) != xnn_status_success) {
+    recorder::Abort("xnn_initialize", "failed");
+  }
+}
+
+pthreadpool_t ThreadPool(int threads) {
+  if (threads <= 1) return nullptr;
+  static std::map<int, pthreadpool_t> pools;
+  pthreadpool_t& pool = pools[threads];
+  if (pool == nullptr) {
+    pool = LF_FUNCTION(pthreadpool_create).Keep<pthreadpool_t>("pthreadpool_t", "pool", {threads});
+    if (pool == nullptr) recorder::Abort("pthreadpool_create", "failed");
+  }
+  return pool;
+}
+
+std::string Identity() {
+  Dl_info object;
+  dladdr(reinterpret_cast<void*>(xnn_initialize), &object);
+  const auto id = BuildId(static_cast<const char*>(object.dli_fbase));
+  if (id.size() < 4) return std::string("XNNPACK at ") + object.dli_fname;
+  char text[32];
+  std::snprintf(text, sizeof text, "XNNPACK build %02x%02x%02x%02x", id[0], id[1], id[2], id[3]);
+  return text;
+}
+
+}  // namespace lanefuzz::xnnpack
