@@ -7,8 +7,8 @@
 namespace {
 
 // libFuzzer finds these by the name of their section.
-__attribute__((used, retain, section("__libfuzzer_extra_counters")))
-uint8_t counters[lanefuzz::kFeatureCounters];
+__attribute__((used, retain,
+               section("__libfuzzer_extra_counters"))) uint8_t counters[lanefuzz::kFeatureCounters];
 
 const lanefuzz::Operator* op = nullptr;
 

@@ -83,9 +83,8 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
   const Output output(o, {.nan = contract.nan});
   const Output flushing(o, {.nan = contract.nan, .flushes_denormals = contract.flushes_denormals});
   const double offset = o.input.zero_point - o.output.zero_point;
-  output.Fill(allowed, [=, value = exact.value.data()](size_t i) {
-    return Estimate{value[i] + offset, 0};
-  });
+  output.Fill(allowed,
+              [=, value = exact.value.data()](size_t i) { return Estimate{value[i] + offset, 0}; });
   for (size_t i = 0, end = exact.IsMarked() ? allowed.size() : 0; i < end; ++i) {
     if (exact.marks[i] == 0) continue;
     if (exact.marks[i] == Exact::kNanInWindow) {

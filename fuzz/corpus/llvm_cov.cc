@@ -82,12 +82,13 @@ double Share::Percent() const {
 
 std::vector<FileCoverage> MeasureCoverage(const fs::path& binary, const fs::path& profiles) {
   const std::string merged = profiles / ".merged";
-  std::vector<std::string> merge = {"llvm-profdata", "merge", "-o", merged};
+  std::vector<std::string> merge = {"llvm-profdata-19", "merge", "-o", merged};
   for (const fs::path& file : FilesBelow(profiles)) merge.push_back(file);
   RunTool(merge);
   // Warnings may come before the one line of JSON.
-  const std::string output = RunTool({"llvm-cov", "export", "-skip-functions", "-skip-expansions",
-                                      "-instr-profile", merged, fs::absolute(binary)});
+  const std::string output =
+      RunTool({"llvm-cov-19", "export", "-skip-functions", "-skip-expansions", "-instr-profile",
+               merged, fs::absolute(binary)});
   return ParseCoverage(output.substr(output.find('{')));
 }
 

@@ -52,7 +52,8 @@ Markup Figures(const Report& report) {
 }
 
 // The drawing stretches to any width, so its labels stand outside it.
-Markup Chart(std::string_view title, const std::vector<Sample>& timeline, uint64_t Sample::*value) {
+Markup Chart(std::string_view title, const std::vector<Sample>& timeline,
+             uint64_t Sample::* value) {
   double end = 0;
   uint64_t top = 0;
   for (const Sample& sample : timeline) {

@@ -67,7 +67,7 @@ std::string Instructions(const Transcript& t, const fs::path& file_name, const f
     return fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
   return fmt::format(
       "Build and run on {0}:\n  cc {1} && ./repro.out\nOr under an emulator:\n"
-      "  clang --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {1} && "
+      "  clang-19 --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {1} && "
       "QEMU_LD_PREFIX={2} {3} ./repro.out",
       cross.arch, arguments, ShellQuote(cross.sysroot.string()), cross.emulator);
 }

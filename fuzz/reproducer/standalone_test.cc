@@ -41,7 +41,7 @@ Outcome BuildAndRun(const std::string& source, const std::string& flags = "") {
   const size_t start = source.find("  cc ") + 5;
   const std::string command = fmt::format(
       "cd {} && rm -f repro.out && ({} -O1 -Wall -Wno-unused-variable -Werror {} {}) >log 2>&1",
-      folder.string(), Setting("LANEFUZZ_CC", "clang"), flags,
+      folder.string(), Setting("LANEFUZZ_CC", "clang-19"), flags,
       source.substr(start, source.find('\n', start) - start));
   const bool passed = std::system(command.c_str()) == 0;
   const std::string log = ReadFile(folder / "log");

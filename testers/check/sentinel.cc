@@ -61,7 +61,7 @@ void* InstructionOf(void* context) {
 
 void OnFault(int number, siginfo_t* info, void* context) {
   if (!InKernel()) {  // our own fault, or damage that cannot be pinned on a call
-    const struct sigaction none {};
+    const struct sigaction none{};
     sigaction(number, deferring ? &displaced[number] : &none, nullptr);
     std::raise(number);
     return;
@@ -103,7 +103,7 @@ void Aligned(int number, siginfo_t* info, void* context) {
 }
 
 void Handle(int number, void (*handler)(int, siginfo_t*, void*)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigaction(number, &action, &displaced[number]);

@@ -30,7 +30,7 @@ Geometry Shapes(const Setup& s) {
 }
 
 void Constrain(Setup& s, const Rules& rules) {
-  const auto require = [&](int32_t Size::*side, int axis, std::string_view lines) {
+  const auto require = [&](int32_t Size::* side, int axis, std::string_view lines) {
     const int32_t stride = s.stride.*side, bound = std::max(stride, s.dilation.*side);
     int32_t& adjustment = s.adjustment.*side;
     rules.Require(

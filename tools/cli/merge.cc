@@ -104,7 +104,7 @@ ExitCode MergeCorpora(const Options& options) {
   bool ran = false;
   for (const auto& [op, holdings] : corpora) {
     std::vector<KernelGroup> groups = GroupsOf(subject.kernels(), options.kernel);
-    std::erase_if(groups, [op = op](const KernelGroup& group) { return group.op != op; });
+    std::erase_if(groups, [&](const KernelGroup& group) { return group.op != op; });
     if (groups.empty()) {
       if (options.op.empty())
         fmt::print("{}: left out, since this run has no kernel for it\n", op->name);

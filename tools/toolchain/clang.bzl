@@ -20,6 +20,9 @@ _TOOLS = {
     "strip": "llvm-strip",
 }
 
+# Where vm.mmap_rnd_bits is 32, as on Ubuntu 24.04, a program may be loaded into ASan's heap.
+_FIXED_ADDRESS = ["-no-pie"]
+
 def _feature(name, *flags_by_actions, enabled = False):
     return feature(name = name, enabled = enabled, flag_sets = [
         flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])
@@ -27,11 +30,12 @@ def _feature(name, *flags_by_actions, enabled = False):
         if flags
     ])
 
-def _sanitizer(name, flags):
+def _sanitizer(name, flags, link_flags = []):
     return _feature(
         name,
-        (_COMPILE, flags + ["-gline-tables-only", "-fno-omit-frame-pointer"]),
-        (_LINK_PROGRAM, flags + ["-fsanitize-link-c++-runtime"]),
+        # Its checks can make a loop too large to unroll or vectorize as a pragma asks.
+        (_COMPILE, flags + ["-gline-tables-only", "-fno-omit-frame-pointer", "-Wno-pass-failed"]),
+        (_LINK_PROGRAM, flags + link_flags + ["-fsanitize-link-c++-runtime"]),
     )
 
 def _config_impl(ctx):
@@ -39,7 +43,7 @@ def _config_impl(ctx):
     sysroot = ctx.attr.sysroot
 
     # Under an emulator ASan costs far more than it adds to guard pages; docs/arm.md has the figures.
-    runtimes = "undefined" if sysroot else "address,undefined"
+    runtimes = ["-fsanitize=undefined"] if sysroot else ["-fsanitize=address,undefined"] + _FIXED_ADDRESS
     features = [
         feature(name = "supports_pic", enabled = True),
         feature(name = "supports_start_end_lib", enabled = True),
@@ -48,7 +52,8 @@ def _config_impl(ctx):
             (_COMPILE + _LINK, ["--target=" + triple]),
             # Without contraction, generated data is the same on every machine.
             (_COMPILE, ["-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]),
-            (_CXX, ["-std=c++20"]),
+            # libstdc++ 12's std::stable_sort calls a function that it deprecates itself.
+            (_CXX, ["-std=c++20", "-Wno-deprecated-declarations"]),
             (_LINK, ["--driver-mode=g++", "-fuse-ld=lld", "-pthread"]),
             (_LINK, ["-resource-dir=" + ctx.attr.resources] if sysroot else []),
             enabled = True,
@@ -60,9 +65,9 @@ def _config_impl(ctx):
             "-Werror",
             "-Wno-missing-field-initializers",
         ])),
-        feature(name = "asan") if sysroot else _sanitizer("asan", ["-fsanitize=address"]),
+        feature(name = "asan") if sysroot else _sanitizer("asan", ["-fsanitize=address"], _FIXED_ADDRESS),
         _sanitizer("ubsan", ["-fsanitize=undefined", "-fno-sanitize-recover=undefined"]),
-        _feature("sanitizer_runtimes", (_LINK_PROGRAM, ["-fsanitize=" + runtimes])),
+        _feature("sanitizer_runtimes", (_LINK_PROGRAM, runtimes)),
         # Edges only: comparisons in a kernel are on addresses, which tell an engine nothing.
         _feature("libfuzzer_edges", (_COMPILE, ["-fsanitize-coverage=inline-8bit-counters,pc-table"])),
         _feature("afl_edges", (_COMPILE, ["-fsanitize-coverage=trace-pc-guard"])),
@@ -89,7 +94,7 @@ def _config_impl(ctx):
         compiler = "clang",
         abi_version = "local",
         abi_libc_version = "local",
-        tool_paths = [tool_path(name = name, path = "/usr/bin/" + tool) for name, tool in _TOOLS.items()],
+        tool_paths = [tool_path(name = name, path = "/usr/bin/{}-19".format(tool)) for name, tool in _TOOLS.items()],
     )
 
 clang_config = rule(

@@ -25,7 +25,7 @@ def _tidy_impl(target, ctx):
             inputs = depset(sources + [ctx.file._config], transitive = [context.headers]),
             outputs = [stamp],
             # It counts the warnings that it hides, so its output is shown only if it fails.
-            command = 'clang-tidy --quiet "${@:2}" >"$1" 2>&1 || { cat "$1"; exit 1; }',
+            command = 'clang-tidy-19 --quiet "${@:2}" >"$1" 2>&1 || { cat "$1"; exit 1; }',
             arguments = [stamp.path, source.path, "--", "-std=c11" if source.extension == "c" else "-std=c++20", flags],
             mnemonic = "ClangTidy",
             progress_message = "clang-tidy " + source.path,

@@ -47,7 +47,7 @@ struct Describer {
   Describer { LF_FUNCTION(dnnl_##stem##_primitive_desc_create), nullptr }
 #else
 #define DESCRIBER(stem, stem_in_2, struct_in_2) \
-  Describer { LF_FUNCTION(dnnl_##stem_in_2##_desc_init), "dnnl_" #struct_in_2 "_desc_t" }
+  Describer{LF_FUNCTION(dnnl_##stem_in_2##_desc_init), "dnnl_" #struct_in_2 "_desc_t"}
 #endif
 
 // Indexed by Kind.

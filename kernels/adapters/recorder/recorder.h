@@ -35,8 +35,8 @@ void Record(lf_section section, const std::string& line);
 class Argument {
  public:
   template <typename T>
-  requires std::integral<T> || std::is_enum_v<T> Argument(T integer)
-      : bits_(static_cast<int64_t>(integer)), real_(static_cast<float>(bits_)) {
+    requires std::integral<T> || std::is_enum_v<T>
+  Argument(T integer) : bits_(static_cast<int64_t>(integer)), real_(static_cast<float>(bits_)) {
     if (Recording()) text_ = std::to_string(bits_);
   }
   Argument(float real);

@@ -39,8 +39,7 @@ constexpr Isa kIsas[] = {
 };
 
 // By the index of the ISA.
-#define CORE(name) \
-  { cpuinfo_uarch_##name, "cpuinfo_uarch_" #name }
+#define CORE(name) {cpuinfo_uarch_##name, "cpuinfo_uarch_" #name}
 constexpr std::pair<cpuinfo_uarch, const char*> kCores[] = {
     CORE(unknown),    CORE(unknown),    CORE(cortex_a35), CORE(cortex_a53), CORE(cortex_a57),
     CORE(cortex_a72), CORE(cortex_a73), CORE(kryo),       CORE(exynos_m1),  CORE(cortex_a55r0),

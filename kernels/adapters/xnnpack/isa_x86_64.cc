@@ -61,7 +61,7 @@ constexpr Isa kIsas[] = {
 // The flags that init.c consults, each with the index of the first ISA that keeps it.
 constexpr struct {
   const char* name;
-  bool cpuinfo_x86_isa::*flag;
+  bool cpuinfo_x86_isa::* flag;
   ptrdiff_t first_isa;
 } kFeatures[] = {
     {"ssse3", &cpuinfo_x86_isa::ssse3, 1},     {"sse4_1", &cpuinfo_x86_isa::sse4_1, 1},

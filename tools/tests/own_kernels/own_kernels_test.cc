@@ -71,10 +71,10 @@ constexpr char kAflFlags[] = "-fsanitize-coverage=trace-pc-guard";
 
 TEST(Header, KeepsItsLayoutAndSuitsEveryCompiler) {
   const string check = R"( -fsyntax-only -pedantic -Wall -Wextra -Werror -I"$R/kernels/api" )";
-  for (const string compiler : {"gcc", "clang"})
+  for (const string compiler : {"gcc", "clang-19"})
     Expect(0, compiler + check + R"(-std=c11 "$R/kernels/api/golden/abi.c")");
   Expect(1, "gcc" + check + R"(-fshort-enums "$R/kernels/api/golden/abi.c")", "lf_type");
-  Expect(0, "echo 'LF_PLUGIN(h) { lf_add_gemm(h, {}, {}, {}); }' | clang" + check +
+  Expect(0, "echo 'LF_PLUGIN(h) { lf_add_gemm(h, {}, {}, {}); }' | clang-19" + check +
                 "-include lanefuzz.h -std=c++11 -xc++ -");
 }
 
@@ -110,7 +110,7 @@ TEST_F(Examples, ABareGemmHasItsTailBugFound) {
 }
 
 TEST_F(Examples, ANarrowKernelHasItsTailBugFoundAndGetsMostCases) {
-  ExpectFoundAndFixed("clang", "depthwise", "channels=24");
+  ExpectFoundAndFixed("clang-19", "depthwise", "channels=24");
   const json report = Report();
   EXPECT_GE(report["cases"], 4000);
   EXPECT_GE(report["kernels"][0]["cases"], 0.9 * report["cases"].get<double>());
@@ -152,8 +152,8 @@ TEST(Microkernels, AreRefusedWhenImpossible) {
 TEST(Instrumentation, FeedsItsEngine) {
   for (const auto& [engine, flags] :
        {std::pair<string, string>{"libfuzzer", kLibFuzzerFlags}, {"afl", kAflFlags}}) {
-    const auto corpus_size = [engine = engine](const string& with) {
-      Expect(0, Build("clang", Fixture("copy") + with) +
+    const auto corpus_size = [&](const string& with) {
+      Expect(0, Build("clang-19", Fixture("copy") + with) +
                     Fuzz(3000, "--no-features --engine " + engine));
       return std::distance(fs::directory_iterator(kScratch / "out/corpus/max_pool"), {});
     };
@@ -168,9 +168,9 @@ TEST(Instrumentation, OfEitherEngineShrinksWithSanitizers) {
   for (const auto& [engine, flags] :
        {std::pair<string, string>{"libfuzzer", kLibFuzzerFlags}, {"afl", kAflFlags}}) {
     Expect(1,
-           Build("clang", Fixture("copy") + flags +
-                              " -fsanitize=address,undefined '-DRUN=volatile char some[7]; "
-                              "some[shape[3] < 7 ? 0 : 7] = 0'") +
+           Build("clang-19", Fixture("copy") + flags +
+                                 " -fsanitize=address,undefined '-DRUN=volatile char some[7]; "
+                                 "some[shape[3] < 7 ? 0 : 7] = 0'") +
                Fuzz(300, "--engine " + engine),
            "SANITIZER");
     EXPECT_EQ(Report()["findings"][0]["flaky"], false);
@@ -179,10 +179,10 @@ TEST(Instrumentation, OfEitherEngineShrinksWithSanitizers) {
 
 TEST(Instrumentation, OfAnyOtherKindIsRefusedWithTheRightFlags) {
   for (const auto& [compiler, engine, cause] : std::vector<std::array<string, 3>>{
-           {string("clang ") + kAflFlags, "libfuzzer", "AFL++'s edge coverage"},
-           {"clang -fsanitize=fuzzer-no-link", "afl", "libFuzzer's edge coverage"},
-           {"clang -fsanitize=memory", "libfuzzer", "MemorySanitizer"},
-           {"clang -fsanitize=thread", "libfuzzer", "ThreadSanitizer"},
+           {string("clang-19 ") + kAflFlags, "libfuzzer", "AFL++'s edge coverage"},
+           {"clang-19 -fsanitize=fuzzer-no-link", "afl", "libFuzzer's edge coverage"},
+           {"clang-19 -fsanitize=memory", "libfuzzer", "MemorySanitizer"},
+           {"clang-19 -fsanitize=thread", "libfuzzer", "ThreadSanitizer"},
            {"afl-clang-fast", "afl", "AFL++'s own compilers"},
            {"gcc -fsanitize=address", "libfuzzer", "GCC's AddressSanitizer"},
            {"gcc -fsanitize=undefined", "libfuzzer", "GCC's UndefinedBehaviorSanitizer"},
