@@ -95,7 +95,7 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
       const double share = ShareThatFails(bug, predicate);
       fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
       // The cases of a fatal entry are not run, so there its quote narrows nothing.
-      const bool is_quoted = !bug.scope.says.empty() && !bug.scope.kinds.AnyFatal();
+      const bool is_quoted = !bug.scope.symptom.empty() && !bug.scope.kinds.AnyFatal();
       EXPECT_GE(share, is_quoted ? kLeastShareIfQuoted : kLeastShare);
     }
   }

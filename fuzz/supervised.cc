@@ -14,6 +14,7 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
 #include "testers/worker/process.h"
+#include "testers/worker/protocol.h"
 
 namespace lanefuzz {
 namespace {
@@ -38,9 +39,7 @@ void NoteTime() { shared->elapsed = (SharedJob::Clock::now() - shared->start).co
 }
 
 [[noreturn]] void Fail(const Verdict& verdict) {
-  shared->kind = verdict.kind;
-  shared->slight = verdict.slight;
-  shared->summary.Assign(verdict.summary);
+  shared->verdict.Assign(PackVerdict(verdict));
   Halt(SharedJob::kFailed);
 }
 
@@ -64,7 +63,8 @@ double Progress() {
 // Counts a case, or ends the job.
 void BeginCase() {
   if (shared->stop || shared->state != SharedJob::kRunning) Wait();
-  if (shared->kernel_number != 0) Fail({Kind::kCrash, "the process ended"});  // AFL++ forked anew
+  if (shared->kernel_number != 0)  // AFL++ forked anew
+    Fail(Failed(Kind::kCrash, {.error = "the process ended"}));
   const uint64_t cases = shared->cases.load(std::memory_order_relaxed);
   if (cases == 0) shared->start = SharedJob::Clock::now();
   const double progress = cases == 0 ? 0 : Progress();

@@ -72,11 +72,11 @@ void Job::Stop() {
     failure_ = FailureOf(b.kernel_number - 1, b.input, v);
   };
   if (b.state == SharedJob::kFailed) {
-    fail({.kind = b.kind, .summary = std::string(b.summary.view()), .slight = b.slight});
+    fail(UnpackVerdict(b.verdict.view()));
   } else if (status && b.state == SharedJob::kRunning) {
-    fail({Kind::kCrash, "the process " + DescribeStatus(*status)});
+    fail(Failed(Kind::kCrash, {.error = "the process " + DescribeStatus(*status)}));
   } else if (IsSilent()) {
-    fail({Kind::kHang, "its worker stopped answering"});
+    fail(Failed(Kind::kHang, {.error = "its worker stopped answering"}));
   }
 }
 

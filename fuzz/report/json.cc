@@ -4,6 +4,7 @@
 
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
+#include "testers/worker/symptom_json.h"
 
 namespace lanefuzz {
 
@@ -28,7 +29,8 @@ void to_json(json& nlohmann_json_j, const Failure& failure) {
   nlohmann_json_j = {{"kernel", failure.kernel},
                      {"op", failure.c.op->name},
                      {"kind", NameOf(failure.verdict.kind)},
-                     {"case", FormatCase(failure.c)}};
+                     {"case", FormatCase(failure.c)},
+                     {"symptom", failure.verdict.symptom}};
   WRITE(VERDICT_MEMBERS)
 }
 
@@ -37,6 +39,7 @@ void from_json(const json& nlohmann_json_j, Failure& failure) {
   failure.kernel = nlohmann_json_j.at("kernel");
   failure.c = ParseCase(nlohmann_json_j.at("case").get<std::string>());
   failure.verdict.kind = ParseKind(nlohmann_json_j.at("kind").get<std::string>());
+  failure.verdict.symptom = nlohmann_json_j.value("symptom", Symptom{});  // older files have none
   READ(VERDICT_MEMBERS)
 }
 

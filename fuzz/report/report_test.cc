@@ -41,6 +41,16 @@ TEST(Json, TheGoldenFileOpensAndLosesNothing) {
   EXPECT_EQ(ToJson(ReportFromJson(text)), text);
 }
 
+TEST(Json, KeepsASymptom) {
+  Report report = Golden();
+  Symptom& symptom = report.findings[0].example.verdict.symptom;
+  EXPECT_EQ(symptom, Symptom{});
+  symptom = {"bias", Side::kGap,       WrongValue::kNan, "nan", "Aborted",
+             "run",  {"a.so", "f", 7}, {"r15"},          "why"};
+  EXPECT_EQ(json::parse(ToJson(report))["findings"][0]["symptom"]["side"], "gap");
+  EXPECT_EQ(ReportFromJson(ToJson(report)).findings[0].example.verdict.symptom, symptom);
+}
+
 TEST(Json, RefusesWhatItCannotResume) {
   EXPECT_THROW(ReportFromJson(GoldenText().substr(0, 500)), BadInput);
   for (const auto& [pointer, value] : {std::pair<const char*, json>{"/format", 2},

@@ -97,9 +97,7 @@ struct SharedJob {
   // The input at hand, and one more than the index of the kernel that it is in, or 0.
   Input input;
   size_t kernel_number;
-  Kind kind;  // with kFailed
-  bool slight;
-  FixedText<256> summary;
+  FixedText<1 << 18> verdict;        // with kFailed, from PackVerdict
   KernelTally kernels[kMaxKernels];  // in the order of SelectKernels
   ScopeTally scope_tallies[kMaxScopes];
 };

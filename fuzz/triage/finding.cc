@@ -42,7 +42,7 @@ bool Scope::HasCase(const Case& c) const {
 bool Scope::HasSymptom(const Verdict& verdict) const {
   const auto holds = [&](const std::string& text) { return text.find(says) != std::string::npos; };
   return kinds.Has(verdict.kind) && (verdict.slight || !rounding_only) &&
-         (holds(verdict.summary) || holds(verdict.detail));
+         symptom.Matches(verdict.symptom) && (holds(verdict.summary) || holds(verdict.detail));
 }
 
 }  // namespace lanefuzz

@@ -36,6 +36,7 @@ struct Scope {
   Kinds kinds;
   bool rounding_only = false;  // only slight mismatches, so that it hides no gross one
   std::string says;            // if not empty, only failures whose report holds this text
+  SymptomPattern symptom;
 
   bool HasKernel(const std::string& kernel) const;
   bool HasCase(const Case& c) const;

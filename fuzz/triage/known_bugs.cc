@@ -27,6 +27,8 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     bug.cause.append(bug.cause.empty() ? "" : " ").append(value);
   } else if (key == "says") {
     scope.says = value;
+  } else if (key == "symptom") {
+    scope.symptom.Parse(value);
   } else if (key == "kernels") {
     for (const std::string_view glob : Words(value)) scope.kernels.emplace_back(glob);
   } else if (key == "kinds") {
@@ -43,9 +45,9 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     if (scope.op == nullptr) throw BadInput("'when' comes after 'case', which names the operator");
     scope.predicates.push_back(ParsePredicate(*scope.op, value));
   } else {
-    throw UnknownName(
-        "key", key,
-        {"bug", "backend", "arch", "library", "cause", "kernels", "kinds", "says", "case", "when"});
+    throw UnknownName("key", key,
+                      {"bug", "backend", "arch", "library", "cause", "kernels", "kinds", "symptom",
+                       "says", "case", "when"});
   }
 }
 
@@ -94,6 +96,7 @@ std::string FormatKnownBug(const KnownBug& bug) {
   for (const Predicate& predicate : scope.predicates)
     text += fmt::format("  when     {}\n", FormatPredicate(predicate));
   if (!bug.arch.empty()) text += fmt::format("  arch     {}\n", bug.arch);
+  if (!scope.symptom.empty()) text += fmt::format("  symptom  {}\n", scope.symptom.Format());
   if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
   if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);
   return text;

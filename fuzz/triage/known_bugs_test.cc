@@ -48,10 +48,29 @@ TEST(KnownBugs, CoverOnlyWhatEveryLineAllows) {
   EXPECT_FALSE(ties.scope.Covers({"k", ties.c, {Kind::kMismatch}}));
 }
 
+TEST(KnownBugs, MatchTheSymptomsPartsWhateverTheTextSays) {
+  const auto covers = [](const std::string& pattern, const Symptom& symptom) {
+    const std::string text =
+        Replaced(Golden(), "says     past the end of Input", "symptom " + pattern);
+    return ParseKnownBugs(Reprinted(text), "")[0].scope.HasSymptom(
+        {.kind = Kind::kCrash, .symptom = symptom});
+  };
+  EXPECT_TRUE(covers("Side=After  buffer=in*", {"input", Side::kAfter}));
+  EXPECT_FALSE(covers("side=after buffer=input", {"input2", Side::kAfter}));
+  EXPECT_FALSE(covers("side=after\nsymptom buffer=input", {"input", Side::kBefore}));
+  EXPECT_FALSE(covers("function=*", {}));
+  EXPECT_TRUE(covers("register=r15", {.registers = {"rbx", "r15"}}));
+  EXPECT_TRUE(covers("message=*n == 0* call=run", {.call = "run", .message = "`n == 0' failed"}));
+  EXPECT_FALSE(covers("value=nan", {.value = WrongValue::kUnwritten}));
+}
+
 TEST(KnownBugs, ErrorsNameTheirCause) {
   const std::tuple<const char*, const char*, const char*> mistakes[] = {
       {"bad_read", "bad_reed", "did you mean 'bad_read'"},
       {"when     window", "when     windw", "bugs.txt:8"},
+      {"says  ", "symptom", "reads like 'side=after"},
+      {"says  ", "symptom bufer=input", "did you mean 'buffer'"},
+      {"says  ", "symptom side=aftr message=", "did you mean 'after'"},
       {"  cause", "  casue", "unknown key 'casue'"},
       {"  when     always\n", "", "bug 'ties' needs"},
       {"rounding", "crash rounding", "beside another kind"},

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "testers/check/sanitizer.h"
+#include "testers/check/site.h"
 
 namespace lanefuzz {
 namespace {
@@ -47,18 +48,13 @@ uint64_t WordAt(Pattern pattern, const std::byte* address) {
 }
 
 Verdict StrayAccess(Kind kind, const Buffer& buffer, const std::byte* address) {
-  const char* verb = kind == Kind::kBadRead ? "read" : "wrote";
-  const std::string name =
-      fmt::format("{}{} ({} bytes)", buffer.retired ? "retired " : "", buffer.name, buffer.size);
-  if (address < buffer.data) {
-    return {kind, fmt::format("{} {} bytes before the start of {}; no slack is allowed there", verb,
-                              buffer.data - address, name)};
-  }
-  if (address < buffer.end())
-    return {kind, fmt::format("{} byte {} of {}", verb, address - buffer.data, name)};
-  return {kind,
-          fmt::format("{} byte {} past the end of {}; the slack allowed is {}", verb,
-                      address - buffer.end() + 1, name, kind == Kind::kBadRead ? buffer.slack : 0)};
+  const auto [side, bytes] = address < buffer.data ? std::pair(Side::kBefore, buffer.data - address)
+                             : address < buffer.end()
+                                 ? std::pair(Side::kRetired, address - buffer.data)
+                                 : std::pair(Side::kAfter, address - buffer.end() + 1);
+  return Failed(
+      kind, {buffer.name, side},
+      {bytes, buffer.end() - buffer.data, static_cast<int64_t>(buffer.slack), buffer.retired});
 }
 
 }  // namespace
@@ -186,6 +182,7 @@ std::optional<Verdict> Arena::CloseGuards() {
     const Kind kind = change != nullptr ? Kind::kBadWrite : Kind::kBadRead;
     if (!worst || kind > worst->kind) {
       worst = StrayAccess(kind, *touch.buffer, change != nullptr ? change : touch.address);
+      worst->symptom.site = SiteOf(touch.instruction);
       worst->detail = Locate(touch.instruction);
     }
     // A new mapping gives the memory back as well as closing the page.

@@ -25,25 +25,27 @@ Verdict Declined(const char* reason) {
   return Arena::Get().Inspect().value_or(Verdict{Kind::kSkip, reason});
 }
 
+Verdict WrongPlan(std::string what) {
+  return Failed(Kind::kMismatch, {.value = WrongValue::kPlan, .message = std::move(what)});
+}
+
 std::optional<Verdict> CheckPlan(const lf_plan& plan, const Shape& shape) {
   const std::span planned(plan.output_shape, std::min<size_t>(plan.output_rank, LF_MAX_RANK));
   const std::span expected(shape.extents.data(), shape.rank);
   if (!planned.empty() &&
       !std::equal(planned.begin(), planned.end(), expected.begin(), expected.end())) {
-    return Verdict{Kind::kMismatch, fmt::format("planned an output of {}, not {}",
-                                                fmt::join(planned, "x"), fmt::join(expected, "x"))};
+    return WrongPlan(fmt::format("planned an output of {}, not {}", fmt::join(planned, "x"),
+                                 fmt::join(expected, "x")));
   }
   if (plan.alignment > 4096 || (plan.alignment != 0 && !std::has_single_bit(plan.alignment)) ||
       plan.scratch_bytes > size_t{1} << 32) {
-    return Verdict{Kind::kMismatch,
-                   fmt::format("planned {} bytes of scratch and an alignment of {}",
-                               plan.scratch_bytes, plan.alignment)};
+    return WrongPlan(fmt::format("planned {} bytes of scratch and an alignment of {}",
+                                 plan.scratch_bytes, plan.alignment));
   }
   for (const lf_sides& b : {plan.input_border, plan.output_border}) {
     const auto [least, most] = std::minmax({b.top, b.right, b.bottom, b.left});
     if (least < 0 || most > fields::kBorder.limit) {
-      return Verdict{Kind::kMismatch,
-                     fmt::format("planned a border of {}", least < 0 ? least : most)};
+      return WrongPlan(fmt::format("planned a border of {}", least < 0 ? least : most));
     }
   }
   return std::nullopt;
@@ -210,9 +212,8 @@ Verdict Checker::Run(void* state, size_t setup) {
                      (i * shape[1] + rows.begin) * shape[2] * shape[3], stage, verdict);
   }
   if (wrong > 0) {
-    verdict.kind = Kind::kMismatch;
-    verdict.summary = fmt::format("{} of {} outputs wrong{}", wrong, output_.size(),
-                                  Hint(output_, stage, verdict));
+    verdict.symptom.value = Hint(output_, stage, verdict).value_or(verdict.symptom.value);
+    verdict.Fail(Kind::kMismatch, {static_cast<int64_t>(wrong), std::ssize(output_)});
   }
   return verdict;
 }

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -117,6 +118,29 @@ TEST(Checker, FindsAWrongValue) {
   Expect(Kind::kMismatch, "n=1 y=2 x=0 c=1",
          "conv_hwc2chw batch=2 input=4x3 output_channels=3 row_range=1,3",
          {[](Call c) { At(c.output, 1, 2, 0, 1) = 9; }});
+}
+
+TEST(Checker, ClassifiesWrongValues) {
+  const auto class_of = [](const char* data, const std::function<void(float*)>& spoil) {
+    const std::string line = std::string("max_pool input=1x2 output_stride=2 input_data=") + data;
+    return Check(line, {[&](Call c) { spoil(Floats(c.output)); }}).symptom.value;
+  };
+  EXPECT_EQ(class_of("1,2", [](float* y) { y[0] = y[1]; }), WrongValue::kUnwritten);
+  EXPECT_EQ(class_of("1,2", [](float* y) { y[0] = y[2] = NAN; }), WrongValue::kNan);
+  EXPECT_EQ(class_of("1,2", [](float* y) { y[0] = INFINITY; }), WrongValue::kInfinite);
+  EXPECT_EQ(class_of("-inf,2", [](float* y) { y[0] = -3e38F; }), WrongValue::kFinite);
+  EXPECT_EQ(class_of("1,2", [](float* y) { y[0] += 0x1p-23F; }), WrongValue::kRounding);
+  EXPECT_EQ(class_of("1,2", [](float* y) { y[0] = NAN, y[2] = 7; }), WrongValue::kOther);
+}
+
+[[gnu::noinline]] void ReadsTooFar(Call c) { Read(Bytes(c.bias) + 16); }
+
+TEST(Checker, NamesTheBufferSideAndFunctionOfAStrayAccess) {
+  const Symptom symptom = Check(kSum, {ReadsTooFar}).symptom;
+  EXPECT_EQ(symptom.buffer, "bias");
+  EXPECT_EQ(symptom.side, Side::kAfter);
+  EXPECT_NE(symptom.site.function.find("::Read"), std::string::npos) << symptom.site.function;
+  EXPECT_LT(symptom.site.offset, 1000);
 }
 
 TEST(Checker, FindsAClampThatIsSkipped) {

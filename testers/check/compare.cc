@@ -6,6 +6,9 @@
 #include <cmath>
 
 #include "reference/vectorized.h"
+#include "testers/case/layout.h"
+#include "testers/check/poison.h"
+#include "testers/tensor/element.h"
 #include "testers/text/value.h"
 
 namespace lanefuzz {
@@ -45,6 +48,14 @@ bool IsSlight(float value, const Allowed& a, lf_type type) {
                                            : 1;
   const float room = type <= LF_TYPE_F16 ? std::max(step, 2 * (a.high - a.low)) : step;
   return std::isfinite(room) && value >= a.low - room && value <= a.high + room;
+}
+
+WrongValue Classify(float value, const Allowed& a, lf_type type) {
+  const lf_element element = ElementOf(static_cast<Type>(type), kOutput);
+  const Pattern pattern = OutputPattern(element, Arena::Get().placement());
+  float unwritten = 0;
+  Unpack(element, reinterpret_cast<const std::byte*>(&pattern.word), {&unwritten, 1});
+  return ClassOfWrongValue(value, a.low, a.high, value == unwritten, IsSlight(value, a, type));
 }
 
 }  // namespace
@@ -88,6 +99,8 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
     const auto index = static_cast<int64_t>(first + i);
     verdict.slight =
         (verdict.wrong.empty() || verdict.slight) && IsSlight(actual[i], allowed[i], params.type);
+    if (verdict.wrong.empty()) verdict.symptom.got = FormatNumber(actual[i]);
+    verdict.symptom.AddWrongValue(Classify(actual[i], allowed[i], params.type));
     if (verdict.wrong.size() < kElementsShown) {
       const bool is_image = stage.geometry.shapes[kInput2].rank == 0;
       verdict.detail += fmt::format(
@@ -100,19 +113,20 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
   return count;
 }
 
-std::string_view Hint(std::span<const float> actual, const Problem::Stage& stage,
-                      const Verdict& verdict) {
+std::optional<WrongValue> Hint(std::span<const float> actual, const Problem::Stage& stage,
+                               const Verdict& verdict) {
   const lf_params& params = stage.operands.params;
-  if (!IsQuantized(static_cast<Type>(params.type))) return "";
+  if (!IsQuantized(static_cast<Type>(params.type))) return std::nullopt;
   const auto is_huge = [&](int64_t i) {
     return std::abs(stage.expectation.allowed[i].exact) >= 0x1p29F;
   };
   if (std::all_of(verdict.wrong.begin(), verdict.wrong.end(), is_huge))
-    return ", each with a result near or past the range of int32";
+    return WrongValue::kOverflow;
   const float zero = std::clamp(static_cast<float>(stage.operands.output.zero_point),
                                 params.output_min, params.output_max);
   const auto is_zero = [&](float value) { return value == zero; };
-  return std::all_of(actual.begin(), actual.end(), is_zero) ? ", as if every result were zero" : "";
+  if (std::all_of(actual.begin(), actual.end(), is_zero)) return WrongValue::kZero;
+  return std::nullopt;
 }
 
 }  // namespace lanefuzz

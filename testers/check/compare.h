@@ -1,6 +1,7 @@
 // Compares an output with its allowed values, in one way for every type.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "testers/check/problem.h"
@@ -15,9 +16,9 @@ bool IsAllowed(float value, const reference::Allowed& allowed, const lf_params& 
 size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage& stage,
                Verdict& verdict);
 
-// The end of a mismatch's summary, if it has the marks of a fault in requantizing. Whether a sum
+// The class of a mismatch, if it has the marks of a fault in requantizing. Whether a sum
 // meets such a fault depends on the data, so no condition on a case's fields can tell.
-std::string_view Hint(std::span<const float> actual, const Problem::Stage& stage,
-                      const Verdict& verdict);
+std::optional<WrongValue> Hint(std::span<const float> actual, const Problem::Stage& stage,
+                               const Verdict& verdict);
 
 }  // namespace lanefuzz

@@ -14,8 +14,10 @@
 
 #include "testers/check/arena.h"
 #include "testers/check/sanitizer.h"
+#include "testers/check/site.h"
 
 #pragma weak __asan_get_report_description
+#pragma weak __asan_get_report_pc
 #pragma weak __asan_set_error_report_callback
 
 extern "C" __attribute__((weak)) void __ubsan_get_current_report_data(
@@ -39,13 +41,19 @@ struct sigaction displaced[NSIG];
 bool InKernel() { return activity.function != nullptr && fatal_handler != nullptr; }
 
 // One thread reports; others that fail meanwhile wait for the process to end.
-[[noreturn]] void Die(Verdict verdict) {
+[[noreturn]] void Die(Kind kind, Symptom symptom, std::string detail = "",
+                      const Amounts& amounts = {}) {
   while (dying.test_and_set()) pause();
-  verdict.summary += fmt::format(" in {}", activity.function.load());
-  verdict.setup = activity.setup;
+  symptom.call = activity.function;
   // A stray access before the end is more likely the cause, and says more.
-  if (const auto stray = Arena::Get().Inspect())
-    verdict.detail = "first it " + stray->summary + "\n" + verdict.detail;
+  if (const auto stray = Arena::Get().Inspect()) {
+    detail = "first it " + stray->summary + "\n" + detail;
+    symptom.buffer = stray->symptom.buffer;
+    symptom.side = stray->symptom.side;
+  }
+  Verdict verdict = Failed(kind, std::move(symptom), amounts);
+  verdict.detail = std::move(detail);
+  verdict.setup = activity.setup;
   fatal_handler(verdict);
   std::_Exit(EXIT_FAILURE);
 }
@@ -67,7 +75,8 @@ void OnFault(int number, siginfo_t* info, void* context) {
     return;
   }
   if (number == SIGSEGV && Arena::Get().OpenGuard(info->si_addr, InstructionOf(context))) return;
-  Die({Kind::kCrash, strsignal(number), Locate(InstructionOf(context))});
+  Die(Kind::kCrash, {.error = strsignal(number), .site = SiteOf(InstructionOf(context))},
+      Locate(InstructionOf(context)));
 }
 
 milliseconds ProcessorTime() {
@@ -88,8 +97,8 @@ void OnTick(int, siginfo_t*, void* context) {
   }
   waited += kTick;
   if (ProcessorTime() - start >= patience.load() || waited >= 10 * patience.load()) {
-    Die({Kind::kHang, fmt::format("no return after {} ms", patience.load().count()),
-         Locate(InstructionOf(context))});
+    Die(Kind::kHang, {.error = "no return"}, Locate(InstructionOf(context)),
+        {patience.load().count()});
   }
 }
 
@@ -121,19 +130,19 @@ void StartTicking() {
     timer_settime(timer, 0, &schedule, nullptr);
 }
 
-Verdict AddressError() {
-  return {Kind::kSanitizer, fmt::format("AddressSanitizer: {}", __asan_get_report_description())};
+Symptom AddressError() {
+  return {.error = fmt::format("AddressSanitizer: {}", __asan_get_report_description()),
+          .site = SiteOf(__asan_get_report_pc())};
 }
 
 void OnAddressReport(const char* report) {
   if (!InKernel() || deferring) return;
-  Verdict verdict = AddressError();
   // The access and its stack; the dump of shadow memory helps nobody here.
   std::string_view text = report;
   text.remove_prefix(std::min(text.find('\n', text.find("ERROR")) + 1, text.size()));
-  verdict.detail =
+  text =
       text.substr(0, std::min(text.find("\n\n"), text.rfind('\n', text.find("lanefuzz::Checker"))));
-  Die(verdict);
+  Die(Kind::kSanitizer, AddressError(), std::string(text));
 }
 
 }  // namespace
@@ -149,7 +158,7 @@ void InstallSentinel(FatalHandler handler) {
   StartTicking();
   pthread_atfork(nullptr, nullptr, StartTicking);
   std::atexit([] {
-    if (InKernel()) Die({Kind::kCrash, "called exit"});
+    if (InKernel()) Die(Kind::kCrash, {.error = "called exit"});
   });
   if (&__asan_set_error_report_callback != nullptr)
     __asan_set_error_report_callback(OnAddressReport);
@@ -167,7 +176,8 @@ void SetPatience(milliseconds value) { patience = value; }
 // The sanitizers call these before they print a report.
 extern "C" void __asan_on_error() {
   if (!lanefuzz::InKernel()) return;
-  if (!lanefuzz::IsSymbolizing()) lanefuzz::Die(lanefuzz::AddressError());
+  if (!lanefuzz::IsSymbolizing())
+    lanefuzz::Die(lanefuzz::Kind::kSanitizer, lanefuzz::AddressError());
   lanefuzz::SetPatience(std::chrono::minutes(1));
 }
 
@@ -177,8 +187,10 @@ extern "C" void __ubsan_on_report() {
   unsigned line = 0, column = 0;
   char* address = nullptr;
   __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
-  lanefuzz::Die({lanefuzz::Kind::kSanitizer, fmt::format("UndefinedBehaviorSanitizer: {}", kind),
-                 fmt::format("{}:{}: {}", file, line, message)});
+  lanefuzz::Die(lanefuzz::Kind::kSanitizer,
+                {.error = fmt::format("UndefinedBehaviorSanitizer: {}", kind),
+                 .message = fmt::format("{}:{}", file, line)},
+                fmt::format("{}:{}: {}", file, line, message));
 }
 
 // Signals are the sentinel's. The small quarantine keeps a worker's memory flat, and operators that

@@ -77,6 +77,26 @@ class SharedObject {
     return found;
   }
 
+  std::optional<FunctionSymbol> FunctionAt(uint64_t address) {
+    for (size_t i = 0; i < header_.e_shnum; ++i) {
+      const Elf64_Shdr section = Section(i);
+      if (section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB) continue;
+      const std::string table = Bytes(section.sh_offset, section.sh_size);
+      for (size_t at = 0; at + sizeof(Elf64_Sym) <= table.size(); at += sizeof(Elf64_Sym)) {
+        Elf64_Sym symbol;
+        std::memcpy(&symbol, &table[at], sizeof symbol);
+        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC ||
+            address - symbol.st_value >= symbol.st_size)
+          continue;
+        FunctionSymbol found{"", symbol.st_value};
+        const uint64_t name = Section(section.sh_link).sh_offset + symbol.st_name;
+        std::getline(file_.seekg(static_cast<std::streamoff>(name)), found.name, '\0');
+        return found;
+      }
+    }
+    return std::nullopt;
+  }
+
  private:
   std::string Bytes(uint64_t offset, uint64_t count) {
     if (offset > size_ || count > size_ - offset) throw BadInput("{} is cut short", path_);
@@ -133,6 +153,14 @@ void RequireSuitsEngine(const std::string& path, std::string_view engine) {
       throw BadInput("{} was built with {}, which --engine {} cannot use.\n{}", path, kind.name,
                      engine, kFlags);
     }
+  }
+}
+
+std::optional<FunctionSymbol> FunctionAt(const std::string& path, uint64_t address) {
+  try {
+    return SharedObject(path).FunctionAt(address);
+  } catch (const BadInput&) {
+    return std::nullopt;
   }
 }
 

@@ -1,7 +1,5 @@
 #include "testers/check/staged_tensor.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -70,9 +68,8 @@ std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> p
     if (std::equal(copy_.begin(), copy_.end(), buffer_->data)) return std::nullopt;
   }
   const auto change = std::mismatch(copy_.begin(), copy_.end(), buffer_->data).first;
-  return Verdict{Kind::kBadWrite,
-                 fmt::format("changed byte {} of {} ({} bytes), which it may only read",
-                             change - copy_.begin(), buffer_->name, buffer_->size)};
+  return Failed(Kind::kBadWrite, {buffer_->name, Side::kReadOnly},
+                {change - copy_.begin(), std::ssize(copy_)});
 }
 
 void StagedTensor::TakeOutput(Range rows, std::vector<float>& values) {
@@ -103,9 +100,8 @@ std::optional<Verdict> StagedTensor::CheckGaps(bool writes_borders) {
   if (writes_borders) RefillWithinBorders();
   const std::byte* change = buffer_->pattern.FindChange(buffer_->data, buffer_->end());
   if (change == nullptr) return std::nullopt;
-  return Verdict{Kind::kBadWrite, fmt::format("wrote byte {} of output ({} bytes), which is in a "
-                                              "gap, a border or a row outside its range",
-                                              change - buffer_->data, buffer_->size)};
+  return Failed(Kind::kBadWrite, {"output", Side::kGap},
+                {change - buffer_->data, buffer_->end() - buffer_->data});
 }
 
 }  // namespace lanefuzz

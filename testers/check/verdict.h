@@ -6,13 +6,25 @@
 #include <string_view>
 #include <vector>
 
+#include "testers/check/symptom.h"
+
 namespace lanefuzz {
 
 // Failures are in rising order of how much they say about their cause.
-enum class Kind { kPass, kSkip, kMismatch, kBadRead, kBadWrite, kSanitizer, kCrash, kHang };
+enum class Kind {
+  kPass,
+  kSkip,
+  kMismatch,
+  kBadRead,
+  kBadWrite,
+  kBadState,
+  kSanitizer,
+  kCrash,
+  kHang
+};
 
-inline constexpr std::string_view kKindNames[] = {"pass",      "skip",      "mismatch", "bad_read",
-                                                  "bad_write", "sanitizer", "crash",    "hang"};
+inline constexpr std::string_view kKindNames[] = {
+    "pass", "skip", "mismatch", "bad_read", "bad_write", "bad_state", "sanitizer", "crash", "hang"};
 
 constexpr std::string_view NameOf(Kind kind) { return kKindNames[static_cast<int>(kind)]; }
 constexpr bool IsFailure(Kind kind) { return kind >= Kind::kMismatch; }
@@ -31,6 +43,14 @@ inline constexpr std::string_view kObservationNames[] = {"clamp binds on part", 
                                                          "non-finite output", "non-finite in tail",
                                                          "error near bound"};
 
+// The numbers in a failure's summary.
+struct Amounts {
+  int64_t count = 0;  // bytes from the buffer's start or end, wrong outputs, or milliseconds
+  int64_t of = 0;     // the buffer's bytes, or all outputs
+  int64_t slack = 0;
+  bool retired = false;
+};
+
 struct Verdict {
   Kind kind = Kind::kPass;
   std::string summary;  // one line: what went wrong, or why the case was skipped
@@ -46,7 +66,13 @@ struct Verdict {
   std::vector<int64_t> shape;
   std::vector<int64_t> wrong;
 
+  Symptom symptom;
+
   bool failed() const { return IsFailure(kind); }
+  // Sets the kind, and renders the summary from the symptom.
+  void Fail(Kind how, const Amounts& amounts = {});
 };
+
+Verdict Failed(Kind kind, Symptom symptom, const Amounts& amounts = {});
 
 }  // namespace lanefuzz

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <cstring>
 #include <system_error>
 
 #include "testers/text/case_line.h"
@@ -11,6 +12,17 @@
 namespace lanefuzz {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+// What was printed before an abort. `assert` puts the program's name first.
+std::string LastWords(std::string_view printed, const std::filesystem::path& program) {
+  const std::string_view line = Split(Trimmed(printed), '\n').back();
+  const std::string name = program.filename().string() + ": ";
+  return std::string(line.substr(line.starts_with(name) ? name.size() : 0));
+}
+
+}  // namespace
 
 const Kernel* Judge::FindKernel(std::string_view name) const {
   for (const Kernel& kernel : kernels()) {
@@ -91,10 +103,14 @@ Verdict Backend::Check(const Kernel& kernel, const Case& c, const CheckOptions& 
   std::optional<Verdict> verdict = ask({kernel.name(), FormatCase(c), options});
   if (!verdict) {
     Start(kernel.variant);
-    return {Kind::kHang, "its worker stopped answering"};
+    return Failed(Kind::kHang, {.error = "its worker stopped answering"});
   }
-  if (verdict->kind == Kind::kCrash)
-    verdict->detail += "\n" + worker.log.Tail(500);  // such as an assertion's text
+  if (verdict->kind == Kind::kCrash) {
+    const std::string printed = worker.log.Tail(500);
+    verdict->detail += "\n" + printed;
+    if (verdict->symptom.error == strsignal(SIGABRT))
+      verdict->symptom.message = LastWords(printed, spec_.worker);
+  }
   verdict->detail = Trimmed(verdict->detail);
   return *verdict;
 }

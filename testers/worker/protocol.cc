@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "testers/case/validity.h"
+#include "testers/worker/symptom_json.h"
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(lf_contract, accumulator, requantization, nan, padding,
                                    empty_window, flushes_denormals, orders_zeros, writes_borders,
@@ -22,18 +23,30 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, variants, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,
-                                   slight, observations, shape, wrong)
+                                   slight, observations, shape, wrong, symptom)
 
 std::chrono::milliseconds CheckOptions::PatienceFor(const Case& c) const {
   // A microsecond for each multiply-add is generous even under a sanitizer in an emulator.
   return std::chrono::milliseconds(patience_ms + static_cast<int64_t>(Measure(c).work / 1000));
 }
 
+template <typename Message>
+std::string ToLine(const Message& message) {
+  return nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) +
+         "\n";
+}
+
+std::string PackVerdict(const Verdict& verdict) { return ToLine(verdict); }
+
+Verdict UnpackVerdict(std::string_view text) {
+  const auto j = nlohmann::json::parse(text, nullptr, false);
+  return j.is_object() ? j.get<Verdict>() : Failed(Kind::kCrash, {.error = "its verdict was lost"});
+}
+
 // A message is one line of JSON. Each waits for its answer, so a read never takes in the next.
 template <typename Message>
 void Send(int fd, const Message& message) {
-  const std::string line =
-      nlohmann::json(message).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  const std::string line = ToLine(message);
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t sent = TEMP_FAILURE_RETRY(send(fd, rest.data(), rest.size(), MSG_NOSIGNAL));
     if (sent < 0) throw std::system_error(errno, std::generic_category(), "cannot reach a worker");

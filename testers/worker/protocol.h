@@ -37,6 +37,10 @@ struct Request {
   CheckOptions options;
 };
 
+// For a fuzz target, which leaves its verdict in shared memory.
+std::string PackVerdict(const Verdict& verdict);
+Verdict UnpackVerdict(std::string_view text);
+
 // Sending throws std::system_error if the other side has gone. Receiving then gives nothing, as it
 // does after `timeout`, unless that is negative.
 template <typename Message>

@@ -78,7 +78,7 @@ int Main(const std::string& path, const std::string& variant) {
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     if (*child_state == ChildState::kChecking)
-      Answer({Kind::kCrash, "the process " + DescribeStatus(status)});
+      Answer(Failed(Kind::kCrash, {.error = "the process " + DescribeStatus(status)}));
   }
   return EXIT_SUCCESS;
 }

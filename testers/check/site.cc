@@ -1,0 +1,68 @@
+#include "testers/check/site.h"
+
+#include <cxxabi.h>
+#include <link.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "testers/check/shared_object.h"
+
+namespace lanefuzz {
+namespace {
+
+struct Module {
+  uintptr_t address;  // that is sought
+  uintptr_t base = 0;
+  const char* path = nullptr;
+};
+
+Module ModuleOf(const void* instruction) {
+  Module module{reinterpret_cast<uintptr_t>(instruction)};
+  const auto visit = [](dl_phdr_info* info, size_t, void* data) {
+    Module& sought = *static_cast<Module*>(data);
+    for (int i = 0; i < info->dlpi_phnum; ++i) {
+      const Elf64_Phdr& segment = info->dlpi_phdr[i];
+      if (segment.p_type != PT_LOAD ||
+          sought.address - info->dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+        continue;
+      sought.base = info->dlpi_addr;
+      sought.path = *info->dlpi_name != '\0' ? info->dlpi_name : "/proc/self/exe";
+      return 1;
+    }
+    return 0;
+  };
+  dl_iterate_phdr(visit, &module);
+  return module;
+}
+
+std::string Demangled(const std::string& name) {
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text != nullptr ? text.get() : name;
+}
+
+Site LookUpSite(const void* instruction) {
+  const Module module = ModuleOf(instruction);
+  if (module.path == nullptr) return {};
+  Site site{std::filesystem::path(module.path).filename(), "", module.address - module.base};
+  if (const std::optional<FunctionSymbol> symbol = FunctionAt(module.path, site.offset)) {
+    site.function = Demangled(symbol->name);
+    site.offset -= symbol->start;
+  }
+  return site;
+}
+
+}  // namespace
+
+Site SiteOf(const void* instruction) {
+  static auto& sites = *new std::map<const void*, Site>;  // a known bug is met again and again
+  const auto [entry, is_new] = sites.try_emplace(instruction);
+  if (is_new) entry->second = LookUpSite(instruction);
+  return entry->second;
+}
+
+}  // namespace lanefuzz
