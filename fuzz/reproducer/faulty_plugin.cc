@@ -58,8 +58,8 @@ const char* PlanBorder(void*, const lf_call*, lf_plan* plan) {
 
 const char* Run(void* state, const lf_call* call) {
   const lf_tensor& output = *call->output;
-  if (LF_FUNCTION(copy)({static_cast<const char**>(state) - kFaults, call->input->data, output.data,
-                         output.shape[2], output.stride[2] / sizeof(float)}) != SUCCESS) {
+  if (LF_CALL(copy, static_cast<const char**>(state) - kFaults, call->input->data, output.data,
+              output.shape[2], output.stride[2] / sizeof(float)) != SUCCESS) {
     recorder::Abort("copy", "failed");
   }
   return nullptr;

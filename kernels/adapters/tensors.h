@@ -14,7 +14,7 @@ inline const char* TypeName(lf_type type) {
   return kNames[type];
 }
 
-inline bool IsQuantized(lf_type type) {
+constexpr bool IsQuantized(lf_type type) {
   return type == LF_TYPE_QU8 || type == LF_TYPE_QS8 || type == LF_TYPE_QC8;
 }
 

@@ -21,7 +21,7 @@ using namespace arm_compute;
 
 // Debian builds without assertions, so `configure` checks nothing itself.
 void RequireValid(const Term<Status>& status) {
-  recorder::Record(LF_SECTION_MAIN, status.text + ".throw_if_error();");
+  recorder::RecordStatement({status.text, ".throw_if_error()"});
   if (status.value) return;
   // The description is "in FUNCTION FILE:LINE: PROBLEM".
   const std::string description = status.value.error_description();
@@ -65,7 +65,7 @@ Term<ActivationLayerInfo> Clamp(const lf_call& call) {
   const auto layer = owner_.Own(LF_KEEP("layer", new Type, manager_)); /* NOLINT(*-parentheses) */ \
   LF_METHOD(layer, configure, input_.tensor(), weights_.tensor(), bias_.tensor(),                  \
             output_.tensor(), __VA_ARGS__);                                                        \
-  function_ = {layer.value, layer.text}
+  function_ = layer
 
 void Layer::DescribeImages(const lf_call& call) {
   input_ = Operand::Image(owner_, "input", *call.input, call.params->layout);
@@ -85,8 +85,8 @@ void Layer::FullyConnected(const lf_call& call) {
   DescribeConstants(call, LF_NCHW);
   const auto options = owner_.Own(LF_KEEP("options", new FullyConnectedLayerInfo));
   LF_METHOD(options, set_transpose_weights, !call.params->transposed_weights);
-  if (HasClamp(call)) LF_METHOD(options, activation_info.operator=, Clamp(call));
-  CONFIGURE(NEFullyConnectedLayer, recorder::Dereference(options));
+  if (HasClamp(call)) Assign(LF_MEMBER(options, activation_info), Clamp(call));
+  CONFIGURE(NEFullyConnectedLayer, *options);
 }
 
 void Layer::GemmConv(const lf_call& call) {
@@ -118,7 +118,7 @@ void Layer::Pool(const lf_call& call, const Term<PoolingType>& type) {
   RequireValid(LF_KEEP("status", NEPoolingLayer::validate, input_.Info(), output_.Info(), window));
   const auto layer = owner_.Own(LF_KEEP("layer", new NEPoolingLayer));
   LF_METHOD(layer, configure, input_.tensor(), output_.tensor(), window);
-  function_ = {layer.value, layer.text};
+  function_ = layer;
 }
 
 void Layer::Plan(lf_plan& plan) const {

@@ -26,10 +26,10 @@ class Layer {
   void DescribeConstants(const lf_call& call, lf_layout layout);
   void Pool(const lf_call& call, const Term<arm_compute::PoolingType>& type);
 
-  MemoryManager manager_;
+  MemoryManager manager_{nullptr, "nullptr"};
   recorder::Owner owner_;
   Operand input_, weights_, bias_, output_;
-  Term<arm_compute::IFunction*> function_{};
+  Term<arm_compute::IFunction*> function_;
   bool has_memory_ = false;
 };
 

@@ -66,15 +66,14 @@ void SetProcessor(int threads, bool dot_product) {
 }
 
 MemoryManager NewMemoryManager() {
-  auto [manager, name] = LF_KEEP("manager", std::make_shared<MemoryManagerOnDemand>,
-                                 LF_TERM(std::make_shared<BlobLifetimeManager>),
-                                 LF_TERM(std::make_shared<PoolManager>));
-  return {std::move(manager), std::move(name)};
+  return LF_KEEP("manager", std::make_shared<MemoryManagerOnDemand>,
+                 LF_TERM(std::make_shared<BlobLifetimeManager>),
+                 LF_TERM(std::make_shared<PoolManager>));
 }
 
 void Populate(const MemoryManager& manager) {
   static GuardedAllocator allocator;
-  LF_METHOD(manager, populate, recorder::MakeTerm(std::ref(allocator), "allocator"), 1);
+  LF_METHOD(manager, populate, LF_NAMED(allocator), 1);
 }
 
 }  // namespace lanefuzz::acl

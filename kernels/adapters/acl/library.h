@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "kernels/adapters/recorder/terms.h"
+#include "kernels/adapters/recorder/recorder.h"
 
 namespace lanefuzz::acl {
 

@@ -75,8 +75,8 @@ Operand Operand::Constant(Owner& owner, const char* name, const lf_tensor* const
 }
 
 Term<ITensorInfo*> Operand::Info() const {
-  if (tensor_.value == nullptr) return {nullptr, tensor_.text};
-  return {tensor_.value->info(), tensor_.text + "->info()"};
+  if (tensor_.value == nullptr) return {};
+  return {tensor_.value->info(), tensor_.text, "->info()"};
 }
 
 void Operand::Pad(const lf_tensor& image, size_t row_bytes) const {
@@ -97,9 +97,9 @@ lf_sides Operand::Border() const {
   return {side(p.top), side(p.right), side(p.bottom), side(p.left)};
 }
 
-void Operand::ImportMemory(void* buffer) const {
+void Operand::ImportMemory(const Term<void*>& buffer) const {
   LF_METHOD(tensor_, allocator()->import_memory, buffer);
-  if (tensor_.value->buffer() != buffer) recorder::Abort("import_memory", "failed");
+  if (tensor_.value->buffer() != buffer.value) recorder::Abort("import_memory", "failed");
 }
 
 void Operand::Import(const lf_tensor& image) const {
@@ -114,7 +114,7 @@ void Operand::ImportConstant(Owner& owner, const char* name, const lf_tensor* co
   const Operand dense = Constant(owner, "dense", constant, LF_NHWC, transposed_);
   dense.ImportMemory(constant->data);
   ImportMemory(recorder::Allocate(name, info.total_size(), info.element_size()));
-  if (!planar) return LF_METHOD(tensor_, copy_from, recorder::Dereference(dense.tensor_));
+  if (!planar) return LF_METHOD(tensor_, copy_from, *dense.tensor_);
   const auto permute = owner.Own(LF_KEEP("permute", new NEPermute));
   LF_METHOD(permute, configure, dense.tensor_, tensor_, LF_TERM(PermutationVector, 1, 2, 0));
   LF_METHOD(permute, run);

@@ -47,9 +47,9 @@ class Operand {
           lf_layout layout);
 
   void Pad(const lf_tensor& image, size_t row_bytes) const;
-  void ImportMemory(void* buffer) const;
+  void ImportMemory(const Term<void*>& buffer) const;
 
-  Term<arm_compute::Tensor*> tensor_ = {nullptr, "nullptr"};
+  Term<arm_compute::Tensor*> tensor_;
   bool transposed_ = false;
   bool flattened_ = false;  // its one plane is several of the host's
 };

@@ -119,7 +119,7 @@ void AddKernel(const lf_host* host, const Row& row, lf_type type) {
 
 LF_PLUGIN(host) {
   namespace acl = lanefuzz::acl;
-  lanefuzz::recorder::Attach(host);
+  lanefuzz::recorder::Attach(host, lanefuzz::recorder::Language::kCxx);
   host->set_library(host, acl::Identity().c_str());
   acl::Initialize();
   for (const acl::Row& row : acl::kRows) {

@@ -13,20 +13,20 @@ namespace {
 struct Isa {
   const char* name;
   const char* cpu;
-  dnnl_cpu_isa_t limit;
-  const char* limit_name;
+  Named<dnnl_cpu_isa_t> limit;
   const char* tiles;
 };
 
 constexpr const char* kWideTiles = "output.c=16 output.c=64 input.c=16 output.w=6";
 constexpr Isa kIsas[] = {
-    {"sse41", "sse4_1", dnnl_cpu_isa_sse41, "sse41", "output.c=8 output.c=4 input.c=8 output.w=3"},
-    {"avx", "avx", dnnl_cpu_isa_avx, "avx", "output.c=8 output.c=24 input.c=8 output.w=3"},
-    {"avx2", "avx2 fma", dnnl_cpu_isa_avx2, "avx2", "output.c=8 output.c=32 input.c=8 output.w=3"},
-    {"avx512", "avx512f avx512bw avx512dq avx512vl", dnnl_cpu_isa_avx512_core, "avx512_core",
+    {"sse41", "sse4_1", LF_NAMED(dnnl_cpu_isa_sse41), "output.c=8 output.c=4 input.c=8 output.w=3"},
+    {"avx", "avx", LF_NAMED(dnnl_cpu_isa_avx), "output.c=8 output.c=24 input.c=8 output.w=3"},
+    {"avx2", "avx2 fma", LF_NAMED(dnnl_cpu_isa_avx2),
+     "output.c=8 output.c=32 input.c=8 output.w=3"},
+    {"avx512", "avx512f avx512bw avx512dq avx512vl", LF_NAMED(dnnl_cpu_isa_avx512_core),
      kWideTiles},
-    {"avx512vnni", "avx512f avx512bw avx512dq avx512vl avx512_vnni", dnnl_cpu_isa_avx512_core_vnni,
-     "avx512_core_vnni", kWideTiles},
+    {"avx512vnni", "avx512f avx512bw avx512dq avx512vl avx512_vnni",
+     LF_NAMED(dnnl_cpu_isa_avx512_core_vnni), kWideTiles},
 };
 
 // The library has f16 only on processors beyond these ISAs.
@@ -116,7 +116,7 @@ lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
 }
 
 void AddKernels(const lf_host* host, const Isa& isa) {
-  Initialize(Argument(isa.limit).Spelled(std::string("dnnl_cpu_isa_") + isa.limit_name));
+  Initialize(isa.limit);
   for (const Row& row : kRows) {
     for (const lf_type type : row.types) {
       const std::string name =

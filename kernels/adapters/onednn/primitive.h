@@ -1,47 +1,23 @@
 // oneDNN's objects, alike for versions 2 and 3.
 #pragma once
 
-#include <oneapi/dnnl/dnnl.h>
-
 #include <deque>
 #include <span>
-#include <utility>
 #include <vector>
 
-#include "kernels/adapters/recorder/recorder.h"
+#include "kernels/adapters/onednn/calls.h"
 
 namespace lanefuzz::onednn {
 
-using recorder::Argument;
-using recorder::Arguments;
-
-inline constexpr bool kVersion3 = DNNL_VERSION_MAJOR >= 3;
-
-#if DNNL_VERSION_MAJOR >= 3
-using Desc = const_dnnl_memory_desc_t;
-#else
-using Desc = const dnnl_memory_desc_t*;
-#endif
-
-using Dims = std::vector<dnnl_dim_t>;
-
-// `dims` must outlive the call that takes the argument.
-inline Argument DimsArgument(const Dims& dims) {
-  return Argument::Array<dnnl_dim_t>("dnnl_dims_t", dims);
-}
-
-// Thrown from any depth of a translation, and caught before it reaches the C ABI.
-struct Declined {
-  const char* reason;
-};
+inline Term<dnnl_engine_t> engine;
 
 struct Buffer {
   Desc desc;
-  void* data;
+  Term<void*> data;
 };
 
 // Holds the library to an ISA. It starts no thread, so the process may fork afterwards.
-void Initialize(const Argument& isa);
+void Initialize(Named<dnnl_cpu_isa_t> isa);
 
 // A cached primitive can serve a case that would otherwise get another implementation.
 void EmptyCache();
@@ -50,33 +26,23 @@ void EmptyCache();
 class Scope {
  public:
   explicit Scope(int threads);
-  Scope(const Scope&) = delete;
-  Scope& operator=(const Scope&) = delete;
-  ~Scope();
 
-  Desc Strided(const Dims& dims, const Argument& type, const Dims& strides);
-  Desc Tagged(const Dims& dims, const Argument& type, const Argument& tag);
+  Desc Strided(const Dims& dims, Type type, const Dims& strides);
+  Desc Tagged(const Dims& dims, Type type, Tag tag);
 
  private:
   friend class Primitive;
 
-  Desc Describe(const recorder::Function& function, Arguments arguments);
+  Desc Describe(auto function, const auto&... arguments);
 
-  // Calls a function whose first parameter receives a handle.
-  template <typename Handle>
-  Handle Create(const char* type, const char* stem, const recorder::Function& create,
-                const recorder::Function& destroy, Arguments arguments);
-
-  std::vector<std::pair<recorder::Function, void*>> owned_;
+  recorder::Owner owner_;
 #if DNNL_VERSION_MAJOR < 3
-  std::deque<dnnl_memory_desc_t> descs_;
+  std::deque<Term<dnnl_memory_desc_t>> descs_;
 #endif
 };
 
 // Dirty, guarded memory of the size that `desc` needs.
-Buffer Allocate(const char* name, Desc desc);
-
-enum class Kind { kConv, kDeconv, kInnerProduct, kMatmul, kPooling, kBinary, kSoftmax };
+Buffer Allocate(const char* name, const Desc& desc);
 
 // Used in this order: attributes, one of the two `Describe`s, buffers, `Execute`.
 class Primitive {
@@ -87,30 +53,39 @@ class Primitive {
   void SetScales(const Argument& tensor, int mask, std::span<const float> scales);
   void SetScale(const Argument& tensor, float scale) { SetScales(tensor, 0, {&scale, 1}); }
   void SetZeroPoint(const Argument& tensor, int32_t zero_point);
-  void AppendEltwise(const Argument& algorithm, float alpha, float beta);
+  void AppendEltwise(Algorithm algorithm, float alpha, float beta);
 
   // `arguments` are those that the two versions share: all between the engine and the attributes.
-  void Describe(Kind kind, Arguments arguments);
-  void DescribeReorder(Desc from, Desc to);
+  template <typename Operation, typename Function>
+  void Describe(Describer<Operation, Function> describer, const auto&... arguments) {
+#if DNNL_VERSION_MAJOR >= 3
+    CreateDescriptor(describer.function, engine, arguments..., attributes_);
+#else
+    auto operation = recorder::Declare<Operation>("op", describer.operation_type);
+    Ask(describer.function, AddressOf(operation), arguments...);
+    CreateDescriptor(LF_NAMED(dnnl_primitive_desc_create), AddressOf(operation), attributes_,
+                     engine, nullptr);
+#endif
+  }
+  void DescribeReorder(const Desc& from, const Desc& to);
 
-  Desc Query(const Argument& what) const;
+  Desc Query(Named<dnnl_query_t> what) const;
   const char* Implementation() const;
 
   void Bind(const Argument& tensor, const Buffer& buffer);
   void Execute();
 
  private:
-  template <typename T>
-  void BindValues(const Argument& tensor, const char* c_type, const Argument& type,
-                  std::span<const T> values);
-  void CreateDescriptor(const recorder::Function& create, const Arguments& arguments);
+  void BindValues(const Argument& tensor, Type type, const auto& array);
+  void CreateDescriptor(auto create, const auto&... arguments) {
+    descriptor_ = CREATE(scope_.owner_, primitive_desc, create, arguments...);
+  }
 
   Scope& scope_;
-  dnnl_primitive_attr_t attributes_;
-  dnnl_post_ops_t post_ops_ = nullptr;
-  dnnl_primitive_desc_t descriptor_ = nullptr;
-  std::vector<dnnl_exec_arg_t> bound_;
-  Arguments bound_names_;
+  Term<dnnl_primitive_attr_t> attributes_;
+  Term<dnnl_post_ops_t> post_ops_;
+  Term<dnnl_primitive_desc_t> descriptor_;
+  std::vector<Term<dnnl_exec_arg_t>> bound_;
 };
 
 }  // namespace lanefuzz::onednn

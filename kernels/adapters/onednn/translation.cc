@@ -21,17 +21,17 @@ Buffer View(Scope& scope, const lf_tensor& tensor, std::span<const size_t> axes)
 
 void Reorder(Primitive& reorder, const Buffer& from, const Buffer& to) {
   reorder.DescribeReorder(from.desc, to.desc);
-  reorder.Bind(LF_CONSTANT(DNNL_ARG_FROM), from);
-  reorder.Bind(LF_CONSTANT(DNNL_ARG_TO), to);
+  reorder.Bind(LF_NAMED(DNNL_ARG_FROM), from);
+  reorder.Bind(LF_NAMED(DNNL_ARG_TO), to);
   reorder.Execute();
 }
 
 }  // namespace
 
-Argument DataType(const lf_tensor& tensor) {
-  const Argument types[] = {LF_CONSTANT(dnnl_f32), LF_CONSTANT(dnnl_f16), LF_CONSTANT(dnnl_u8),
-                            LF_CONSTANT(dnnl_s8), LF_CONSTANT(dnnl_s32)};
-  return types[tensor.element];
+Type DataType(const lf_tensor& tensor) {
+  constexpr Type kTypes[] = {LF_NAMED(dnnl_f32), LF_NAMED(dnnl_f16), LF_NAMED(dnnl_u8),
+                             LF_NAMED(dnnl_s8), LF_NAMED(dnnl_s32)};
+  return kTypes[tensor.element];
 }
 
 Dims ImageDims(const lf_tensor& image) { return Select(image.shape, kImageAxes); }
@@ -68,17 +68,17 @@ Desc Translation::Working(const lf_tensor& tensor, const Buffer& image) {
   const bool is_wide =
       (dnnl_get_effective_cpu_isa() & dnnl_cpu_isa_avx512_core) == dnnl_cpu_isa_avx512_core;
   return scope.Tagged(ImageDims(tensor), DataType(tensor),
-                      is_wide ? LF_CONSTANT(dnnl_nChw16c) : LF_CONSTANT(dnnl_nChw8c));
+                      is_wide ? LF_NAMED(dnnl_nChw16c) : LF_NAMED(dnnl_nChw8c));
 }
 
-Buffer Translation::Convert(const char* name, const Buffer& from, Desc to,
+Buffer Translation::Convert(const char* name, const Buffer& from, const Desc& to,
                             std::span<const float> scales, int32_t zero_point) {
   Primitive reorder(scope);
   if (!scales.empty()) {
-    reorder.SetScales(kVersion3 ? LF_CONSTANT(DNNL_ARG_SRC) : LF_CONSTANT(DNNL_ARG_DST),
+    reorder.SetScales(kVersion3 ? LF_NAMED(DNNL_ARG_SRC) : LF_NAMED(DNNL_ARG_DST),
                       scales.size() > 1 ? 1 : 0, scales);
   }
-  reorder.SetZeroPoint(LF_CONSTANT(DNNL_ARG_SRC), zero_point);
+  reorder.SetZeroPoint(LF_NAMED(DNNL_ARG_SRC), zero_point);
   const Buffer copy = Allocate(name, to);
   Reorder(reorder, from, copy);
   return copy;
@@ -86,36 +86,32 @@ Buffer Translation::Convert(const char* name, const Buffer& from, Desc to,
 
 void Translation::AppendLinear(float factor, float offset) {
   if (factor == 1 && offset == 0) return;
-  primitive.AppendEltwise(LF_CONSTANT(dnnl_eltwise_linear), factor, offset);
+  primitive.AppendEltwise(LF_NAMED(dnnl_eltwise_linear), factor, offset);
 }
 
 void Translation::AppendClamp(float offset, float unit) {
   if (!HasClamp(call)) return;
-  primitive.AppendEltwise(LF_CONSTANT(dnnl_eltwise_clip), (params.output_min - offset) * unit,
+  primitive.AppendEltwise(LF_NAMED(dnnl_eltwise_clip), (params.output_min - offset) * unit,
                           (params.output_max - offset) * unit);
 }
 
-void Translation::Describe(Kind kind, const Arguments& arguments) {
-  primitive.Describe(kind, arguments);
-  call.host->set_implementation(call.host, primitive.Implementation());
-}
-
-void Translation::BindInput(const Argument& tensor, const Argument& query, const Buffer& buffer) {
+void Translation::BindInput(const Argument& tensor, Named<dnnl_query_t> query,
+                            const Buffer& buffer) {
   const Desc wanted = primitive.Query(query);
-  const bool fits = dnnl_memory_desc_equal(wanted, buffer.desc) != 0;
-  const char* name = tensor.As<int>() == DNNL_ARG_SRC ? "reordered input" : "reordered weights";
+  const bool fits = dnnl_memory_desc_equal(wanted.value, buffer.desc.value) != 0;
+  const char* name = tensor.value == DNNL_ARG_SRC ? "reordered input" : "reordered weights";
   primitive.Bind(tensor, fits ? buffer : Convert(name, buffer, wanted));
 }
 
 void Translation::Execute(const Buffer& source, const Buffer& destination) {
   if (!blocked) {
-    primitive.Bind(LF_CONSTANT(DNNL_ARG_SRC), source);
-    primitive.Bind(LF_CONSTANT(DNNL_ARG_DST), destination);
+    primitive.Bind(LF_NAMED(DNNL_ARG_SRC), source);
+    primitive.Bind(LF_NAMED(DNNL_ARG_DST), destination);
     return primitive.Execute();
   }
-  BindInput(LF_CONSTANT(DNNL_ARG_SRC), LF_CONSTANT(dnnl_query_src_md), source);
-  const Buffer result = Allocate("blocked output", primitive.Query(LF_CONSTANT(dnnl_query_dst_md)));
-  primitive.Bind(LF_CONSTANT(DNNL_ARG_DST), result);
+  BindInput(LF_NAMED(DNNL_ARG_SRC), LF_NAMED(dnnl_query_src_md), source);
+  const Buffer result = Allocate("blocked output", primitive.Query(LF_NAMED(dnnl_query_dst_md)));
+  primitive.Bind(LF_NAMED(DNNL_ARG_DST), result);
   primitive.Execute();
   Primitive reorder(scope);
   Reorder(reorder, result, destination);

@@ -8,7 +8,7 @@
 
 namespace lanefuzz::onednn {
 
-Argument DataType(const lf_tensor& tensor);
+Type DataType(const lf_tensor& tensor);
 
 // An image's extents in oneDNN's logical order: batch, channel, y, x.
 Dims ImageDims(const lf_tensor& image);
@@ -26,17 +26,20 @@ struct Translation {
 
   // A copy made by the library's reorder: (element - zero_point) * scale, along the first axis if
   // there are several scales.
-  Buffer Convert(const char* name, const Buffer& from, Desc to, std::span<const float> scales = {},
-                 int32_t zero_point = 0);
+  Buffer Convert(const char* name, const Buffer& from, const Desc& to,
+                 std::span<const float> scales = {}, int32_t zero_point = 0);
 
   // Post-ops, each left out if it would do nothing. The clamp's bounds are (bound - offset) * unit.
   void AppendLinear(float factor, float offset);
   void AppendClamp(float offset = 0, float unit = 1);
 
-  void Describe(Kind kind, const Arguments& arguments);
+  void Describe(auto describer, const auto&... arguments) {
+    primitive.Describe(describer, arguments...);
+    call.host->set_implementation(call.host, primitive.Implementation());
+  }
 
   // These two reorder a buffer if the primitive wants another layout.
-  void BindInput(const Argument& tensor, const Argument& query, const Buffer& buffer);
+  void BindInput(const Argument& tensor, Named<dnnl_query_t> query, const Buffer& buffer);
   void Execute(const Buffer& source, const Buffer& destination);
 
   const lf_call& call;

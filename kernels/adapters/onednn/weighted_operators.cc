@@ -12,7 +12,7 @@ namespace {
 // How oneDNN is to see the host's dense weights.
 struct WeightFormat {
   Dims dims;
-  Argument tag;
+  Tag tag;
   int output_channel_mask;  // the axes that together count output channels
 };
 
@@ -22,13 +22,13 @@ Buffer Weights(Translation& t, const WeightFormat& format) {
   const Buffer given = {t.scope.Tagged(format.dims, DataType(weights), format.tag), weights.data};
   if (weights.element != LF_U8) return given;
   const std::span stored(static_cast<const uint8_t*>(weights.data),
-                         dnnl_memory_desc_get_size(given.desc));
+                         dnnl_memory_desc_get_size(given.desc.value));
   const auto [least, greatest] = std::minmax_element(stored.begin(), stored.end());
   if (*least - weights.zero_point < kLeastWeight ||
       *greatest - weights.zero_point > kGreatestWeight) {
     throw Declined{"oneDNN needs weights within [-64, 63] of their zero point"};
   }
-  const Desc symmetric = t.scope.Tagged(format.dims, LF_CONSTANT(dnnl_s8), format.tag);
+  const Desc symmetric = t.scope.Tagged(format.dims, LF_NAMED(dnnl_s8), format.tag);
   return t.Convert("signed weights", given, symmetric, {}, weights.zero_point);
 }
 
@@ -60,17 +60,17 @@ void CheckBias(const lf_call& call) {
 Buffer Bias(Translation& t, bool as_row) {
   if (t.call.bias == nullptr) return {};
   const auto channels = static_cast<dnnl_dim_t>(t.call.bias->shape[0]);
-  Argument type = DataType(*t.call.bias);
+  Type type = DataType(*t.call.bias);
   Buffer bias = t.Tensor(*t.call.bias);
   if (IsQuantized(t.params.type)) {
     CheckBias(t.call);
     if (kVersion3) {
-      type = LF_CONSTANT(dnnl_f32);
-      const Desc real = t.scope.Tagged({channels}, type, LF_CONSTANT(dnnl_a));
+      type = LF_NAMED(dnnl_f32);
+      const Desc real = t.scope.Tagged({channels}, type, LF_NAMED(dnnl_a));
       bias = t.Convert("scaled bias", bias, real, SumScales(t.call, 1));
     }
   }
-  if (as_row) bias.desc = t.scope.Tagged({1, channels}, type, LF_CONSTANT(dnnl_ab));
+  if (as_row) bias.desc = t.scope.Tagged({1, channels}, type, LF_NAMED(dnnl_ab));
   return bias;
 }
 
@@ -80,47 +80,43 @@ void SetAttributes(Translation& t, const WeightFormat& format) {
   const lf_tensor &input = *t.call.input, &output = *t.call.output;
   const bool per_channel = t.params.type == LF_TYPE_QC8;
   if (kVersion3) {
-    t.primitive.SetScale(LF_CONSTANT(DNNL_ARG_SRC), input.scale);
-    t.primitive.SetScales(LF_CONSTANT(DNNL_ARG_WEIGHTS),
-                          per_channel ? format.output_channel_mask : 0, WeightScales(t.call));
-    t.primitive.SetScale(LF_CONSTANT(DNNL_ARG_DST), output.scale);
+    t.primitive.SetScale(LF_NAMED(DNNL_ARG_SRC), input.scale);
+    t.primitive.SetScales(LF_NAMED(DNNL_ARG_WEIGHTS), per_channel ? format.output_channel_mask : 0,
+                          WeightScales(t.call));
+    t.primitive.SetScale(LF_NAMED(DNNL_ARG_DST), output.scale);
   } else {
-    t.primitive.SetScales(LF_CONSTANT(DNNL_ARG_DST), per_channel ? 1 << 1 : 0,
+    t.primitive.SetScales(LF_NAMED(DNNL_ARG_DST), per_channel ? 1 << 1 : 0,
                           SumScales(t.call, output.scale));
   }
-  t.primitive.SetZeroPoint(LF_CONSTANT(DNNL_ARG_SRC), input.zero_point);
-  t.primitive.SetZeroPoint(LF_CONSTANT(DNNL_ARG_DST), output.zero_point);
+  t.primitive.SetZeroPoint(LF_NAMED(DNNL_ARG_SRC), input.zero_point);
+  t.primitive.SetZeroPoint(LF_NAMED(DNNL_ARG_DST), output.zero_point);
   t.AppendClamp(output.zero_point, kVersion3 ? output.scale : 1);
 }
 
 void BindWeights(Translation& t, const Buffer& weights, const Buffer& bias) {
-  t.BindInput(LF_CONSTANT(DNNL_ARG_WEIGHTS), LF_CONSTANT(dnnl_query_weights_md), weights);
-  if (bias.desc != nullptr) t.primitive.Bind(LF_CONSTANT(DNNL_ARG_BIAS), bias);
+  t.BindInput(LF_NAMED(DNNL_ARG_WEIGHTS), LF_NAMED(dnnl_query_weights_md), weights);
+  if (bias.desc.value != nullptr) t.primitive.Bind(LF_NAMED(DNNL_ARG_BIAS), bias);
 }
 
 // The optimized convolutions each want their own layout of weights, so the library chooses it. For
 // blocked output it chooses the input's as well, which stays plain where there are few channels.
-void Convolve(Translation& t, Kind kind, const WeightFormat& format) {
+void Convolve(Translation& t, auto describer, Algorithm algorithm, const WeightFormat& format) {
   const lf_params& p = t.params;
   const Buffer input = t.Image(*t.call.input), output = t.Image(*t.call.output);
   const Buffer weights = Weights(t, format), bias = Bias(t, false);
   SetAttributes(t, format);
-  const Argument any = LF_CONSTANT(dnnl_format_tag_any);
-  const Argument weight_type =
-      IsQuantized(p.type) ? LF_CONSTANT(dnnl_s8) : DataType(*t.call.weights);
+  const Tag any = LF_NAMED(dnnl_format_tag_any);
+  const Type weight_type = IsQuantized(p.type) ? LF_NAMED(dnnl_s8) : DataType(*t.call.weights);
   const Dims stride = {p.stride.height, p.stride.width};
   const Dims gaps = {p.dilation.height - 1, p.dilation.width - 1};
   const Dims before = {p.padding.top, p.padding.left};
   const Dims after = {p.padding.bottom - p.adjustment.height, p.padding.right - p.adjustment.width};
-  t.Describe(
-      kind,
-      {LF_CONSTANT(dnnl_forward_inference),
-       kind == Kind::kConv ? LF_CONSTANT(dnnl_convolution_direct)
-                           : LF_CONSTANT(dnnl_deconvolution_direct),
-       t.blocked ? t.scope.Tagged(ImageDims(*t.call.input), DataType(*t.call.input), any)
-                 : input.desc,
-       t.scope.Tagged(format.dims, weight_type, any), bias.desc, t.Working(*t.call.output, output),
-       DimsArgument(stride), DimsArgument(gaps), DimsArgument(before), DimsArgument(after)});
+  t.Describe(describer, LF_NAMED(dnnl_forward_inference), algorithm,
+             t.blocked ? t.scope.Tagged(ImageDims(*t.call.input), DataType(*t.call.input), any)
+                       : input.desc,
+             t.scope.Tagged(format.dims, weight_type, any), bias.desc,
+             t.Working(*t.call.output, output), DimsArray(stride), DimsArray(gaps),
+             DimsArray(before), DimsArray(after));
   BindWeights(t, weights, bias);
   t.Execute(input, output);
 }
@@ -128,43 +124,49 @@ void Convolve(Translation& t, Kind kind, const WeightFormat& format) {
 WeightFormat GroupedFormat(const Translation& t) {
   const Dims dims = ImageDims(*t.call.weights);
   const int groups = t.params.groups;
-  if (groups == 1) return {dims, LF_CONSTANT(dnnl_ohwi), 0b1};
-  return {{groups, dims[0] / groups, dims[1], dims[2], dims[3]}, LF_CONSTANT(dnnl_gohwi), 0b11};
+  if (groups == 1) return {dims, LF_NAMED(dnnl_ohwi), 0b1};
+  return {{groups, dims[0] / groups, dims[1], dims[2], dims[3]}, LF_NAMED(dnnl_gohwi), 0b11};
 }
 
-void Multiply(Translation& t, Kind kind) {
+void Multiply(Translation& t, bool matmul) {
   const auto outputs = static_cast<dnnl_dim_t>(t.call.weights->shape[0]);
   const auto inputs = static_cast<dnnl_dim_t>(t.call.weights->shape[1]);
-  const bool matmul = kind == Kind::kMatmul;
   const WeightFormat format = {
       matmul ? Dims{inputs, outputs} : Dims{outputs, inputs},
-      matmul == t.params.transposed_weights ? LF_CONSTANT(dnnl_ab) : LF_CONSTANT(dnnl_ba),
+      matmul == t.params.transposed_weights ? LF_NAMED(dnnl_ab) : LF_NAMED(dnnl_ba),
       matmul ? 0b10 : 0b1};
   const Buffer input = t.Matrix(*t.call.input), output = t.Matrix(*t.call.output);
   const Buffer weights = Weights(t, format), bias = Bias(t, matmul);
   SetAttributes(t, format);
-  Arguments arguments = {input.desc, weights.desc, bias.desc, output.desc};
-  if (!matmul) arguments.insert(arguments.begin(), LF_CONSTANT(dnnl_forward_inference));
-  t.Describe(kind, arguments);
+  if (matmul) {
+    t.Describe(kMatmul, input.desc, weights.desc, bias.desc, output.desc);
+  } else {
+    t.Describe(kInnerProduct, LF_NAMED(dnnl_forward_inference), input.desc, weights.desc, bias.desc,
+               output.desc);
+  }
   BindWeights(t, weights, bias);
   t.Execute(input, output);
 }
 
 }  // namespace
 
-void Conv(Translation& t) { Convolve(t, Kind::kConv, GroupedFormat(t)); }
+void Conv(Translation& t) {
+  Convolve(t, kConv, LF_NAMED(dnnl_convolution_direct), GroupedFormat(t));
+}
 
-void Deconv(Translation& t) { Convolve(t, Kind::kDeconv, GroupedFormat(t)); }
+void Deconv(Translation& t) {
+  Convolve(t, kDeconv, LF_NAMED(dnnl_deconvolution_direct), GroupedFormat(t));
+}
 
 void DepthwiseConv(Translation& t) {
   const lf_params& p = t.params;
   const Dims dims = {ImageDims(*t.call.input)[1], p.depth_multiplier, 1, p.kernel.height,
                      p.kernel.width};
-  Convolve(t, Kind::kConv, {dims, LF_CONSTANT(dnnl_hwigo), 0b11});
+  Convolve(t, kConv, LF_NAMED(dnnl_convolution_direct), {dims, LF_NAMED(dnnl_hwigo), 0b11});
 }
 
-void InnerProduct(Translation& t) { Multiply(t, Kind::kInnerProduct); }
+void InnerProduct(Translation& t) { Multiply(t, /*matmul=*/false); }
 
-void Matmul(Translation& t) { Multiply(t, Kind::kMatmul); }
+void Matmul(Translation& t) { Multiply(t, /*matmul=*/true); }
 
 }  // namespace lanefuzz::onednn

@@ -1,168 +1,112 @@
-// The one way in which an adapter calls its library's C API. While the host is recording, each call
-// is also written out as a statement of C, so a reproducer makes exactly the adapter's calls.
+// The one way in which an adapter calls its library. The compiler checks each call as it would a
+// plain one. While the host is recording, the call is first written out from the same tokens, so a
+// reproducer makes exactly the adapter's calls, even one that never returns.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
+#include <functional>
 
+#include "kernels/adapters/recorder/terms.h"
 #include "kernels/api/lanefuzz.h"
 
-// A function or a constant, together with its name.
-#define LF_FUNCTION(function) ::lanefuzz::recorder::Function::Of<function>(#function)
-#define LF_CONSTANT(constant) ::lanefuzz::recorder::Argument(constant).Spelled(#constant)
+// A statement. It gives the function's own result. An enumerator is taken for a status, and a
+// reproducer stops unless it is 0.
+#define LF_CALL(function, ...) \
+  ::lanefuzz::recorder::Call(LF_CALLEE(function, #function) __VA_OPT__(, ) __VA_ARGS__)
+// The same, for a method of the object that the term `pointer` points to.
+#define LF_METHOD(pointer, method, ...)                                                       \
+  ::lanefuzz::recorder::Call(LF_CALLEE((pointer).value->method, (pointer).text, "->" #method) \
+                                 __VA_OPT__(, ) __VA_ARGS__)
+// A statement that keeps the result in a variable named after `stem`. It gives that as a term.
+#define LF_KEEP(stem, function, ...) \
+  ::lanefuzz::recorder::Keep(stem, LF_CALLEE(function, #function) __VA_OPT__(, ) __VA_ARGS__)
+// A call without effects, such as a constructor's. It gives a term, and is spelled where that is
+// used.
+#define LF_TERM(function, ...) \
+  ::lanefuzz::recorder::Compose(LF_CALLEE(function, #function) __VA_OPT__(, ) __VA_ARGS__)
+// Declares a variable, for a function to fill in through AddressOf.
+#define LF_VARIABLE(stem, type) ::lanefuzz::recorder::Declare<type>(stem, #type)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `callee` may be a type
+#define LF_CALLEE(callee, ...) \
+  ::lanefuzz::recorder::Term(  \
+      [&](auto&&... values) -> decltype(auto) { return callee(values...); }, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace lanefuzz::recorder {
 
-// Comes before anything else here.
-void Attach(const lf_host* host);
-const lf_host& Host();
-bool Recording();
+enum class Language { kC, kCxx };
 
-// For what is not a call: includes, link flags, assignments.
+// Comes before anything else here.
+void Attach(const lf_host* host, Language language = Language::kC);
+const lf_host& Host();
+
+// For a line as it is: includes, definitions and link flags.
 void Record(lf_section section, const std::string& line);
 
 // For a failure that is not the library's way to reject a case.
 [[noreturn]] void Abort(std::string_view function, std::string_view problem);
 
-// A value for a parameter of any scalar type. Its text is filled in only while recording.
-class Argument {
- public:
-  template <typename T>
-    requires std::integral<T> || std::is_enum_v<T>
-  Argument(T integer) : bits_(static_cast<int64_t>(integer)), real_(static_cast<float>(bits_)) {
-    if (Recording()) text_ = std::to_string(bits_);
-  }
-  Argument(float real);
-  // Null, one of the host's buffers, or something that an earlier call produced.
-  Argument(const void* pointer);
-  Argument(std::nullptr_t) : Argument(static_cast<const void*>(nullptr)) {}
+// The host's guarded memory, for a buffer that the adapter hands to its library.
+Term<void*> Allocate(const char* name, size_t bytes, size_t alignment);
 
-  // A pointer that the reproducer writes as `text`.
-  static Argument Pointer(const void* pointer, std::string_view text);
+// These do nothing unless the host is recording. RecordVariable returns the variable's name; with
+// no type, it has that of `value`.
+void RecordStatement(std::initializer_list<std::string_view> pieces, bool gives_status = false);
+std::string RecordVariable(const char* stem, const char* type,
+                           std::initializer_list<std::string_view> value);
 
-  // Elements that outlive the call. `type` is the array's, and `spell` gives the text of one.
-  template <typename T, typename Spell>
-  static Argument Array(const char* type, std::span<const T> elements, Spell spell) {
-    std::string list;
-    if (Recording()) {
-      for (const T& element : elements) list += (list.empty() ? "" : ", ") + spell(element);
-      list = std::string("(") + type + "){" + list + "}";
-    }
-    return Pointer(elements.data(), list);
-  }
-  template <typename T>
-  static Argument Array(const char* type, std::span<const T> elements) {
-    return Array(type, elements, [](T element) { return Argument(element).text(); });
-  }
-
-  // An output parameter, declared as a variable named after `stem`. Later calls refer to a handle
-  // by its value, and to a struct by its address.
-  template <typename T>
-  static Argument Out(const char* type, const char* stem, T* out) {
-    return Declare(type, stem, out, std::is_pointer_v<T>);
-  }
-
-  Argument Spelled(std::string_view text) &&;
-  Argument operator|(const Argument& flag) const;
-
-  template <typename T>
-  T As() const {
-    if constexpr (std::is_pointer_v<T>) {
-      return reinterpret_cast<T>(bits_);
-    } else if constexpr (std::is_floating_point_v<T>) {
-      return real_;
-    } else {
-      return static_cast<T>(bits_);
-    }
-  }
-  const std::string& text() const { return text_; }
-
- private:
-  friend class Function;
-  Argument() = default;
-  static Argument Declare(const char* type, const char* stem, void* out, bool is_handle);
-
-  int64_t bits_ = 0;
-  float real_ = 0;
-  bool receives_handle_ = false;
-  std::string text_;
-};
-
-using Arguments = std::vector<Argument>;
-
-inline void Append(Arguments& arguments, std::initializer_list<Argument> more) {
-  arguments.insert(arguments.end(), more);
+// Call and Keep also take a function that is chosen at run time, or looked up in the library.
+decltype(auto) Call(const AnyTerm auto& function, const auto&... arguments) {
+  RecordStatement({function.text, "(", SpellList(arguments...), ")"},
+                  std::is_enum_v<decltype(function.value(ValueOf(arguments)...))>);
+  return function.value(ValueOf(arguments)...);
 }
 
-// A C function with its signature erased, so that one piece of code can build the arguments of a
-// whole family of functions that differ by element type.
-class Function {
+auto Keep(const char* stem, const AnyTerm auto& function, const auto&... arguments) {
+  const std::string variable =
+      RecordVariable(stem, nullptr, {" = ", function.text, "(", SpellList(arguments...), ")"});
+  return Term(function.value(ValueOf(arguments)...), variable);
+}
+
+auto Compose(const AnyTerm auto& function, const auto&... arguments) {
+  return Term(function.value(ValueOf(arguments)...), function.text, "(", SpellList(arguments...),
+              ")");
+}
+
+template <typename T>
+Term<T> Declare(const char* stem, const char* type) {
+  return {T{}, RecordVariable(stem, type, {})};
+}
+
+void Assign(const AnyTerm auto& target, const auto& source) {
+  RecordStatement({target.text, " = ", SpellList(source)});
+  target.value = ValueOf(source);
+}
+
+// Destroys objects of the library, last first.
+class Owner {
  public:
-  template <auto kFunction>
-  static constexpr Function Of(const char* name) {
-    return Erase<kFunction>(name, kFunction);
+  Owner() = default;
+  Owner(const Owner&) = delete;
+  Owner& operator=(const Owner&) = delete;
+  ~Owner() {
+    for (; !destroyers_.empty(); destroyers_.pop_back()) destroyers_.back()();
   }
 
-  // Returns the function's integer, enumerator or pointer; 0 if it has no result. An enumerator is
-  // taken for a status, and a reproducer stops unless it is 0.
-  int64_t operator()(const Arguments& arguments) const { return Call("", arguments); }
+  void Defer(std::function<void()> destroy) { destroyers_.push_back(std::move(destroy)); }
 
-  // For a function that returns a pointer which later calls use.
+  // For what `LF_KEEP(stem, new Type, ...)` made.
   template <typename T>
-  T Keep(const char* type, const char* stem, const Arguments& arguments) const {
-    return reinterpret_cast<T>(KeepPointer(type, stem, arguments));
+  Term<T*> Own(Term<T*> object) {
+    Defer([object] {
+      RecordStatement({"delete ", object.text});
+      delete object.value;
+    });
+    return object;
   }
-
-  const char* name() const { return name_; }
 
  private:
-  using Invoke = int64_t (*)(const Argument*);
-  constexpr Function(const char* name, size_t arity, bool gives_status, Invoke invoke)
-      : name_(name), arity_(arity), gives_status_(gives_status), invoke_(invoke) {}
-
-  template <auto kFunction, typename Result, typename... Parameters>
-  static constexpr Function Erase(const char* name, Result (*)(Parameters...)) {
-    return {name, sizeof...(Parameters), std::is_enum_v<Result>, [](const Argument* arguments) {
-              return Unpack<kFunction, Result, Parameters...>(
-                  arguments, std::index_sequence_for<Parameters...>());
-            }};
-  }
-
-  template <auto kFunction, typename Result, typename... Parameters, size_t... kIndex>
-  static int64_t Unpack([[maybe_unused]] const Argument* arguments,
-                        std::index_sequence<kIndex...>) {
-    const auto call = [&] { return kFunction(arguments[kIndex].template As<Parameters>()...); };
-    if constexpr (std::is_void_v<Result>) {
-      return call(), 0;
-    } else if constexpr (std::is_pointer_v<Result>) {
-      return reinterpret_cast<int64_t>(call());
-    } else {
-      return static_cast<int64_t>(call());
-    }
-  }
-
-  int64_t Call(std::string_view prefix, const Arguments& arguments) const;
-  int64_t KeepPointer(const char* type, const char* stem, const Arguments& arguments) const;
-
-  const char* name_;
-  size_t arity_;
-  bool gives_status_;
-  Invoke invoke_;
+  std::vector<std::function<void()>> destroyers_;
 };
-
-std::string NewVariable(const char* stem);
-
-// `text` ends with the opening parenthesis.
-std::string SpellCall(std::string text, const Arguments& arguments);
-
-// The host's guarded memory, for a buffer that the adapter hands to its library.
-void* Allocate(const char* name, size_t bytes, size_t alignment);
 
 }  // namespace lanefuzz::recorder

@@ -1,16 +1,11 @@
 // XNNPACK's variants on Arm.
 #include <cpuinfo.h>
 
-#include <string>
-#include <utility>
-
 #include "kernels/adapters/recorder/recorder.h"
 #include "kernels/adapters/xnnpack/isa.h"
 
 namespace lanefuzz::xnnpack {
 namespace {
-
-using recorder::Record;
 
 constexpr char kNeon[] = "asimd", kNeonFp16[] = "asimdhp", kNeonDot[] = "asimdhp asimddp";
 constexpr char kRows6[] = "output.c=8 rows=6 input.c=8", kRows4[] = "output.c=8 rows=4 input.c=8";
@@ -40,7 +35,7 @@ constexpr Isa kIsas[] = {
 
 // By the index of the ISA.
 #define CORE(name) {cpuinfo_uarch_##name, "cpuinfo_uarch_" #name}
-constexpr std::pair<cpuinfo_uarch, const char*> kCores[] = {
+constexpr recorder::Named<cpuinfo_uarch> kCores[] = {
     CORE(unknown),    CORE(unknown),    CORE(cortex_a35), CORE(cortex_a53), CORE(cortex_a57),
     CORE(cortex_a72), CORE(cortex_a73), CORE(kryo),       CORE(exynos_m1),  CORE(cortex_a55r0),
     CORE(cortex_a55), CORE(cortex_a75), CORE(cortex_x1)};
@@ -52,24 +47,17 @@ std::span<const Isa> Isas() { return kIsas; }
 
 // cpuinfo has no way to set a core's kind, but its tables are on the heap.
 void HoldTo(const Isa& isa) {
-  if (isa.cpu != kNeonDot) {
-    Record(LF_SECTION_MAIN, "cpuinfo_isa.dot = false;");
-    cpuinfo_isa.dot = false;
-  }
-  if (!isa.has_f16) {
-    Record(LF_SECTION_MAIN, "cpuinfo_isa.fp16arith = false;");
-    cpuinfo_isa.fp16arith = false;
-  }
-  const auto [core, name] = kCores[&isa - kIsas];
-  Record(LF_SECTION_MAIN,
-         std::string("((struct cpuinfo_core*)cpuinfo_get_core(0))->uarch = ") + name + ";");
-  const_cast<cpuinfo_core*>(cpuinfo_get_core(0))->uarch = core;
-  Record(LF_SECTION_MAIN, "for (uint32_t i = 0; i < cpuinfo_get_uarchs_count(); i++)");
-  Record(LF_SECTION_MAIN,
-         "    ((struct cpuinfo_uarch_info*)cpuinfo_get_uarch(i))->uarch = "
-         "cpuinfo_get_core(0)->uarch;");
+  if (isa.cpu != kNeonDot) Assign(LF_NAMED(cpuinfo_isa.dot), false);
+  if (!isa.has_f16) Assign(LF_NAMED(cpuinfo_isa.fp16arith), false);
+  const auto core = LF_CAST(struct cpuinfo_core*, LF_TERM(cpuinfo_get_core, 0));
+  Assign(LF_MEMBER(core, uarch), kCores[&isa - kIsas]);
+  // A reproducer may run where there are more kinds of core than here, so it gets the loop itself.
+  recorder::Record(LF_SECTION_MAIN,
+                   "for (uint32_t i = 0; i < cpuinfo_get_uarchs_count(); i++)\n"
+                   "    ((struct cpuinfo_uarch_info*)cpuinfo_get_uarch(i))->uarch = "
+                   "cpuinfo_get_core(0)->uarch;");
   for (uint32_t i = 0; i < cpuinfo_get_uarchs_count(); ++i)
-    const_cast<cpuinfo_uarch_info*>(cpuinfo_get_uarch(i))->uarch = core;
+    const_cast<cpuinfo_uarch_info*>(cpuinfo_get_uarch(i))->uarch = core.value->uarch;
 }
 
 }  // namespace lanefuzz::xnnpack

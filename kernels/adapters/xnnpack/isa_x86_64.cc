@@ -2,15 +2,12 @@
 #include <cpuinfo.h>
 
 #include <cstddef>
-#include <string>
 
 #include "kernels/adapters/recorder/recorder.h"
 #include "kernels/adapters/xnnpack/isa.h"
 
 namespace lanefuzz::xnnpack {
 namespace {
-
-using recorder::Record;
 
 // For few output channels it has the 4x2c4 microkernel.
 constexpr std::initializer_list<std::string_view> kMasking = {"deconv"};
@@ -60,14 +57,13 @@ constexpr Isa kIsas[] = {
 
 // The flags that init.c consults, each with the index of the first ISA that keeps it.
 constexpr struct {
-  const char* name;
-  bool cpuinfo_x86_isa::* flag;
+  recorder::Named<bool&> flag;
   ptrdiff_t first_isa;
 } kFeatures[] = {
-    {"ssse3", &cpuinfo_x86_isa::ssse3, 1},     {"sse4_1", &cpuinfo_x86_isa::sse4_1, 1},
-    {"avx", &cpuinfo_x86_isa::avx, 2},         {"f16c", &cpuinfo_x86_isa::f16c, 3},
-    {"fma3", &cpuinfo_x86_isa::fma3, 3},       {"avx2", &cpuinfo_x86_isa::avx2, 3},
-    {"avx512f", &cpuinfo_x86_isa::avx512f, 4}, {"xop", &cpuinfo_x86_isa::xop, 4},
+    {LF_NAMED(cpuinfo_isa.ssse3), 1},   {LF_NAMED(cpuinfo_isa.sse4_1), 1},
+    {LF_NAMED(cpuinfo_isa.avx), 2},     {LF_NAMED(cpuinfo_isa.f16c), 3},
+    {LF_NAMED(cpuinfo_isa.fma3), 3},    {LF_NAMED(cpuinfo_isa.avx2), 3},
+    {LF_NAMED(cpuinfo_isa.avx512f), 4}, {LF_NAMED(cpuinfo_isa.xop), 4},
 };
 
 }  // namespace
@@ -76,9 +72,7 @@ std::span<const Isa> Isas() { return kIsas; }
 
 void HoldTo(const Isa& isa) {
   for (const auto& feature : kFeatures) {
-    if (&isa - kIsas >= feature.first_isa) continue;
-    Record(LF_SECTION_MAIN, std::string("cpuinfo_isa.") + feature.name + " = false;");
-    cpuinfo_isa.*feature.flag = false;
+    if (&isa - kIsas < feature.first_isa) Assign(feature.flag, false);
   }
 }
 

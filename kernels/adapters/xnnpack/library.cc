@@ -12,13 +12,12 @@
 #include <map>
 #include <span>
 
-#include "kernels/adapters/recorder/recorder.h"
-
 namespace lanefuzz::xnnpack {
 namespace {
 
 using recorder::Host;
 using recorder::Record;
+using recorder::Term;
 
 // Sizes of the blocks in use, which `reallocate` needs. XNNPACK allocates only while it creates or
 // sets up an operator, on the calling thread, and frees all of it with the operator.
@@ -97,21 +96,19 @@ std::span<const uint8_t> BuildId(const char* image) {
 void Initialize(const Isa& isa) {
   Record(LF_SECTION_FILE, kPreamble);
   Record(LF_SECTION_LINK, "-lXNNPACK -lcpuinfo -lpthreadpool");
-  if (LF_FUNCTION(cpuinfo_initialize)({}) == 0) recorder::Abort("cpuinfo_initialize", "failed");
+  if (!LF_CALL(cpuinfo_initialize)) recorder::Abort("cpuinfo_initialize", "failed");
   HoldTo(isa);
-  const auto allocator = recorder::Argument::Pointer(&kAllocator, "&allocator");
-  if (LF_FUNCTION(xnn_initialize)({allocator}) != xnn_status_success) {
+  if (LF_CALL(xnn_initialize, Term(&kAllocator, "&allocator")) != xnn_status_success) {
     recorder::Abort("xnn_initialize", "failed");
   }
 }
 
-pthreadpool_t ThreadPool(int threads) {
-  if (threads <= 1) return nullptr;
-  static std::map<int, pthreadpool_t> pools;
-  pthreadpool_t& pool = pools[threads];
-  if (pool == nullptr) {
-    pool = LF_FUNCTION(pthreadpool_create).Keep<pthreadpool_t>("pthreadpool_t", "pool", {threads});
-    if (pool == nullptr) recorder::Abort("pthreadpool_create", "failed");
+const Term<pthreadpool_t>& ThreadPool(int threads) {
+  static std::map<int, Term<pthreadpool_t>> pools;
+  Term<pthreadpool_t>& pool = pools[threads];
+  if (threads > 1 && pool.value == nullptr) {
+    pool = LF_KEEP("pool", pthreadpool_create, threads);
+    if (pool.value == nullptr) recorder::Abort("pthreadpool_create", "failed");
   }
   return pool;
 }

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "kernels/adapters/recorder/recorder.h"
 #include "kernels/adapters/xnnpack/isa.h"
 
 namespace lanefuzz::xnnpack {
@@ -14,7 +15,7 @@ namespace lanefuzz::xnnpack {
 void Initialize(const Isa& isa);
 
 // Null for one thread.
-pthreadpool_t ThreadPool(int threads);
+const recorder::Term<pthreadpool_t>& ThreadPool(int threads);
 
 // XNNPACK has no version number, so this names the build ID of the shared object that was loaded.
 std::string Identity();

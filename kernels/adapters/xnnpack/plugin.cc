@@ -9,15 +9,19 @@
 #include "kernels/adapters/recorder/recorder.h"
 #include "kernels/adapters/tensors.h"
 #include "kernels/adapters/xnnpack/library.h"
-#include "kernels/adapters/xnnpack/operator.h"
+#include "kernels/adapters/xnnpack/signatures.h"
 #include "kernels/api/lanefuzz.h"
 
 namespace lanefuzz::xnnpack {
 namespace {
 
-#define OPERATOR(family, type, name)                                                              \
-  Operator {                                                                                      \
-    Family::family, LF_TYPE_##type, LF_FUNCTION(xnn_create_##name), LF_FUNCTION(xnn_setup_##name) \
+#define OPERATOR(family, type, name)                                                            \
+  Operator {                                                                                    \
+    Family::family, LF_TYPE_##type, #name,                                                      \
+        [](auto&... a) {                                                                        \
+          return CallCreate<Family::family, LF_TYPE_##type>(LF_NAMED(xnn_create_##name), a...); \
+        },                                                                                      \
+        [](auto&... a) { return CallSetup<Family::family>(LF_NAMED(xnn_setup_##name), a...); }  \
   }
 
 #define ARITHMETIC_TYPES(family, stem)                                  \
