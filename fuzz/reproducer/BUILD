@@ -2,10 +2,18 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:test.bzl", "unit_test")
 
+genrule(
+    name = "runtime_as_string",
+    srcs = ["runtime.h"],
+    outs = ["runtime.inc"],
+    cmd = """(printf 'R"runtime('; cat $<; echo ')runtime"') >$@""",
+)
+
 folder_library(
     name = "reproducer",
     apart = ["test_source.cc"],
     exclude = ["faulty_plugin.cc"],
+    textual_hdrs = ["runtime.inc"],
     deps = ["//fuzz/triage"],
 )
 
@@ -20,7 +28,10 @@ cc_binary(
 unit_test(
     name = "reproducer_test",
     size = "medium",
-    srcs = glob(["*_test.cc"]),
+    srcs = glob(
+        ["*_test.cc"],
+        exclude = ["runtime_test.cc"],
+    ),
     data = [
         ":faulty.so",
         "//kernels/adapters/onednn:onednn.so",
@@ -28,5 +39,11 @@ unit_test(
         "//testers/worker",
     ],
     tags = ["plugin"],
+    deps = [":reproducer"],
+)
+
+# On its own, since the runtime's names are short and global.
+unit_test(
+    name = "runtime_test",
     deps = [":reproducer"],
 )

@@ -31,7 +31,7 @@ constexpr struct {
 };
 
 constexpr char kCheckOutput[] =
-    R"(static void check_output(struct tensor t, const struct allowed* allowed) {
+    R"(static void check_output(struct tensor t, const struct allowed* allowed, double load(const void*)) {
   for (size_t i = 0; element(t, i); i++) {
     const float value = load(element(t, i));
     if (!is_allowed(value, allowed[i]))

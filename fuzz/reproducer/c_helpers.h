@@ -1,5 +1,4 @@
-// The definitions that a standalone file's statements stand on: the checker's guarded memory and
-// its checks, in a few lines of C.
+// Cuts runtime.h down to what one standalone file uses.
 #pragma once
 
 #include <string>
@@ -15,8 +14,9 @@ struct Definition {
   std::string name, text;
 };
 
-// Each uses only those before it.
-std::vector<Definition> CHelpers(Placement placement, lf_element output);
+// The runtime's includes, and its definitions. Each of those uses only the ones before it.
+std::string RuntimeIncludes();
+std::vector<Definition> RuntimeDefinitions(Placement placement);
 
 // Those of `definitions` that `code` needs, in their order.
 std::string UsedDefinitions(const std::vector<Definition>& definitions, std::string_view code);

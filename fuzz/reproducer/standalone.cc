@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "fuzz/reproducer/c_data.h"
 #include "fuzz/triage/describe.h"
@@ -17,17 +18,6 @@ namespace {
 
 constexpr double kMostElements = 1 << 16, kMostBytes = 1 << 24;
 constexpr std::chrono::seconds kLeastPatience{10};
-
-constexpr char kIncludes[] = R"(#define _DEFAULT_SOURCE
-#include <math.h>
-#include <signal.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-)";
 
 std::vector<std::string_view> Lines(std::string_view text) {
   std::vector<std::string_view> lines = Split(text, '\n');
@@ -83,17 +73,16 @@ std::string Head(const Transcript& t, const std::string& instructions) {
   return Comment(text);
 }
 
-// The transcriber's statements leave their variables to be declared here.
+// The transcriber assigns to its tensors, and leaves them to be declared here.
 std::string Main(const Transcript& t) {
   const std::string& statements = t.sections[LF_SECTION_MAIN];
-  std::vector<std::string_view> variables(std::begin(kRoleNames), std::end(kRoleNames));
-  variables.insert(variables.end(), {"channel_scales", "scratch"});
-  std::erase_if(variables, [&](std::string_view name) {
-    return statements.find(fmt::format("\n{} = ", name)) == std::string::npos &&
-           statements.find(fmt::format("\n{}.data = ", name)) == std::string::npos;
-  });
+  std::set<std::string_view> tensors;
+  for (const std::string_view line : Lines(statements)) {
+    const size_t end = line.find(" = (struct tensor){");
+    if (end != std::string_view::npos) tensors.insert(line.substr(0, end));
+  }
   std::string text = "int main(void) {\n";
-  if (!variables.empty()) text += fmt::format("  struct tensor {};\n", fmt::join(variables, ", "));
+  if (!tensors.empty()) text += fmt::format("  struct tensor {};\n", fmt::join(tensors, ", "));
   const auto patience =
       kLeastPatience + std::chrono::floor<std::chrono::seconds>(CheckOptions{0}.PatienceFor(t.c));
   text += fmt::format("  watch({});\n", patience.count());
@@ -130,16 +119,15 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
                   [](const Setup& s) { return s.row_range != Range{}; })) {
     throw BadInput("a standalone file cannot check a row_range");
   }
-  std::string includes = kIncludes, recorded;
+  std::string includes = RuntimeIncludes(), recorded;
   for (const std::string_view line : Lines(t.sections[LF_SECTION_FILE]))
     (line.starts_with("#include") ? includes : recorded).append(line).append("\n");
   if (!Trimmed(recorded).empty()) recorded = fmt::format("{}\n\n", Trimmed(recorded));
 
   const std::string main = Main(t);
   const std::string code = recorded + UsedDefinitions(CData(*t.kernel, t.c), main) + main;
-  return fmt::format(
-      "{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)), includes,
-      UsedDefinitions(CHelpers(t.placement, ElementOf(t.c.type(), kOutput)), code), code);
+  return fmt::format("{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)),
+                     includes, UsedDefinitions(RuntimeDefinitions(t.placement), code), code);
 }
 
 }  // namespace lanefuzz

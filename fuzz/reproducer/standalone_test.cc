@@ -59,7 +59,7 @@ class LibraryTest : public testing::TestWithParam<std::string> {
         StandaloneSource(Transcribe(backend_.spec(), kernel, c, placement), "repro.c", "");
     const Outcome outcome = BuildAndRun(source);
     EXPECT_TRUE(outcome.passed) << kernel.name() << ": " << FormatCase(c) << "\n" << outcome.log;
-    EXPECT_TRUE(Contains(source, "  check_output(output, output_allowed);"));
+    EXPECT_TRUE(Contains(source, "  check_output(output, output_allowed, load_"));
     return true;
   }
 

@@ -151,7 +151,7 @@ void PlaceSetup(const lf_call& call) {
   }
   if (call.scratch == nullptr) return;
   const Buffer* scratch = Arena::Get().Find(call.scratch);
-  Say("scratch.data = guarded({}, {});", scratch->size, scratch->alignment);
+  Say("scratch = (struct tensor){{guarded({}, {})}};", scratch->size, scratch->alignment);
   state->scratch = {scratch, call.scratch};
 }
 
@@ -205,7 +205,9 @@ const char* Run(void* kernel_state, const lf_call* call) {
        {std::pair(kInput, call->input), {kInput2, call->input2}, {kOutput, call->output}}) {
     if (tensor != nullptr && call->contract->writes_borders) AcceptBorder(role, *tensor);
   }
-  Say("check_output(output, {});", ArrayName(kOutput, state->setup));
+  constexpr const char* kLoads[] = {"load_f32", "load_f16", "load_u8", "load_s8", "load_s32"};
+  Say("check_output(output, {}, {});", ArrayName(kOutput, state->setup),
+      kLoads[call->output->element]);
   Say("check_memory();");
   return nullptr;
 }

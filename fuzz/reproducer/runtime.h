@@ -1,0 +1,179 @@
+/* What a standalone file stands on: the checker's guarded memory and its checks, in C that is also
+ * C++. A file gets the includes, and then only the paragraphs that it uses. A paragraph is known by
+ * the first name that it defines. It may use those above it, and two that depend on the placement:
+ *   GUARD_FIRST  whether the data touches the guard before it, or the one after it
+ *   DIRT         the poison of what the library allocates */
+#pragma once
+
+#define _DEFAULT_SOURCE 1
+#include <math.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static int failures;
+
+#define FAIL(...) (failures++ < 10 ? fprintf(stderr, "FAILED: " __VA_ARGS__) : 0)
+
+/* A buffer has pages of its own, between two guards. What its data leaves of them is poison. */
+struct buffer {
+  const char* name;
+  uint32_t poison;
+  int writable;           /* the library may do as it likes with the data */
+  char *pages, *expected; /* and what they should hold */
+  size_t length;          /* of both */
+  char* data;
+  size_t size;
+  struct buffer* next;
+};
+static struct buffer* buffers;
+enum { GUARD = 4 << 20 };
+
+static struct buffer* find(const void* address) {
+  struct buffer* b = buffers;
+  while (b && (uintptr_t)address - (uintptr_t)b->pages + GUARD >= b->length + GUARD + GUARD)
+    b = b->next;
+  return b;
+}
+
+static void wipe(void* data) {
+  struct buffer* b = find(data);
+  for (size_t i = 0; i < b->length; i += 4) memcpy(b->pages + i, &b->poison, 4);
+  memcpy(b->expected, b->pages, b->length);
+}
+
+/* The `slack` bytes after the data may be read. */
+static void* lay_out(struct buffer* b, size_t size, size_t alignment, size_t slack) {
+  b->size = size;
+  b->data = b->pages + (GUARD_FIRST ? 0 : (b->length - slack - size) / alignment * alignment);
+  wipe(b->data);
+  return b->data;
+}
+
+static void* place(const char* name, size_t size, size_t alignment, size_t slack, uint32_t poison) {
+  size_t length = sysconf(_SC_PAGESIZE);
+  while (length < size + slack + alignment + 64) length *= 2;
+  char* guard = (char*)mmap(0, GUARD + length + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  if (guard == MAP_FAILED || mprotect(guard + GUARD, length, PROT_READ | PROT_WRITE)) abort();
+  struct buffer* b = (struct buffer*)malloc(sizeof *b);
+  char* expected = (char*)malloc(length);
+  *b = (struct buffer){name, poison, 0, guard + GUARD, expected, length, NULL, 0, buffers};
+  return lay_out(buffers = b, size, alignment, slack);
+}
+
+static void* reuse(void* old, size_t size, size_t alignment, size_t slack) {
+  return lay_out(find(old), size, alignment, slack);
+}
+
+static void* guarded(size_t size, size_t alignment) {
+  void* data = place("the library's buffer", size, alignment ? alignment : 1, 0, DIRT);
+  buffers->writable = 1;
+  return data;
+}
+
+static size_t size_of(void* data) { return find(data)->size; }
+
+/* Stands for free: from now on the buffer is all poison. */
+static void retire(void* data) {
+  find(data)->name = "a freed buffer";
+  find(data)->writable = 0;
+  wipe(data);
+}
+
+static void check_memory(void) {
+  for (struct buffer* b = buffers; b; b = b->next) {
+    if (b->writable) memcpy(b->expected + (b->data - b->pages), b->data, b->size);
+    size_t i = 0;
+    while (i < b->length && b->pages[i] == b->expected[i]) i++;
+    if (i == b->length) continue;
+    FAIL("stray write at offset %td of %s (%zu bytes)\n", b->pages + i - b->data, b->name, b->size);
+    memcpy(b->expected, b->pages, b->length);
+  }
+}
+
+static void on_signal(int number, siginfo_t* info, void* context) {
+  struct buffer* b = number == SIGSEGV ? find(info->si_addr) : NULL;
+  if (b) {
+    FAIL("stray access at offset %td of %s (%zu bytes)\n", (char*)info->si_addr - b->data, b->name,
+         b->size);
+  } else {
+    FAIL("%s\n", number == SIGALRM ? "the library hangs" : strsignal(number));
+  }
+  _exit(1);
+}
+
+static void watch(unsigned seconds) {
+  static struct sigaction action;
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO;
+  const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM};
+  for (int i = 0; i < 6; i++) sigaction(signals[i], &action, NULL);
+  alarm(seconds);
+}
+
+/* Strides are in bytes. In a format that stores blocks, each block counts as one element. */
+struct tensor {
+  void* data;
+  size_t element_size, rank, shape[6], stride[6];
+};
+
+/* By row-major index; null past the last. */
+static char* element(struct tensor t, size_t index) {
+  char* address = (char*)t.data;
+  for (size_t axis = t.rank; axis-- > 0; index /= t.shape[axis]) {
+    if (t.shape[axis] == 0) return NULL;
+    address += index % t.shape[axis] * t.stride[axis];
+  }
+  return index == 0 ? address : NULL;
+}
+
+static void accept_change(char* address, size_t size) {
+  struct buffer* b = find(address);
+  memcpy(b->expected + (address - b->pages), address, size);
+}
+
+static void store(struct tensor t, const void* values) {
+  for (size_t i = 0; element(t, i); i++) {
+    memcpy(element(t, i), (const char*)values + i * t.element_size, t.element_size);
+    accept_change(element(t, i), t.element_size);
+  }
+}
+
+/* The library may write in the border of `t`, which is the rest of `whole`. */
+static void accept_border(struct tensor t, struct tensor whole) {
+  struct buffer* b = find(t.data);
+  char* before = (char*)memcpy(malloc(b->length), b->expected, b->length);
+  for (size_t i = 0; element(whole, i); i++) accept_change(element(whole, i), t.element_size);
+  for (size_t i = 0; element(t, i); i++) {
+    const size_t offset = element(t, i) - b->pages;
+    memcpy(b->expected + offset, before + offset, t.element_size);
+  }
+  free(before);
+}
+
+static double load_f32(const void* address) { return *(const float*)address; }
+
+static double load_f16(const void* address) {
+  const int half = *(const uint16_t*)address, exponent = half >> 10 & 31, fraction = half & 1023;
+  const double size = exponent == 31  ? (fraction ? NAN : INFINITY)
+                      : exponent == 0 ? ldexp(fraction, -24)
+                                      : ldexp(1024 + fraction, exponent - 25);
+  return half >> 15 ? -size : size;
+}
+
+static double load_bf16(const void* address) {
+  const uint32_t bits = (uint32_t)((const uint16_t*)address)[0] << 16;
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+static double load_u8(const void* address) { return *(const uint8_t*)address; }
+
+static double load_s8(const void* address) { return *(const int8_t*)address; }
+
+static double load_s32(const void* address) { return *(const int32_t*)address; }
