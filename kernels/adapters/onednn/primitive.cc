@@ -131,7 +131,8 @@ Desc Primitive::Query(Named<dnnl_query_t> what) const {
 const char* Primitive::Implementation() const {
   const char* name = nullptr;
   RequireSuccess("dnnl_primitive_desc_query",
-                 dnnl_primitive_desc_query(descriptor_.value, dnnl_query_impl_info_str, 0, &name));
+                 dnnl_primitive_desc_query(descriptor_.value, dnnl_query_impl_info_str, 0,
+                                           static_cast<void*>(&name)));
   return name;
 }
 

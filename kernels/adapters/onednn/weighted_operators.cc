@@ -19,7 +19,7 @@ struct WeightFormat {
 // oneDNN's 8-bit weights are signed and symmetric, so its reorder takes the zero point off.
 Buffer Weights(Translation& t, const WeightFormat& format) {
   const lf_tensor& weights = *t.call.weights;
-  const Buffer given = {t.scope.Tagged(format.dims, DataType(weights), format.tag), weights.data};
+  Buffer given = {t.scope.Tagged(format.dims, DataType(weights), format.tag), weights.data};
   if (weights.element != LF_U8) return given;
   const std::span stored(static_cast<const uint8_t*>(weights.data),
                          dnnl_memory_desc_get_size(given.desc.value));
