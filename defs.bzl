@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//fuzz/service:fuzzers.bzl", "service_fuzzers")
-load("//testers/gtest:plugin_test.bzl", "plugin_test")
+load("//testers/gtest:plugin_test.bzl", "promoted_test")
 load("//testers/gtest:replay_test.bzl", "replay_test")
 load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 load("//tools/workspace:launcher.bzl", "launchers")
@@ -48,4 +48,4 @@ def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regress
         **kwargs
     )
     for source in native.glob([regressions + "/*_test.cc"], allow_empty = True):
-        plugin_test(name = source[:-len(".cc")], plugin = plugin, aarch64 = "/plugin_aarch64_" in source, **kwargs)
+        promoted_test(source = source, plugin = plugin, **kwargs)

@@ -1,5 +1,8 @@
-load("//testers/gtest:plugin_test.bzl", "plugin_test")
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//kernels/adapters:backends.bzl", "BACKENDS", "SUITES")
+load("//testers/gtest:plugin_test.bzl", "backend_test")
 load("//testers/gtest:replay_test.bzl", "replay_test")
+load("//tools/toolchain:architectures.bzl", "EMULATED", "PLAIN_ARCHITECTURE")
 
 exports_files(["known_bugs.txt"])
 
@@ -16,33 +19,52 @@ replay_test(
     require = "*",
 )
 
-replay_test(
-    name = "seeds_aarch64_test",
-    size = "medium",
-    aarch64 = True,
-    cases = [":seeds"],
-    plugin = "//kernels/builtin:builtin.libfuzzer.so",
-    require = "*",
+[
+    replay_test(
+        name = "seeds_{}_test".format(arch),
+        size = "medium",
+        arch = arch,
+        cases = [":seeds"],
+        plugin = "//kernels/builtin:builtin.libfuzzer.so",
+        require = "*",
+    )
+    for arch in EMULATED
+]
+
+cc_library(
+    name = "known_bugs_checks",
+    testonly = True,
+    srcs = ["known_bugs_test.cc"],
+    copts = ["-O0"],
+    deps = [
+        "//fuzz/triage",
+        "//testers/gtest:regression",
+    ],
+    alwayslink = True,
 )
 
+# BACKEND_[ARCH_][SUITE_]known_bugs_test
 [
-    plugin_test(
-        name = backend + ("_aarch64" if arch == "aarch64" else "") + "_known_bugs_test",
+    backend_test(
+        name = "_".join([backend] + [
+            word
+            for word in (arch, suite)
+            if word not in (PLAIN_ARCHITECTURE, SUITES[0])
+        ] + ["known_bugs_test"]),
         size = "medium",
-        srcs = ["known_bugs_test.cc"],
-        aarch64 = arch == "aarch64",
+        srcs = [],
+        arch = arch,
+        backend = backend,
         data = ["known_bugs.txt"],
         env = {
             "ARCH": arch,
             "BACKEND": backend,
+            "SUITE": suite,
         },
-        plugin = "//kernels/adapters/{0}:{0}.so".format(backend),
-        deps = ["//fuzz/triage"],
+        suite = suite,
+        deps = [":known_bugs_checks"],
     )
-    for backend, arch in [
-        ("acl", "aarch64"),
-        ("onednn", "x86_64"),
-        ("xnnpack", "aarch64"),
-        ("xnnpack", "x86_64"),
-    ]
+    for backend, row in BACKENDS.items()
+    for suite in row["suites"]
+    for arch in row["architectures"]
 ]

@@ -28,7 +28,8 @@ std::vector<KnownBug> Entries() {
   const char* path = "corpus/known_bugs.txt";
   std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(path), path);
   std::erase_if(bugs, [](const KnownBug& bug) {
-    return bug.backend != std::getenv("BACKEND") || !bug.IsOn(std::getenv("ARCH"));
+    return bug.backend != std::getenv("BACKEND") || !bug.IsOn(std::getenv("ARCH")) ||
+           !bug.IsIn(std::getenv("SUITE"), "");
   });
   return bugs;
 }
@@ -70,7 +71,7 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
 }
 
 TEST(KnownBugs, EachCaseFailsAsItsEntrySays) {
-  ASSERT_FALSE(Entries().empty());
+  if (Entries().empty()) GTEST_SKIP() << "no bug is known in this suite's library";
   for (const KnownBug& bug : Entries()) {
     bool covered = false;
     for (const Kernel* kernel : KernelsOf(bug.scope)) {
@@ -102,8 +103,8 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
 }
 
 TEST(KnownBugs, AnEntryWithoutConditionsIsTooWide) {
-  if (KernelsOf(Entries().front().scope).empty())
-    GTEST_SKIP() << "this CPU runs none of its kernels";
+  if (Entries().empty() || KernelsOf(Entries().front().scope).empty())
+    GTEST_SKIP() << "there is no entry whose kernels this CPU runs";
   EXPECT_LT(ShareThatFails(Entries().front(), {}), kLeastShare);
 }
 

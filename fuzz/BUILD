@@ -1,7 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//fuzz/service:fuzzers.bzl", "service_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
-load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//tools/toolchain:cross.bzl", "cross_built")
 
 package(default_visibility = [":users"])
 
@@ -38,7 +38,7 @@ cc_binary(
     ],
 )
 
-for_aarch64(name = "aarch64/libfuzzer_target")
+cross_built(name = "libfuzzer_target")
 
 cc_binary(
     name = "afl_target",
@@ -66,7 +66,7 @@ cc_binary(
     deps = ["//fuzz/target"],
 )
 
-for_aarch64(name = "aarch64/probe")
+cross_built(name = "probe")
 
 # OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
 service_fuzzers(

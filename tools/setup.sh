@@ -3,44 +3,55 @@
 : "${root:?}"
 
 # shellcheck disable=SC2034
-readonly OWN_FAILURE=4 SKIPPED=77
+readonly OWN_FAILURE=4 SKIPPED=77 DEBIAN_KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
+# shellcheck disable=SC2034
+cache=${XDG_CACHE_HOME:-${HOME:-}/.cache}/lanefuzz
 
 die() {
   echo "lanefuzz: $*" >&2
   exit "$OWN_FAILURE"
 }
 
-# shellcheck source=tools/sysroot.sh
-source "$root/tools/sysroot.sh"
+packages_of() { sed -n "s/^$1 //p" "$root/tools/packages.txt" | paste -sd ' '; }
+
+# Prints a value of /etc/os-release.
+system() { sed -n "s/^$1=//p" /etc/os-release 2>/dev/null | tr -d '"'; }
+
+# Prints the address of Debian's packages. Until apt has its lists, only their address tells them.
+debian_mirror() {
+  local found=${LANEFUZZ_MIRROR:-}
+  # shellcheck disable=SC2016
+  [[ -n $found ]] || found=$({
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian'
+    apt-get indextargets --format '$(REPO_URI)' --no-release-info | grep '/debian/$'
+  } 2>/dev/null | sed -n 1p) || true
+  [[ -n $found ]] || die "apt knows no source of Debian's packages here; set LANEFUZZ_MIRROR to the address of one"
+  echo "$found"
+}
 
 # Installs what is missing of the named groups of tools/packages.txt, and says so first.
 need() {
   [[ -z ${LANEFUZZ_SKIP_SETUP:-} ]] || return 0
-  local group names package installed missing=() foreign=()
+  local group package installed missing=()
   installed=$(dpkg-query --show --showformat=' ${db:Status-Status}:${Package} ' 2>/dev/null) || true
-  while read -r group names; do
-    [[ " $* " == *" $group "* ]] || continue
-    for package in $names; do
-      # One that is there is used. Versions 4.2.3 and 7.7.1 are tested.
+  for group in "$@"; do
+    for package in $(packages_of "$group"); do
+      # One that is there is used.
       if [[ $package == bazel-bootstrap* ]] && command -v bazel >/dev/null; then continue; fi
-      if [[ $package == *:arm64 && $HOSTTYPE != aarch64 ]]; then
-        in_sysroot "${package%:*}" || foreign+=("$package")
-      else
-        [[ $installed == *" installed:${package%:*} "* ]] || missing+=("$package")
-      fi
+      [[ $installed == *" installed:$package "* ]] || missing+=("$package")
     done
-  done <"$root/tools/packages.txt"
-  local all=("${missing[@]}" "${foreign[@]}")
-  ((${#all[@]} > 0)) || return 0
-
-  grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release ||
-    die "these Debian 12 packages are needed: ${all[*]}"$'\n'"This is another system: install their equivalents, and set LANEFUZZ_SKIP_SETUP=1."
-  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
-  ((${#foreign[@]} == 0)) || add_to_sysroot "${foreign[@]}"
+  done
+  ((${#missing[@]} > 0)) || return 0
+  case $(system VERSION_CODENAME) in
+    bookworm | trixie | noble) install_packages "${missing[@]}" ;;
+    *) die "these Debian packages are needed: ${missing[*]}
+This is not Debian 12, Debian 13 or Ubuntu 24.04: install their equivalents, and set LANEFUZZ_SKIP_SETUP=1.
+docs/install.md says what each is for." ;;
+  esac
 }
 
 install_packages() {
-  local needed="these Debian 12 packages are needed: $*" as_root=()
+  local needed="these packages are needed: $*" as_root=()
   if ((EUID != 0)); then
     # Without a terminal, sudo must not wait for a password.
     if [[ -t 0 ]]; then as_root=(sudo); else as_root=(sudo --non-interactive); fi

@@ -33,7 +33,8 @@ EngineRun::~EngineRun() {
 }
 
 void EngineRun::Launch(Command command) {
-  const std::vector<std::string>& environment = backend_.spec().environment;
+  const std::vector<std::string> environment =
+      backend_.spec().EnvironmentFor(std::string(shared_->variant.view()));
   command.environment.insert(command.environment.end(), environment.begin(), environment.end());
   command.channel = shared_file_.get();
   command.output = log_.fd();
@@ -61,7 +62,7 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
   WriteFile(work / "start" / "blank", "\n");
   Command command{
       .arguments = {"afl-fuzz", "-i", work / "start", "-o", work, "-s", std::to_string(seed), "-t",
-                    "120000", "-G", std::to_string(kMaxInputBytes), "--", engine_.target},
+                    "120000", "-G", std::to_string(kMaxInputBytes), "--"},
       // An instrumented plug-in must be there before AFL++ sizes its map. We do not rely on its
       // seeing crashes or hangs, so the machine's settings for them do not matter.
       .environment = {"LANEFUZZ_PRELOAD=" + std::string(shared_->plugin.view()),
@@ -71,6 +72,14 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
                       "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0"},
       .stop_signal = SIGTERM,  // lets it free its shared memory
   };
+  const std::vector<std::string>& launcher = backend_.spec().launcher;
+  command.arguments.insert(command.arguments.end(), launcher.begin(), launcher.end());
+  command.arguments.push_back(engine_.target);
+  // It would read these facts from the launcher's file, and not the target's.
+  if (!launcher.empty()) {
+    command.environment.insert(command.environment.end(),
+                               {"AFL_SKIP_BIN_CHECK=1", "AFL_PERSISTENT=1", "AFL_DEFER_FORKSRV=1"});
+  }
   // Its own mutations look at the clock, and would take most of the time.
   if (!engine_.without_mutator) command.environment.emplace_back("AFL_CUSTOM_MUTATOR_ONLY=1");
   Launch(std::move(command));

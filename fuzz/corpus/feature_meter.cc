@@ -12,8 +12,9 @@ namespace fs = std::filesystem;
 FeatureMeter::FeatureMeter(const fs::path& probe, const BackendSpec& spec,
                            const std::vector<KernelGroup>& groups) {
   for (const KernelGroup& group : groups) {
-    Command command{
-        .arguments = spec.launcher, .environment = spec.environment, .output = log_.fd()};
+    Command command{.arguments = spec.launcher,
+                    .environment = spec.EnvironmentFor(group.variant),
+                    .output = log_.fd()};
     command.arguments.insert(command.arguments.end(),
                              {probe, fs::absolute(spec.plugin), group.variant,
                               std::string(group.op->name), group.kernel_glob});

@@ -30,8 +30,9 @@ Headline HeadlineOf(const Report& report) {
 }
 
 std::string Circumstances(const Report& report) {
-  std::vector<std::string> parts = {report.backend, report.library, report.engine,
-                                    fmt::format("seed {}", report.seed)};
+  std::vector<std::string> parts = {report.backend, report.library,
+                                    report.package, report.suite,
+                                    report.engine,  fmt::format("seed {}", report.seed)};
   if (report.unaided) parts.emplace_back("unaided: no seeds, no known bugs");
   if (report.interrupted) parts.emplace_back("interrupted");
   std::erase(parts, "");

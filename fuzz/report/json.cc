@@ -74,6 +74,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, backend, library, engine, repro, seed
 std::string ToJson(const Report& report) {
   json j = report;
   j["format"] = kFormat;
+  j.update({{"version", report.version}, {"package", report.package}, {"suite", report.suite}});
   return j.dump(1, ' ', false, json::error_handler_t::replace) + "\n";
 }
 
@@ -82,6 +83,10 @@ Report ReportFromJson(std::string_view text) {
     const json j = json::parse(text);
     if (j.at("format").get<int>() > kFormat) throw BadInput("it was written by a newer lanefuzz");
     Report report = j.get<Report>();
+    // Older files have none.
+    report.version = j.value("version", "");
+    report.package = j.value("package", "");
+    report.suite = j.value("suite", "");
     for (const KernelReport& kernel : report.kernels) {
       for (const TileReport& tile : kernel.tiles) {
         if (tile.size < 1 || tile.size > kMaxTileSize)

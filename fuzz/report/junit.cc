@@ -18,10 +18,12 @@ class Suite {
     Add(test, Fill("<system-out>{}</system-out>", text));
   }
 
+  // Some readers show the text alone, and not the message.
   void Fail(std::string_view test, std::string_view type, std::string_view message,
             std::string_view text = "") {
     ++failures_;
-    Add(test, Fill(R"(<failure type="{}" message="{}">{}</failure>)", type, message, text));
+    Add(test, Fill(R"(<failure type="{}" message="{}">{}</failure>)", type, message,
+                   text.empty() ? message : text));
   }
 
   void Skip(std::string_view test, std::string_view message, std::string_view text = "") {

@@ -67,6 +67,8 @@ struct Report {
   std::vector<Failure> unsorted;   // seen, and not yet shrunk when the run ended
   std::vector<std::string> stale;  // known bugs that no longer fail
   std::vector<Sample> timeline;
+  // The library's own version, and the Debian package and suite that it came from, where known.
+  std::string version, package, suite;
 
   // Named features and tile residues exercised, over all kernels.
   uint64_t CountFeatures() const;

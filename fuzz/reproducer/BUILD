@@ -37,9 +37,14 @@ unit_test(
         "//kernels/adapters/onednn:onednn.so",
         "//kernels/adapters/xnnpack:xnnpack.so",
         "//testers/worker",
+        "//third_party:onednn/bookworm/x86_64/origin.json",
+        "//third_party:xnnpack/bookworm/x86_64/origin.json",
     ],
     tags = ["plugin"],
-    deps = [":reproducer"],
+    deps = [
+        ":reproducer",
+        "//third_party:json",
+    ],
 )
 
 # On its own, since the runtime's names are short and global.

@@ -41,25 +41,37 @@ std::string Comment(std::string_view text) {
   return comment + " */\n";
 }
 
+// With the old tag, the path also serves the library's own dependencies.
+std::string PrefixFlags(const fs::path& prefix) {
+  if (prefix.empty()) return "";
+  return fmt::format(" -I{0} -L{1} -Wl,--disable-new-dtags,-rpath,{1}",
+                     ShellQuote((prefix / "include").string()),
+                     ShellQuote((prefix / "lib").string()));
+}
+
 std::string Instructions(const Transcript& t, const fs::path& file_name, const fs::path& prefix,
                          const CrossBuild& cross) {
-  std::vector<std::string> words = {"-g", ShellQuote(("." / file_name).string()), "-o",
-                                    "repro.out"};
-  if (t.verdict.kind == Kind::kSanitizer) words.emplace_back("-fsanitize=address");
-  if (!prefix.empty()) {
-    const std::string lib = ShellQuote((prefix / "lib").string());
-    words.insert(words.end(), {"-I" + ShellQuote((prefix / "include").string()), "-L" + lib,
-                               "-Wl,-rpath," + lib});
+  const std::string arguments =
+      fmt::format("-g {} -o repro.out{}{} {} -lm", ShellQuote(("." / file_name).string()),
+                  t.verdict.kind == Kind::kSanitizer ? " -fsanitize=address" : "",
+                  PrefixFlags(prefix), fmt::join(Words(t.sections[LF_SECTION_LINK]), " "));
+  std::string here = arguments + PrefixFlags(cross.unpacked);
+  if (!cross.loader.empty()) {
+    here += fmt::format(" -Wl,--allow-shlib-undefined,--dynamic-linker,{},-rpath,{}",
+                        ShellQuote(cross.loader.string()),
+                        ShellQuote(cross.loader.parent_path().string()));
   }
-  for (const std::string_view flag : Words(t.sections[LF_SECTION_LINK])) words.emplace_back(flag);
-  const std::string arguments = fmt::format("{} -lm", fmt::join(words, " "));
-  if (cross.sysroot.empty())
-    return fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
-  return fmt::format(
-      "Build and run on {0}:\n  cc {1} && ./repro.out\nOr under an emulator:\n"
-      "  clang-19 --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {1} && "
-      "QEMU_LD_PREFIX={2} {3} ./repro.out",
-      cross.arch, arguments, ShellQuote(cross.sysroot.string()), cross.emulator);
+  if (!cross.sysroot.empty()) {
+    return fmt::format(
+        "Build and run on {0}:\n  cc {1} && ./repro.out\nOr under an emulator:\n"
+        "  clang-19 --target={0}-linux-gnu --sysroot={2} -fuse-ld=lld {3} && "
+        "QEMU_LD_PREFIX={2} {4} ./repro.out",
+        cross.arch, arguments, ShellQuote(cross.sysroot.string()), here, cross.emulator);
+  }
+  const std::string text = fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
+  if (here == arguments) return text;
+  return fmt::format("{}\nOr with the library as lanefuzz unpacked it:\n  cc {} && ./repro.out",
+                     text, here);
 }
 
 std::string Head(const Transcript& t, const std::string& instructions) {

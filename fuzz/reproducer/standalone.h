@@ -14,11 +14,14 @@ std::string_view StandaloneExtension(const Transcript& transcript);
 // Throws BadInput if the case is too large for a file that people are to read.
 void RequireSmallEnough(const Case& c);
 
-// How this machine builds and runs a program for another architecture.
+// How this machine builds and runs a program for another architecture, or with a library that it
+// has only unpacked.
 struct CrossBuild {
   std::string arch;
   std::filesystem::path sysroot;  // empty if the architecture is its own
   std::string emulator;
+  std::filesystem::path unpacked;  // the library's prefix
+  std::filesystem::path loader;    // of the newer C library that it needs, which lies beside it
 };
 
 // The program exits 0 if the library does the case right, so that of a passing transcript does.

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "testers/case/edit.h"
 #include "testers/operators/registry.h"
@@ -56,7 +57,7 @@ class LibraryTest : public testing::TestWithParam<std::string> {
     if (backend_.Check(kernel, c, {}).kind != Kind::kPass) return false;
     const auto placement = static_cast<Placement>(files_++ % 2);
     const std::string source =
-        StandaloneSource(Transcribe(backend_.spec(), kernel, c, placement), "repro.c", "");
+        StandaloneSource(Transcribe(backend_.spec(), kernel, c, placement), "repro.c", prefix_);
     const Outcome outcome = BuildAndRun(source);
     EXPECT_TRUE(outcome.passed) << kernel.name() << ": " << FormatCase(c) << "\n" << outcome.log;
     EXPECT_TRUE(Contains(source, "  check_output(output, output_allowed, load_"));
@@ -72,6 +73,10 @@ class LibraryTest : public testing::TestWithParam<std::string> {
   }
 
   Backend backend_{SpecOf(fmt::format("kernels/adapters/{0}/{0}.so", GetParam()))};
+  const std::string prefix_ =
+      nlohmann::json::parse(
+          ReadFile(fmt::format("third_party/{}/bookworm/x86_64/origin.json", GetParam())))
+          .value("prefix", "");
   int files_ = 0;
 };
 

@@ -19,8 +19,10 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     bug.backend = Lowercase(value);
   } else if (key == "arch") {
     bug.arch = Lowercase(value);
-    if (bug.arch != "aarch64" && bug.arch != "x86_64")
-      throw UnknownName("architecture", value, {"aarch64", "x86_64"});
+  } else if (key == "suite") {
+    for (const std::string_view suite : Words(value)) bug.suites.push_back(Lowercase(suite));
+  } else if (key == "versions") {
+    for (const std::string_view glob : Words(value)) bug.versions.emplace_back(glob);
   } else if (key == "library") {
     bug.library = value;
   } else if (key == "cause") {
@@ -46,12 +48,19 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     scope.predicates.push_back(ParsePredicate(*scope.op, value));
   } else {
     throw UnknownName("key", key,
-                      {"bug", "backend", "arch", "library", "cause", "kernels", "kinds", "symptom",
-                       "says", "case", "when"});
+                      {"bug", "backend", "arch", "suite", "versions", "library", "cause", "kernels",
+                       "kinds", "symptom", "says", "case", "when"});
   }
 }
 
 }  // namespace
+
+bool KnownBug::IsIn(std::string_view suite, const std::string& version) const {
+  const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, version); };
+  if (!version.empty() && std::any_of(versions.begin(), versions.end(), matches)) return true;
+  if (suite.empty()) return versions.empty() || version.empty();
+  return suites.empty() ? suite == "bookworm" : std::ranges::count(suites, suite) > 0;
+}
 
 std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source) {
   std::vector<KnownBug> bugs;
@@ -96,6 +105,8 @@ std::string FormatKnownBug(const KnownBug& bug) {
   for (const Predicate& predicate : scope.predicates)
     text += fmt::format("  when     {}\n", FormatPredicate(predicate));
   if (!bug.arch.empty()) text += fmt::format("  arch     {}\n", bug.arch);
+  if (!bug.suites.empty()) text += fmt::format("  suite    {}\n", fmt::join(bug.suites, " "));
+  if (!bug.versions.empty()) text += fmt::format("  versions {}\n", fmt::join(bug.versions, " "));
   if (!scope.symptom.empty()) text += fmt::format("  symptom  {}\n", scope.symptom.Format());
   if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
   if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);

@@ -17,9 +17,14 @@ struct KnownBug {
   std::string cause;
   Case c;  // one that fails
   Scope scope;
-  std::string arch;  // the only one that has it, if any
+  std::string arch;                   // the only one that has it, if any
+  std::vector<std::string> suites;    // of Debian, whose library has it; none means bookworm
+  std::vector<std::string> versions;  // globs of the library's versions that have it
 
   bool IsOn(std::string_view architecture) const { return arch.empty() || arch == architecture; }
+  // Whether it is for this library. `suite` is empty for one from elsewhere, which only `versions`
+  // can rule out.
+  bool IsIn(std::string_view suite, const std::string& version) const;
   // One cause may have an entry for each of several operators.
   std::string Id() const { return name + ":" + std::string(c.op->name); }
 };

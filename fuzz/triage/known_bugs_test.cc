@@ -86,6 +86,21 @@ TEST(KnownBugs, ErrorsNameTheirCause) {
   }
 }
 
+TEST(KnownBugs, AreForTheirSuitesAndVersions) {
+  const auto with = [](const std::string& lines) {
+    return ParseKnownBugs(Reprinted(Golden() + lines), "bugs.txt").back();
+  };
+  const KnownBug plain = with(""), newer = with("Suite Trixie forky\r\nversions 3.7.* 3.13\n");
+  EXPECT_TRUE(plain.IsIn("bookworm", "2.6.3"));
+  EXPECT_FALSE(plain.IsIn("trixie", "3.7.2"));
+  EXPECT_TRUE(plain.IsIn("", "3.13"));
+  EXPECT_FALSE(newer.IsIn("bookworm", "2.6.3"));
+  EXPECT_TRUE(newer.IsIn("trixie", "3.7.2"));
+  EXPECT_TRUE(newer.IsIn("forky", "4.0"));
+  EXPECT_TRUE(newer.IsIn("", "3.13"));
+  EXPECT_FALSE(newer.IsIn("", "3.14"));
+}
+
 TEST(KnownBugs, DamagedTextIsRefusedOrRoundTrips) {
   Random random(1);
   int accepted = 0;

@@ -1,5 +1,5 @@
 load("//testers:library.bzl", "folder_library")
-load("//tools/toolchain:aarch64.bzl", "aarch64_test")
+load("//tools/toolchain:cross.bzl", "cross_tests")
 load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
@@ -30,8 +30,8 @@ unit_test(
 )
 
 # Problem's statistics are slow in an emulator, and follow from the tensors being the same.
-aarch64_test(
-    name = "check_aarch64_test",
+cross_tests(
+    name = "check",
     args = ["--gtest_filter=-Problem.*"],
     test = "check_test",
 )

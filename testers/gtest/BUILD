@@ -32,3 +32,12 @@ cc_library(
     deps = [":regression"],
     alwayslink = True,
 )
+
+cc_library(
+    name = "skip",
+    srcs = ["skip.cc"],
+    copts = ["-O0"],
+    visibility = ["//visibility:public"],
+    deps = ["@googletest//:gtest"],
+    alwayslink = True,
+)

@@ -19,16 +19,19 @@ std::string Variable(const char* name) {
   return value;
 }
 
-std::vector<std::string> Launcher() {
-  const char* command = std::getenv("LANEFUZZ_RUN_UNDER");
-  const std::vector<std::string_view> words = Words(command != nullptr ? command : "");
+std::vector<std::string> WordsOfVariable(const char* name) {
+  const char* value = std::getenv(name);
+  const std::vector<std::string_view> words = Words(value != nullptr ? value : "");
   return {words.begin(), words.end()};
 }
 
 }  // namespace
 
 Backend& TestBackend() {
-  static Backend backend({Variable("LANEFUZZ_WORKER"), Variable("LANEFUZZ_PLUGIN"), Launcher()});
+  static Backend backend({.worker = Variable("LANEFUZZ_WORKER"),
+                          .plugin = Variable("LANEFUZZ_PLUGIN"),
+                          .launcher = WordsOfVariable("LANEFUZZ_RUN_UNDER"),
+                          .emulated_cpus = WordsOfVariable("LANEFUZZ_EMULATED_CPUS")});
   return backend;
 }
 

@@ -1,7 +1,8 @@
 # An engine's input and a case line mean the same tensors, bit for bit, on every machine.
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//tools/toolchain:architectures.bzl", "EMULATED")
+load("//tools/toolchain:cross.bzl", "cross_built", "runner")
 
 package(default_testonly = True)
 
@@ -19,23 +20,26 @@ cc_binary(
     deps = [":tensor_hash"],
 )
 
-for_aarch64(name = "aarch64/print_hashes")
-
-PROGRAMS = [
-    ":print_hashes",
-    "@lanefuzz_sysroot//:run",
-    ":aarch64/print_hashes",
-]
+cross_built(name = "print_hashes")
 
 # buildifier: disable=native-sh-test
-sh_test(
-    name = "same_tensors_test",
-    size = "small",
-    srcs = ["same_tensors_test.sh"],
-    args = ["$(rootpath {})".format(program) for program in PROGRAMS],
-    data = PROGRAMS,
-    tags = [
-        "aarch64",
-        "manual",
-    ],
-)
+[
+    sh_test(
+        name = "same_tensors_{}_test".format(arch),
+        size = "small",
+        srcs = ["same_tensors_test.sh"],
+        args = ["$(rootpath {})".format(program) for program in programs],
+        data = programs,
+        tags = [
+            arch,
+            "emulated",
+            "manual",
+        ],
+    )
+    for arch in EMULATED
+    for programs in [[
+        ":print_hashes",
+        runner(arch),
+        ":{}/print_hashes".format(arch),
+    ]]
+]

@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
-load("//tools/toolchain:aarch64.bzl", "aarch64_test")
+load("//tools/toolchain:cross.bzl", "cross_tests")
 
 folder_library(
     name = "tensor",
@@ -19,8 +19,8 @@ exports_files(
 )
 
 # The library exists for Arm alone.
-aarch64_test(
-    name = "tensor_info_test",
+cross_tests(
+    name = "tensor_info",
     size = "small",
     test = "tensor_info",
 )

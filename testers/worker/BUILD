@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
-load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//tools/toolchain:cross.bzl", "cross_built")
 load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
@@ -22,8 +22,8 @@ cc_binary(
     deps = [":client"],
 )
 
-for_aarch64(
-    name = "aarch64/worker",
+cross_built(
+    name = "worker",
     visibility = ["//visibility:public"],
 )
 

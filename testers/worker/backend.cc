@@ -24,6 +24,21 @@ std::string LastWords(std::string_view printed, const std::filesystem::path& pro
 
 }  // namespace
 
+std::string BackendSpec::EmulatedCpu(const std::string& of_variant) const {
+  for (const std::string& row : emulated_cpus) {
+    const size_t equals = row.find('=');
+    if (MatchesGlob(row.substr(0, equals), of_variant)) return row.substr(equals + 1);
+  }
+  return "";
+}
+
+std::vector<std::string> BackendSpec::EnvironmentFor(const std::string& of_variant) const {
+  std::vector<std::string> variables = environment;
+  if (const std::string cpu = EmulatedCpu(of_variant); !cpu.empty())
+    variables.push_back("QEMU_CPU=" + cpu);
+  return variables;
+}
+
 const Kernel* Judge::FindKernel(std::string_view name) const {
   for (const Kernel& kernel : kernels()) {
     if (kernel.name() == name) return &kernel;
@@ -54,7 +69,7 @@ Greeting Backend::Start(const std::string& variant) {
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
   worker.channel = Descriptor(ends[0], "cannot make a socket");
   Command command{.arguments = spec_.launcher,
-                  .environment = spec_.environment,
+                  .environment = spec_.EnvironmentFor(variant),
                   .channel = ends[1],
                   .output = worker.log.fd()};
   command.arguments.insert(command.arguments.end(),

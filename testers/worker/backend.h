@@ -20,6 +20,13 @@ struct BackendSpec {
   std::vector<std::string> launcher;     // such as an emulator, with its arguments
   std::vector<std::string> environment;  // NAME=value
   std::optional<std::string> variant;    // the only one to start
+  // GLOB=CPU: what the emulator is to be for the variants that match, such as a vector length.
+  std::vector<std::string> emulated_cpus;
+
+  // Empty if the variant takes the emulator's default.
+  std::string EmulatedCpu(const std::string& of_variant) const;
+  // `environment`, and what tells the emulator of that CPU.
+  std::vector<std::string> EnvironmentFor(const std::string& of_variant) const;
 };
 
 // Whatever can run a case on a kernel. Tests of the shrinker use one that needs no process.

@@ -1,5 +1,42 @@
-load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools/toolchain:test.bzl", "unit_test")
 load("//tools/toolchain:unit.bzl", "one_unit")
+load(":tables.bzl", "tables")
+
+PLATFORM = [
+    "installation.cc",
+    "platform.cc",
+]
+
+tables(
+    name = "tables",
+    out = "tables.cc",
+)
+
+cc_library(
+    name = "platform",
+    srcs = one_unit(
+        name = "platform",
+        srcs = PLATFORM + ["tables.cc"],
+    ),
+    hdrs = [
+        "installation.h",
+        "options.h",
+        "platform.h",
+        "tables.h",
+    ],
+    copts = ["-O0"],
+    deps = [
+        "//kernels/api",
+        "//testers/case",
+        "//third_party:json",
+    ],
+)
+
+unit_test(
+    name = "platform_test",
+    deps = [":platform"],
+)
 
 # Unoptimized: these files only direct the work, and CLI11 and JSON are slow to optimize.
 cc_binary(
@@ -11,12 +48,13 @@ cc_binary(
                 "*.cc",
                 "*.h",
             ],
-            exclude = ["*_test.cc"],
+            exclude = PLATFORM + ["*_test.cc"],
         ),
     ),
     copts = ["-O0"],
     visibility = ["//visibility:public"],
     deps = [
+        ":platform",
         "//kernels/api",
         "//fuzz/reproducer",
         "//third_party:cli11",

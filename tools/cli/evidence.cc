@@ -33,8 +33,7 @@ fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
   return folder / kDumpCaseFile;
 }
 
-fs::path WriteStandalone(const Options& options, const Architecture& arch,
-                         const Transcript& transcript) {
+fs::path WriteStandalone(const Options& options, Subject& subject, const Transcript& transcript) {
   const uint64_t hash =
       Hash(transcript.library + transcript.kernel->name() + FormatCase(transcript.c));
   const std::string_view extension = StandaloneExtension(transcript);
@@ -45,9 +44,15 @@ fs::path WriteStandalone(const Options& options, const Architecture& arch,
     throw BadInput("--out must end in {} for {}", extension, transcript.library);
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
-  const std::string emulator =
-      options.run_under.empty() ? "qemu-" + arch.name() : options.run_under;
-  const CrossBuild cross{arch.name(), arch.sysroot(), emulator};
+  const Origin& origin = subject.origin();
+  std::string emulator = options.run_under;
+  if (emulator.empty()) emulator = subject.platform().row().emulator;
+  if (const std::string cpu = subject.backend().spec().EmulatedCpu(transcript.kernel->variant);
+      !cpu.empty())
+    emulator = fmt::format("QEMU_CPU={} {}", cpu, emulator);
+  const CrossBuild cross{subject.platform().arch(), origin.sysroot, emulator,
+                         origin.suite.empty() ? "" : origin.prefix,
+                         origin.loader.empty() ? "" : origin.loader[0]};
   const std::string source = StandaloneSource(transcript, file.filename(), prefix, cross);
   if (options.out.empty() && fs::exists(file) && ReadFile(file) != source)
     throw BadInput("{} exists and differs; remove it, or name a file with --out", file.string());
@@ -89,7 +94,7 @@ void WriteEvidence(const Options& options, Subject& subject, const Exhibit& exhi
     throw BadInput("the case failed on {}, but not again in a process of its own",
                    exhibit.kernel->name());
   }
-  fmt::print("{}\n", WriteStandalone(options, subject.arch(), transcript).string());
+  fmt::print("{}\n", WriteStandalone(options, subject, transcript).string());
 }
 
 std::string LineWithLongDataSaved(const Kernel& kernel, const Case& c) {

@@ -37,9 +37,9 @@ CampaignPlan MakePlan(const Options& options, const Subject& subject) {
   if (is_afl && !options.run_under.empty()) throw BadInput("--run-under works with libFuzzer only");
   return {
       .engine = {is_afl ? Engine::kAfl : Engine::kLibFuzzer,
-                 subject.arch().Built(fmt::format("fuzz/{}_target", options.engine)),
-                 is_afl ? BuiltFile("fuzz/afl_mutator.so") : "", subject.PluginFor(options.engine),
-                 options.no_mutator, options.no_features},
+                 subject.Program(fmt::format("//fuzz:{}_target", options.engine)),
+                 is_afl ? BuiltFile("//fuzz:afl_mutator.so") : "",
+                 subject.PluginFor(options.engine), options.no_mutator, options.no_features},
       .kernels = subject.kernels(),
       .kernel_glob = options.kernel,
       .budget = {options.runs ? options.time : options.time.value_or(kDefaultSeconds), options.runs,
@@ -80,6 +80,9 @@ ExitCode Fuzz(const Options& options) {
                    report.backend, subject.name());
   }
   report.library = subject.backend().library();
+  report.version = subject.Version();
+  report.package = subject.origin().package;
+  report.suite = subject.origin().suite;
   report.engine = options.engine;
   report.repro = subject.ReproCommand();
   report.seed = plan.seed;

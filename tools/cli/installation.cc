@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -23,12 +24,20 @@ fs::path InPackage(const char* path) {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / path;
 }
 
+// //PACKAGE:NAME is PACKAGE/NAME, in Bazel's output and in a package.
+fs::path PathOf(std::string label) {
+  std::replace(label.begin(), label.end(), ':', '/');
+  return fs::absolute(Variable("LANEFUZZ_BUILT", InPackage("libexec/lanefuzz"))) / label.substr(2);
+}
+
 }  // namespace
 
 bool IsPackaged() { return std::getenv("LANEFUZZ_CORPUS") == nullptr; }
 
-fs::path BuiltFile(const std::string& path) {
-  fs::path file = fs::absolute(Variable("LANEFUZZ_BUILT", InPackage("libexec/lanefuzz"))) / path;
+bool IsBuilt(const std::string& label) { return fs::exists(PathOf(label)); }
+
+fs::path BuiltFile(const std::string& label) {
+  fs::path file = PathOf(label);
   if (!fs::exists(file)) {
     throw std::runtime_error(file.string() +
                              " is missing; run tools/lanefuzz in a checkout, or "

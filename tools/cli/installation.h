@@ -9,8 +9,9 @@ namespace lanefuzz {
 
 bool IsPackaged();
 
-// A program or plug-in, by its path in Bazel's output. Throws std::runtime_error if it is missing.
-std::filesystem::path BuiltFile(const std::string& path);
+// A program or plug-in, by its label. Throws std::runtime_error if it is missing.
+std::filesystem::path BuiltFile(const std::string& label);
+bool IsBuilt(const std::string& label);
 
 // The folder of seeds and known bugs, and in a checkout of regression tests.
 std::filesystem::path CorpusRoot();

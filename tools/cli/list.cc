@@ -79,7 +79,10 @@ void PrintText(const Json& listing) {
                  field["per_setup"] == true ? "; may follow `then`" : "");
     }
   }
-  fmt::print("\nkernels of {} {}\n", Text(listing["backend"]), Text(listing["library"]));
+  fmt::print("\nkernels of {} {}{}\n", Text(listing["backend"]), Text(listing["library"]),
+             listing["suite"] == "" ? ""
+                                    : fmt::format(", from {} in {}", Text(listing["package"]),
+                                                  Text(listing["suite"])));
   for (const Json& kernel : listing["kernels"]) {
     std::vector<std::string> terms;
     for (const auto& [name, value] : kernel["contract"].items())
@@ -95,9 +98,9 @@ void PrintText(const Json& listing) {
 
 ExitCode List(const Options& options) {
   Subject subject(options);
-  Json listing = {{"backend", subject.name()},
-                  {"library", subject.backend().library()},
-                  {"operators", Json::array()},
+  Json listing = {{"backend", subject.name()},       {"library", subject.backend().library()},
+                  {"version", subject.Version()},    {"package", subject.origin().package},
+                  {"suite", subject.origin().suite}, {"operators", Json::array()},
                   {"kernels", Json::array()}};
   for (const Operator& op : Operators()) {
     if (options.op.empty() || Lowercase(options.op) == op.name)

@@ -2,28 +2,37 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <cstdlib>
 
 #include "testers/case/bad_input.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/options.h"
+#include "tools/cli/platform.h"
 
 namespace lanefuzz {
 namespace {
 
 void AddKernelOptions(CLI::App& command, Options& options) {
+  std::vector<std::string> backends = NamesIn(kBackends);
+  backends.insert(backends.begin(), "builtin");
   CLI::Option* backend = command.add_option("--backend", options.backend, "Whose kernels")
-                             ->check(CLI::IsMember({"builtin", "xnnpack", "onednn", "acl"}))
+                             ->check(CLI::IsMember(backends))
                              ->capture_default_str();
   command.add_option("--plugin", options.plugin, "A shared object of your own kernels")
       ->check(CLI::ExistingFile)
       ->excludes(backend);
+  CLI::Option* prefix = command
+                            .add_option("--library-prefix", options.library_prefix,
+                                        "Another installation of the backend's library")
+                            ->check(CLI::ExistingDirectory);
   command
-      .add_option("--library-prefix", options.library_prefix,
-                  "Another installation of the backend's library")
-      ->check(CLI::ExistingDirectory);
+      .add_option("--suite", options.suite,
+                  "The Debian suite to take the backend's library from; by default this machine's")
+      ->check(CLI::IsMember(kSuites))
+      ->excludes(prefix);
   command
       .add_option("--arch", options.arch, "The kernels' architecture; by default this machine's")
-      ->check(CLI::IsMember({"aarch64", "x86_64"}));
+      ->check(CLI::IsMember(NamesIn(kArchitectures)));
   command.add_option("--run-under", options.run_under,
                      "A command that launches workers: an emulator in place of qemu, or taskset");
   command.add_option("--op", options.op, "Only this operator's kernels");
@@ -152,6 +161,11 @@ int Main(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
+    if (std::getenv("LANEFUZZ_NEEDS") != nullptr) {
+      for (const std::string& line : Platform(options).Needs(app.get_subcommands()[0]->get_name()))
+        fmt::print("{}\n", line);
+      return kClean;
+    }
     const ExitCode code = chosen(options);
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
     return code;

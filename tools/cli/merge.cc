@@ -110,7 +110,7 @@ ExitCode MergeCorpora(const Options& options) {
         fmt::print("{}: left out, since this run has no kernel for it\n", op->name);
       continue;
     }
-    FeatureMeter meter(subject.arch().Built("fuzz/probe"), subject.backend().spec(), groups);
+    FeatureMeter meter(subject.Program("//fuzz:probe"), subject.backend().spec(), groups);
     const Counts counts = campaign ? MergeInputs(holdings, meter, campaign->Corpus(*op))
                                    : MergeLines(*op, holdings, subject, meter, options.out);
     fmt::print(

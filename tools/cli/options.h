@@ -15,7 +15,8 @@ struct Options {
   std::string backend = "builtin";
   std::string plugin;
   std::string library_prefix;
-  std::string arch;  // empty: this machine's, if the backend exists for it
+  std::string arch;   // empty: this machine's, if the backend exists for it
+  std::string suite;  // likewise
   std::string run_under;
   std::string op;
   std::string kernel = "*";

@@ -25,16 +25,23 @@ fs::path TestFolder(const Options& options) {
   return options.to;
 }
 
-// The build finds the plug-in from the first word of the file's name, and Arm from the second.
-void WriteTest(const Options& options, const Architecture& arch, const fs::path& folder,
+// BACKEND_[ARCH_][SUITE_], from which the build finds the plug-in.
+std::string NamePrefix(const Options& options, const Subject& subject) {
+  std::string prefix = options.plugin.empty() ? options.backend + "_" : "plugin_";
+  for (const std::string& word : {subject.platform().arch(), subject.origin().suite}) {
+    if (!word.empty() && word != kPlainArchitecture && word != kSuites[0]) prefix += word + "_";
+  }
+  return prefix;
+}
+
+void WriteTest(const Options& options, const Subject& subject, const fs::path& folder,
                const Regression& regression, std::string_view label) {
   constexpr size_t kMostSpelled = 4096;
   if (const size_t count = CountSpelled(regression.c); count > kMostSpelled)
     throw BadInput("the case spells out {} elements, and a test may hold {}", count, kMostSpelled);
   const uint64_t hash = Hash(regression.kernels[0] + FormatCase(regression.c));
-  const std::string name = fmt::format(
-      "{}_{}{}_{}_{:06x}_test", options.plugin.empty() ? options.backend : "plugin",
-      arch.name() == "x86_64" ? "" : arch.name() + "_", regression.c.op->name, label, hash >> 40);
+  const std::string name = fmt::format("{}{}_{}_{:06x}_test", NamePrefix(options, subject),
+                                       regression.c.op->name, label, hash >> 40);
   const fs::path file = folder / (name + ".cc");
   const std::string source = TestSource(regression);
   if (fs::exists(file) && ReadFile(file) != source) {
@@ -63,7 +70,7 @@ ExitCode Promote(const Options& options) {
     if (outcome.failure)
       throw BadInput("the case still fails on {}; leave out --passing", outcome.failure->kernel);
     outcome.passing.symptom = "A case whose bug has been fixed.";
-    WriteTest(options, subject.arch(), folder, outcome.passing, "fixed");
+    WriteTest(options, subject, folder, outcome.passing, "fixed");
     return kClean;
   }
   if (!outcome.failure)
@@ -72,7 +79,7 @@ ExitCode Promote(const Options& options) {
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
   const std::string_view kind = NameOf(shrunk.verdict.kind);
   fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
-  WriteTest(options, subject.arch(), folder,
+  WriteTest(options, subject, folder,
             {shrunk.c,
              {shrunk.kernel},
              fmt::format("{}: {}.", kind, shrunk.verdict.summary),

@@ -14,7 +14,8 @@
 namespace lanefuzz {
 namespace fs = std::filesystem;
 
-Subject::Subject(const Options& options) : options_(options), arch_(options), backend_(Spec()) {
+Subject::Subject(const Options& options)
+    : options_(options), platform_(options), origin_(platform_.ReadOrigin()), backend_(Spec()) {
   const Operator* op = options.op.empty() ? nullptr : &FindOperator(Lowercase(options.op));
   for (const Kernel& kernel : backend_.kernels()) {
     if ((op == nullptr || kernel.op == op) && MatchesGlob(options.kernel, kernel.name()))
@@ -23,32 +24,37 @@ Subject::Subject(const Options& options) : options_(options), arch_(options), ba
 }
 
 BackendSpec Subject::Spec() const {
-  const fs::path libraries = fs::absolute(fs::path(options_.library_prefix) / "lib");
-  if (!options_.library_prefix.empty() && options_.backend == "builtin" && options_.plugin.empty())
-    throw BadInput("--library-prefix needs a library: give --backend or --plugin");
-  if (!options_.library_prefix.empty() && options_.backend != "builtin") {
-    // The system's copy would be tested in its place.
-    const std::map<std::string, std::string> files = {
-        {"acl", "libarm_compute.so"}, {"onednn", "libdnnl.so"}, {"xnnpack", "libXNNPACK.so"}};
-    const fs::path library = libraries / files.at(options_.backend);
-    if (!fs::exists(library)) throw BadInput("--library-prefix: there is no {}", library.string());
-  }
-  BackendSpec spec{arch_.Built("testers/worker/worker"),
+  BackendSpec spec{Program("//testers/worker:worker"),
                    options_.plugin.empty() ? PluginFor("libfuzzer") : fs::path(options_.plugin)};
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
   // Jobs already use every core, so a thread that spins only delays the one that it waits for.
   spec.environment = {"OMP_WAIT_POLICY=passive"};
-  if (arch_.is_foreign()) {
-    if (spec.launcher.empty()) spec.launcher = {"qemu-" + arch_.name()};
-    spec.environment.push_back("QEMU_LD_PREFIX=" + arch_.sysroot().string());
+  if (platform_.is_foreign()) {
+    if (spec.launcher.empty()) spec.launcher = {platform_.row().emulator};
+    spec.environment.push_back("QEMU_LD_PREFIX=" + origin_.sysroot);
+    for (const auto& [glob, cpu] : platform_.row().variants)
+      spec.emulated_cpus.push_back(fmt::format("{}={}", glob, cpu));
   }
+  spec.launcher.insert(spec.launcher.end(), origin_.loader.begin(), origin_.loader.end());
   // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
   if (!options_.library_prefix.empty()) {
+    const fs::path libraries = fs::absolute(fs::path(options_.library_prefix) / "lib");
     const char* path = std::getenv("LD_LIBRARY_PATH");
     spec.environment.push_back("LD_LIBRARY_PATH=" + libraries.string() +
                                (path != nullptr ? std::string(":") + path : ""));
   }
   return spec;
+}
+
+fs::path Subject::Program(const std::string& label) const {
+  return BuiltFile(platform_.ForKernels(label));
+}
+
+std::string Subject::Version() const {
+  if (!origin_.version.empty()) return origin_.version;
+  const std::string& library = backend_.library();
+  std::string last = library.substr(library.rfind(' ') + 1);
+  return MatchesGlob("[0-9]*.*", last) ? last : "";
 }
 
 std::vector<const Kernel*> Subject::KernelsFor(const Case& c) const {
@@ -67,9 +73,7 @@ fs::path Subject::PluginFor(const std::string& mode) const {
     if (mode != "coverage") RequireSuitsEngine(options_.plugin, mode);
     return options_.plugin;
   }
-  return arch_.Built(options_.backend == "builtin"
-                         ? fmt::format("kernels/builtin/builtin.{}.so", mode)
-                         : fmt::format("kernels/adapters/{0}/{0}.so", options_.backend));
+  return BuiltFile(platform_.BackendPlugin(mode));
 }
 
 std::string Subject::ReproCommand() const {
@@ -77,9 +81,10 @@ std::string Subject::ReproCommand() const {
   const auto add = [&](std::string_view flag, const std::string& value) {
     if (!value.empty()) command += fmt::format(" {} {}", flag, ShellQuote(value));
   };
-  // On an Arm machine too, so that the line means the same at any desk.
-  add("--arch", arch_.name() == "x86_64" ? "" : arch_.name());
+  // Even where they are the default, so that the line means the same at any desk.
+  add("--arch", platform_.arch() == kPlainArchitecture ? "" : platform_.arch());
   add("--backend", options_.backend == "builtin" ? "" : options_.backend);
+  add("--suite", origin_.suite);
   add("--plugin", options_.plugin);
   add("--library-prefix", options_.library_prefix);
   add("--run-under", options_.run_under);
@@ -91,11 +96,22 @@ std::vector<KnownBug> Subject::KnownBugs() const {
   const fs::path file =
       options_.known.empty() ? CorpusRoot() / "known_bugs.txt" : fs::path(options_.known);
   std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(file), file.string());
+  for (const KnownBug& bug : bugs) {
+    const auto require = [&](const char* what, const std::string& word,
+                             const std::vector<std::string>& names) {
+      if (std::ranges::count(names, word) > 0) return;
+      throw BadInput("{}: bug {}: {}", file.string(), Quoted(bug.name),
+                     UnknownName(what, word, {names.begin(), names.end()}).what());
+    };
+    if (!bug.arch.empty()) require("architecture", bug.arch, NamesIn(kArchitectures));
+    for (const std::string& suite : bug.suites) require("suite", suite, kSuites);
+  }
   std::erase_if(bugs, [&](const KnownBug& bug) {
     const auto is_about = [&](const Kernel* k) {
       return k->op == bug.scope.op && k->runnable() && bug.scope.HasKernel(k->name());
     };
-    return bug.backend != Lowercase(name()) || !bug.IsOn(arch_.name()) ||
+    return bug.backend != Lowercase(name()) || !bug.IsOn(platform_.arch()) ||
+           !bug.IsIn(origin_.suite, Version()) ||
            std::none_of(kernels_.begin(), kernels_.end(), is_about);
   });
   return bugs;

@@ -8,8 +8,8 @@
 
 #include "fuzz/triage/known_bugs.h"
 #include "testers/worker/backend.h"
-#include "tools/cli/architecture.h"
 #include "tools/cli/options.h"
+#include "tools/cli/platform.h"
 
 namespace lanefuzz {
 
@@ -18,7 +18,12 @@ class Subject {
   // Starts the workers.
   explicit Subject(const Options& options);
 
-  const Architecture& arch() const { return arch_; }
+  const Platform& platform() const { return platform_; }
+  const Origin& origin() const { return origin_; }
+  // A program that holds kernels, by the label of the native one.
+  std::filesystem::path Program(const std::string& label) const;
+  // The library's, as its package or else the library itself says; empty if neither does.
+  std::string Version() const;
   Backend& backend() { return backend_; }
   // Those that --op and --kernel choose.
   const std::vector<const Kernel*>& kernels() const { return kernels_; }
@@ -43,7 +48,8 @@ class Subject {
   BackendSpec Spec() const;
 
   const Options& options_;
-  Architecture arch_;
+  Platform platform_;
+  Origin origin_;
   Backend backend_;
   std::vector<const Kernel*> kernels_;
 };

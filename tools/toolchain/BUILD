@@ -1,40 +1,34 @@
+load(":architectures.bzl", "ARCHITECTURES", "EMULATED")
 load(":clang.bzl", "clang_config", "clang_toolchain")
-
-CPUS = [
-    "aarch64",
-    "x86_64",
-]
 
 [
     clang_config(
         name = cpu + "_config",
         cpu = cpu,
     )
-    for cpu in CPUS
+    for cpu in ARCHITECTURES
 ]
 
 [
     clang_toolchain(
-        name = cpu,
-        config = cpu + "_config",
+        name = cpu if cpu == host else cpu + "_from_" + host,
+        config = cpu + "_config" if cpu == host else "@lanefuzz_machine//:sysroot/{}/clang".format(cpu),
         cpu = cpu,
-        host = cpu,
+        host = host,
     )
-    for cpu in CPUS
+    for cpu in ARCHITECTURES
+    for host in ARCHITECTURES
+    if cpu == host or cpu in EMULATED
 ]
 
-clang_toolchain(
-    name = "aarch64_from_x86_64",
-    config = "@lanefuzz_sysroot//:clang",
-    cpu = "aarch64",
-    host = "x86_64",
-)
-
-platform(
-    name = "linux_aarch64",
-    constraint_values = [
-        "@platforms//cpu:aarch64",
-        "@platforms//os:linux",
-    ],
-    visibility = ["//visibility:public"],
-)
+[
+    platform(
+        name = "linux_" + cpu,
+        constraint_values = [
+            "@platforms//cpu:" + cpu,
+            "@platforms//os:linux",
+        ],
+        visibility = ["//visibility:public"],
+    )
+    for cpu in EMULATED
+]

@@ -2,23 +2,13 @@
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
+load("@lanefuzz_machine//:compiler.bzl", "IS_TESTED", "LLVM", "TOOL_PATHS")
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
 
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = _CXX + [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble]
 _LINK_PROGRAM = [ACTION_NAMES.cpp_link_executable]
 _LINK = _LINK_PROGRAM + [ACTION_NAMES.cpp_link_dynamic_library, ACTION_NAMES.cpp_link_nodeps_dynamic_library]
-
-_TOOLS = {
-    "ar": "llvm-ar",
-    "cpp": "clang-cpp",
-    "gcc": "clang",
-    "gcov": "llvm-cov",
-    "ld": "ld.lld",
-    "nm": "llvm-nm",
-    "objdump": "llvm-objdump",
-    "strip": "llvm-strip",
-}
 
 # Where vm.mmap_rnd_bits is 32, as on Ubuntu 24.04, a program may be loaded into ASan's heap.
 _FIXED_ADDRESS = ["-no-pie"]
@@ -55,14 +45,14 @@ def _config_impl(ctx):
             # libstdc++ 12's std::stable_sort calls a function that it deprecates itself.
             (_CXX, ["-std=c++20", "-Wno-deprecated-declarations"]),
             (_LINK, ["--driver-mode=g++", "-fuse-ld=lld", "-pthread"]),
-            (_LINK, ["-resource-dir=" + ctx.attr.resources] if sysroot else []),
+            (_LINK, ["-resource-dir={0}/usr/lib/llvm-{1}/lib/clang/{1}".format(sysroot, LLVM)] if sysroot else []),
             enabled = True,
         ),
         _feature("strict_warnings", (_COMPILE, [
             "-Wall",
             "-Wextra",
             "-Wshadow",
-            "-Werror",
+            "-Werror" if IS_TESTED else "-Wno-error",
             "-Wno-missing-field-initializers",
         ])),
         feature(name = "asan") if sysroot else _sanitizer("asan", ["-fsanitize=address"], _FIXED_ADDRESS),
@@ -84,7 +74,7 @@ def _config_impl(ctx):
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         features = features,
-        cxx_builtin_include_directories = ["/usr"] + ([sysroot] if sysroot else []),
+        cxx_builtin_include_directories = ["/usr", TOOL_PATHS["gcc"].rpartition("/bin/")[0] or "/usr"] + ([sysroot] if sysroot else []),
         builtin_sysroot = sysroot or None,
         toolchain_identifier = "clang-" + ctx.attr.cpu,
         host_system_name = "local",
@@ -94,14 +84,13 @@ def _config_impl(ctx):
         compiler = "clang",
         abi_version = "local",
         abi_libc_version = "local",
-        tool_paths = [tool_path(name = name, path = "/usr/bin/{}-19".format(tool)) for name, tool in _TOOLS.items()],
+        tool_paths = [tool_path(name = name, path = path) for name, path in TOOL_PATHS.items()],
     )
 
 clang_config = rule(
     _config_impl,
     attrs = {
         "cpu": attr.string(doc = "As both clang and @platforms//cpu spell it."),
-        "resources": attr.string(doc = "Clang's folder of runtimes in the sysroot."),
         "sysroot": attr.string(doc = "Of a cross compiler, whose programs run under an emulator."),
     },
     provides = [CcToolchainConfigInfo],

@@ -1,7 +1,7 @@
 """Builds kernels as plug-ins. Only the kernels are instrumented, so the harness is built once."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load(":aarch64.bzl", "for_aarch64")
+load(":cross.bzl", "cross_built")
 
 _FEATURES = {
     "afl": ["asan", "ubsan", "afl_edges"],
@@ -46,8 +46,8 @@ instrumented_library = rule(
 def lanefuzz_plugin(name, deps, **kwargs):
     """Links kernels into NAME.so, and into NAME.MODE.so for libfuzzer, afl and coverage.
 
-    All but the one for afl also exist for Arm, under aarch64/. Each is built only when something
-    asks for it.
+    All but the one for afl also exist for each emulated architecture, under ARCH/. Each is built
+    only when something asks for it.
 
     Args:
       name: the stem of the shared objects.
@@ -64,4 +64,4 @@ def lanefuzz_plugin(name, deps, **kwargs):
             **kwargs
         )
     for suffix in [".so", ".coverage.so", ".libfuzzer.so"]:
-        for_aarch64(name = "aarch64/" + name + suffix, **kwargs)
+        cross_built(name = name + suffix, **kwargs)

@@ -1,9 +1,7 @@
-load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//tools/toolchain:aarch64.bzl", "for_aarch64")
+load("//kernels/adapters:adapter.bzl", "adapter")
 
-# The library is prebuilt, so instrumenting the adapter would tell an engine nothing.
-cc_binary(
-    name = "xnnpack.so",
+adapter(
+    name = "xnnpack",
     srcs = glob(
         [
             "*.cc",
@@ -14,17 +12,4 @@ cc_binary(
         "@platforms//cpu:aarch64": ["isa_aarch64.cc"],
         "@platforms//cpu:x86_64": ["isa_x86_64.cc"],
     }),
-    linkshared = True,
-    visibility = ["//visibility:public"],
-    deps = [
-        "//kernels/adapters",
-        "//kernels/api",
-        "//kernels/adapters/recorder",
-        "//third_party:xnnpack",
-    ],
-)
-
-for_aarch64(
-    name = "aarch64/xnnpack.so",
-    visibility = ["//visibility:public"],
 )

@@ -1,0 +1,38 @@
+"""Builds an adapter for each suite and architecture in its row of backends.bzl."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/toolchain:architectures.bzl", "PLAIN_ARCHITECTURE")
+load("//tools/toolchain:cross.bzl", "cross_built")
+load(":backends.bzl", "BACKENDS", "SUITES", "adapter_name")
+
+def adapter(name, deps = [], **kwargs):
+    """Declares [ARCH/][SUITE/]NAME.so. The row's first suite is left out of the name.
+
+    The library is prebuilt, so instrumenting the adapter would tell an engine nothing.
+
+    Args:
+      name: of the backend.
+      deps: beside the library, the ABI and what all adapters share.
+      **kwargs: for `cc_binary`, such as srcs.
+    """
+    row = BACKENDS[name]
+    for suite in row["suites"]:
+        is_tested_by_default = suite == SUITES[0] and PLAIN_ARCHITECTURE in row["architectures"]
+        cc_binary(
+            name = adapter_name(name, suite),
+            linkshared = True,
+            tags = ["adapter"] + row["architectures"] + ([] if is_tested_by_default else ["manual"]),
+            visibility = ["//visibility:public"],
+            deps = deps + [
+                "//kernels/adapters",
+                "//kernels/adapters/recorder",
+                "//kernels/api",
+                "@lanefuzz_machine//:{}/{}".format(name, suite),
+            ],
+            **kwargs
+        )
+        cross_built(
+            name = adapter_name(name, suite),
+            architectures = row["architectures"],
+            visibility = ["//visibility:public"],
+        )

@@ -1,0 +1,4 @@
+exports_files([
+    "packages.txt",
+    "sysroot.sh",
+])

@@ -1,0 +1,74 @@
+"""Builds for other architectures beside the native build, so one invocation of Bazel gives all."""
+
+load(":architectures.bzl", "EMULATED")
+
+def _transition_impl(_settings, attr):
+    return {"//command_line_option:platforms": str(Label("//tools/toolchain:linux_" + attr.arch))}
+
+_transition = transition(
+    implementation = _transition_impl,
+    inputs = [],
+    outputs = ["//command_line_option:platforms"],
+)
+
+def _impl(ctx):
+    out = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(output = out, target_file = ctx.files.binary[0])
+
+    # A built file would take the place of its native twin, which has the same path.
+    data = [file for file in ctx.attr.binary[0][DefaultInfo].default_runfiles.files.to_list() if file.is_source]
+    return [DefaultInfo(files = depset([out]), runfiles = ctx.runfiles([out] + data))]
+
+_cross_built = rule(_impl, attrs = {
+    "arch": attr.string(),
+    "binary": attr.label(cfg = _transition),
+    "_allowlist_function_transition": attr.label(
+        default = "@bazel_tools//tools/allowlists/function_transition_allowlist",
+    ),
+})
+
+def cross_built(name, architectures = EMULATED, **kwargs):
+    """Declares ARCH/NAME: this package's program or shared object, for each emulated architecture.
+
+    They need a sysroot, so no wildcard builds them.
+
+    Args:
+      name: of the program or shared object.
+      architectures: the only ones that it exists for.
+      **kwargs: common attributes, such as visibility.
+    """
+    for arch in EMULATED:
+        if arch in architectures:
+            _cross_built(name = arch + "/" + name, arch = arch, binary = name, tags = ["manual"], **kwargs)
+
+def cross_tests(name, test, args = [], **kwargs):
+    """Declares NAME_ARCH_test for each emulated architecture.
+
+    Args:
+      name: the stem of the tests.
+      test: this package's test program, which each builds for its architecture and runs.
+      args: for that program.
+      **kwargs: common attributes, such as size.
+    """
+    cross_built(name = test, testonly = True)
+    for arch in EMULATED:
+        program = ":{}/{}".format(arch, test)
+
+        # buildifier: disable=native-sh-test
+        native.sh_test(
+            name = "{}_{}_test".format(name, arch),
+            srcs = [runner(arch)],
+            args = ["$(rootpath {})".format(program)] + args,
+            data = [program],
+            tags = [arch, "emulated", "manual"],
+            **kwargs
+        )
+
+def cross_label(arch, label):
+    """The label that `cross_built` gives to //PACKAGE:NAME, or to :NAME."""
+    package, _, name = label.rpartition(":")
+    return "{}:{}/{}".format(package, arch, name)
+
+def runner(arch):
+    """A script that starts a program of that architecture, under its emulator if need be."""
+    return str(Label("//third_party:sysroot/{}/run".format(arch)))
