@@ -16,9 +16,14 @@ namespace {
 // Features pose as edges, and so get a part of AFL++'s map that no edge has.
 uint32_t guards[lanefuzz::kFeatureCounters];
 
+// AFL++ lays the edges of a plug-in that is loaded late over the start of its map.
+uint32_t room_for_late_edges[1 << 15];
+
 // As early as the compiler registers real ones, before the map is sized. A plug-in's edges must be
 // there by then too, and AFL_PRELOAD would split its path at a space.
 __attribute__((constructor(2))) void RegisterGuards() {
+  if (std::getenv("AFL_IGNORE_PROBLEMS") != nullptr)
+    __sanitizer_cov_trace_pc_guard_init(room_for_late_edges, std::end(room_for_late_edges));
   __sanitizer_cov_trace_pc_guard_init(guards, std::end(guards));
   if (const char* plugin = std::getenv("LANEFUZZ_PRELOAD")) dlopen(plugin, RTLD_NOW);
 }

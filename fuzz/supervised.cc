@@ -86,23 +86,29 @@ void FollowParents() {
                  });
 }
 
+void LoadTarget() {
+  Plugin plugin =
+      LoadPlugin(std::string(shared->plugin.view()), std::string(shared->variant.view()));
+  target = new Target(*shared, std::move(plugin.kernels), FeedEngine);
+}
+
 }  // namespace
 
 const Operator* StartTarget() {
   FollowParents();
   shared = MapSharedJob(kChannelFd);
   first_inputs = &shared->first_inputs;
-  Plugin plugin =
-      LoadPlugin(std::string(shared->plugin.view()), std::string(shared->variant.view()));
-  target = new Target(*shared, std::move(plugin.kernels), FeedEngine);
+  if (shared->loads_late) return nullptr;
+  LoadTarget();
   return shared->without_mutator ? nullptr : &target->op();
 }
 
 void RunTarget(std::string_view input) {
-  // Only now, so that it takes the signals over from the engine.
-  [[maybe_unused]] static const bool installed = (InstallSentinel(Fail), true);
   // Engines warm up on such inputs at every start, so one that failed would stop all progress.
   if (input.size() < kRecordBytes) return;
+  if (target == nullptr) LoadTarget();
+  // Only now, so that it takes the signals over from the engine.
+  [[maybe_unused]] static const bool installed = (InstallSentinel(Fail), true);
   BeginCase();
   if (const std::optional<Failure> failure = target->Run(input)) Fail(failure->verdict);
 }

@@ -24,6 +24,7 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
   shared_->kernel_glob.Assign(group.kernel_glob);
   shared_->without_mutator = engine.without_mutator;
   shared_->without_features = engine.without_features;
+  shared_->loads_late = engine.name == Engine::kAfl && backend.starts_threads();
   kernels_ = SelectKernels(backend.kernels(), *shared_);
 }
 
@@ -65,7 +66,9 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
                     "120000", "-G", std::to_string(kMaxInputBytes), "--"},
       // An instrumented plug-in must be there before AFL++ sizes its map. We do not rely on its
       // seeing crashes or hangs, so the machine's settings for them do not matter.
-      .environment = {"LANEFUZZ_PRELOAD=" + std::string(shared_->plugin.view()),
+      .environment = {shared_->loads_late
+                          ? "AFL_IGNORE_PROBLEMS=1"
+                          : "LANEFUZZ_PRELOAD=" + std::string(shared_->plugin.view()),
                       "AFL_CUSTOM_MUTATOR_LIBRARY=" + engine_.mutator.string(), "AFL_NO_UI=1",
                       "AFL_QUIET=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1",
                       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FAST_CAL=1",

@@ -23,7 +23,7 @@ extern "C" const char lanefuzz_op[], lanefuzz_backend[], lanefuzz_known_bugs[];
 namespace lanefuzz {
 namespace {
 
-// A kernel that sleeps gets ten times this, which is still within a service's 25 s.
+// A kernel that sleeps gets twice this, which is still within a service's 25 s.
 constexpr std::chrono::seconds kPatience{2};
 
 SharedJob shared;

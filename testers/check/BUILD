@@ -18,6 +18,7 @@ folder_library(
 unit_test(
     name = "check_test",
     srcs = [
+        "call_test.cc",
         "checker_test.cc",
         "problem_test.cc",
         "summation_orders_test.cc",

@@ -84,18 +84,20 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
   void* state = const_cast<void*>(functions.context);
   if (functions.create != nullptr) {
     const lf_call call = Call(0);
-    const char* reason =
-        Watched("create", 0, [&] { return functions.create(functions.context, &call, &state); });
-    if (reason != nullptr) return Declined(reason);
+    const char* reason = Watched("create", 0, [&] {
+      return CheckedCall(functions.create, functions.context, &call, &state);
+    });
+    if (reason != nullptr) return TakeBreach().value_or(Declined(reason));
   }
   Verdict verdict = RunSetups(state);
   if (functions.destroy != nullptr) {
-    Watched("destroy", verdict.setup, [&] { functions.destroy(state); });
+    Watched("destroy", verdict.setup, [&] { CheckedCall(functions.destroy, state); });
     if (auto stray = verdict.failed() ? std::nullopt : arena.Inspect()) {
       stray->setup = verdict.setup;
       verdict = *std::move(stray);
     }
   }
+  if (auto breach = TakeBreach()) verdict = *std::move(breach);
   verdict.implementation = CurrentImplementation();
   return verdict;
 }
@@ -139,7 +141,7 @@ Verdict Checker::RunSetups(void* state) {
     const lf_call call = Call(setup);
     const auto make_plan = kernel_->functions.plan;
     const char* reason = make_plan == nullptr ? nullptr : Watched("plan", setup, [&] {
-      return make_plan(state, &call, &plan);
+      return CheckedCall(make_plan, state, &call, &plan);
     });
     Verdict verdict =
         reason != nullptr ? Declined(reason) : PlaceBuffers(setup, plan).value_or(Verdict{});
@@ -192,7 +194,7 @@ Verdict Checker::Run(void* state, size_t setup) {
   if (scratch_ != nullptr) scratch_->pattern.Fill(scratch_->data, scratch_->end());
   const lf_call call = Call(setup);
   if (const char* reason =
-          Watched("run", setup, [&] { return kernel_->functions.run(state, &call); }))
+          Watched("run", setup, [&] { return CheckedCall(kernel_->functions.run, state, &call); }))
     return Declined(reason);
 
   const Range rows = problem_.the_case().setups[setup].row_range;

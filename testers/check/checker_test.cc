@@ -2,9 +2,11 @@
 #include "testers/check/checker.h"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -308,6 +310,34 @@ TEST(CheckerDeathTest, TurnsTheEndOfTheProcessIntoAVerdict) {
     while (true) Read(Bytes(c.input));
   };
   EXPECT_DEATH(Check(kSum, {spins}), "hang: no return after 40 ms in run");
+}
+
+TEST(CheckerDeathTest, ASleepWithoutEndIsAHangEvenWithSignalsBlocked) {
+  const auto sleeps = [](bool blocks) {
+    return Toy{[=](Call) {
+      SetPatience(std::chrono::milliseconds(20));
+      sigset_t all;
+      sigfillset(&all);
+      if (blocks) pthread_sigmask(SIG_BLOCK, &all, nullptr);
+      pause();
+    }};
+  };
+  EXPECT_DEATH(Check(kSum, sleeps(false)), "hang: no return after 20 ms in run");
+  EXPECT_DEATH(Check(kSum, sleeps(true)), "hang: no return after 20 ms in run");
+}
+
+TEST(Checker, WakesNoKernelFromItsSleep) {
+  Expect(Kind::kPass, "", kSum, {[](Call) { EXPECT_EQ(usleep(60'000), 0); }});
+}
+
+TEST(CheckerDeathTest, BeingSuspendedIsNoHang) {
+  int runs = 0;
+  const Toy suspended{[&](Call) {
+    SetPatience(std::chrono::milliseconds(500));
+    if (++runs == 1)
+      std::system("sleep 0.05; kill -STOP $PPID; sleep 1.2; kill -CONT $PPID; sleep 0.05");
+  }};
+  EXPECT_EXIT(std::_Exit(Check(kSum, suspended).failed() ? 1 : 0), testing::ExitedWithCode(0), "");
 }
 
 TEST(Plugin, RefusesAnImpossibleContractWithTheCause) {

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <deque>
 #include <map>
 
 #include "kernels/drivers/drivers.h"
+#include "testers/check/call.h"
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
 
@@ -35,6 +37,34 @@ void RequireMatrixTiles(const auto& gemm) {
   RequireWithin("depth_tile", gemm.depth_tile, 0);
 }
 
+// Has `drive` make its calls through CheckedCall, which would otherwise see only the driver. The
+// functions of a microkernel take no context, so `create` notes whose turn it is.
+template <typename Microkernel>
+void DriveChecked(void (*drive)(const Microkernel*, lf_kernel*), const Microkernel& given,
+                  lf_kernel& functions) {
+  struct Checked {
+    Microkernel given, relay;
+    lf_kernel driver;
+  };
+  static auto& kept = *new std::deque<Checked>;
+  static const Checked* current = nullptr;
+  Checked& checked = kept.emplace_back(Checked{given, given, functions});
+  checked.relay.run = [](auto... a) { CheckedCall(current->given.run, a...); };
+  checked.relay.packing.tile_bytes = [](auto... a) {
+    return CheckedCall(current->given.packing.tile_bytes, a...);
+  };
+  checked.relay.packing.pack_tile = [](auto... a) {
+    CheckedCall(current->given.packing.pack_tile, a...);
+  };
+  drive(&checked.relay, &checked.driver);
+  functions = checked.driver;
+  functions.context = &checked;
+  functions.create = [](const void* context, const lf_call* call, void** state) {
+    current = static_cast<const Checked*>(context);
+    return current->driver.create(current->driver.context, call, state);
+  };
+}
+
 template <typename Microkernel>
 void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
             KernelDeclaration& declaration, lf_kernel& functions) {
@@ -51,7 +81,7 @@ void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
   if (microkernel.run == nullptr) throw BadInput("its microkernel has no run function");
   if (op.FindField("weight_data") != nullptr) RequirePacking(microkernel.packing);
 
-  drivers.at(op.name)(&microkernel, &functions);
+  DriveChecked(drivers.at(op.name), microkernel, functions);
   if (declaration.tiles.empty()) declaration.tiles = drivers::Tiles(microkernel).chars;
   if (op.FindField("layout") != nullptr)
     declaration.domain +=

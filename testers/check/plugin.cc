@@ -12,6 +12,7 @@
 #include "testers/check/cpu.h"
 #include "testers/check/microkernel.h"
 #include "testers/check/poison.h"
+#include "testers/check/sanitizer.h"
 #include "testers/check/shared_object.h"
 #include "testers/text/words.h"
 
@@ -115,6 +116,7 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
   Registration declared;
   registration = &declared;
   entry(&host);
+  std::fesetenv(FE_DFL_ENV);  // a library may change it as it starts
   registration = nullptr;
 
   if (!declared.error.empty()) throw BadInput("{}", declared.error);
@@ -138,7 +140,7 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
 
 Plugin LoadPlugin(const std::string& path, const std::string& variant) {
   RequireLoadable(path);
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(SymbolizablePath(path).c_str(), RTLD_NOW | RTLD_LOCAL);
   // A library built with -ffast-math turns denormals off as it loads, for the reference too.
   std::fesetenv(FE_DFL_ENV);
   if (library == nullptr) throw LoaderError(dlerror());

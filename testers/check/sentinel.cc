@@ -9,7 +9,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <ctime>
 #include <utility>
 
 #include "testers/check/arena.h"
@@ -28,12 +27,9 @@ namespace lanefuzz {
 
 namespace {
 
-using std::chrono::milliseconds;
-
-constexpr milliseconds kTick{20};
-
 FatalHandler fatal_handler = nullptr;
-std::atomic<milliseconds> patience{kDefaultPatience};
+pthread_t calling_thread;
+std::atomic<uint64_t> hung_call;
 std::atomic_flag dying;
 bool deferring = false;
 struct sigaction displaced[NSIG];
@@ -41,9 +37,12 @@ struct sigaction displaced[NSIG];
 bool InKernel() { return activity.function != nullptr && fatal_handler != nullptr; }
 
 // One thread reports; others that fail meanwhile wait for the process to end.
+void BeginToDie() {
+  while (dying.test_and_set()) pause();
+}
+
 [[noreturn]] void Die(Kind kind, Symptom symptom, std::string detail = "",
                       const Amounts& amounts = {}) {
-  while (dying.test_and_set()) pause();
   symptom.call = activity.function;
   // A stray access before the end is more likely the cause, and says more.
   if (const auto stray = Arena::Get().Inspect()) {
@@ -75,31 +74,31 @@ void OnFault(int number, siginfo_t* info, void* context) {
     return;
   }
   if (number == SIGSEGV && Arena::Get().OpenGuard(info->si_addr, InstructionOf(context))) return;
-  Die(Kind::kCrash, {.error = strsignal(number), .site = SiteOf(InstructionOf(context))},
-      Locate(InstructionOf(context)));
+  BeginToDie();
+  const void* culprit = FirstFrameOutsideRuntime(InstructionOf(context));
+  Die(Kind::kCrash, {.error = strsignal(number), .site = SiteOf(culprit)}, Locate(culprit));
 }
 
-milliseconds ProcessorTime() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return milliseconds(now.tv_sec * 1000 + now.tv_nsec / 1000000);
+void DieIfStillHung(const void* instruction) {
+  if (!InKernel() || activity.calls != hung_call || dying.test_and_set()) return;
+  Die(Kind::kHang, {.error = "no return"},
+      instruction != nullptr ? Locate(FirstFrameOutsideRuntime(instruction)) : "",
+      {Patience().count()});
 }
 
-// Wall time is counted in ticks, so that a stopped process or a sleeping machine is no hang.
-void OnTick(int, siginfo_t*, void* context) {
-  static uint64_t call = 0;
-  static milliseconds start, waited;
-  if (!InKernel() || dying.test()) return;
-  if (call != activity.calls) {
-    call = activity.calls;
-    start = ProcessorTime();
-    waited = {};
-  }
-  waited += kTick;
-  if (ProcessorTime() - start >= patience.load() || waited >= 10 * patience.load()) {
-    Die(Kind::kHang, {.error = "no return"}, Locate(InstructionOf(context)),
-        {patience.load().count()});
-  }
+void OnHangSignal(int, siginfo_t*, void* context) { DieIfStillHung(InstructionOf(context)); }
+
+// The calling thread can say where it is stuck, unless the kernel has blocked its signals.
+void OnHang(uint64_t call, int earlier) {
+  constexpr int kMostSignals = 100;
+  hung_call = call;
+  if (earlier >= kMostSignals) return DieIfStillHung(nullptr);
+  if (!dying.test()) pthread_kill(calling_thread, SIGRTMIN);
+}
+
+void WatchThisThread() {
+  calling_thread = pthread_self();
+  StartWatchdog(OnHang);
 }
 
 // qemu-x86_64 7.2 enters a handler with its stack misaligned.
@@ -118,18 +117,6 @@ void Handle(int number, void (*handler)(int, siginfo_t*, void*)) {
   sigaction(number, &action, &displaced[number]);
 }
 
-// A child does not inherit timers.
-void StartTicking() {
-  sigevent event{};
-  event.sigev_notify = SIGEV_SIGNAL;
-  event.sigev_signo = SIGRTMIN;
-  timer_t timer = nullptr;
-  const timespec tick{0, std::chrono::nanoseconds(kTick).count()};
-  const itimerspec schedule{tick, tick};
-  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0)
-    timer_settime(timer, 0, &schedule, nullptr);
-}
-
 Symptom AddressError() {
   return {.error = fmt::format("AddressSanitizer: {}", __asan_get_report_description()),
           .site = SiteOf(__asan_get_report_pc())};
@@ -142,6 +129,7 @@ void OnAddressReport(const char* report) {
   text.remove_prefix(std::min(text.find('\n', text.find("ERROR")) + 1, text.size()));
   text =
       text.substr(0, std::min(text.find("\n\n"), text.rfind('\n', text.find("lanefuzz::Checker"))));
+  BeginToDie();
   Die(Kind::kSanitizer, AddressError(), std::string(text));
 }
 
@@ -154,11 +142,15 @@ void InstallSentinel(FatalHandler handler) {
   sigaltstack(&alternate, nullptr);
   for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
     Handle(number, Aligned<OnFault>);
-  Handle(SIGRTMIN, Aligned<OnTick>);
-  StartTicking();
-  pthread_atfork(nullptr, nullptr, StartTicking);
+  Handle(SIGRTMIN, Aligned<OnHangSignal>);
+  WatchThisThread();
+  pthread_atfork(nullptr, nullptr, [] {
+    if (!InKernel()) WatchThisThread();  // a kernel's own child is not ours to watch
+  });
   std::atexit([] {
-    if (InKernel()) Die(Kind::kCrash, {.error = "called exit"});
+    if (!InKernel()) return;
+    BeginToDie();
+    Die(Kind::kCrash, {.error = "called exit"});
   });
   if (&__asan_set_error_report_callback != nullptr)
     __asan_set_error_report_callback(OnAddressReport);
@@ -169,20 +161,20 @@ void DeferToRuntime() {
   SetSymbolizing(true);
 }
 
-void SetPatience(milliseconds value) { patience = value; }
-
 }  // namespace lanefuzz
 
 // The sanitizers call these before they print a report.
 extern "C" void __asan_on_error() {
   if (!lanefuzz::InKernel()) return;
-  if (!lanefuzz::IsSymbolizing())
-    lanefuzz::Die(lanefuzz::Kind::kSanitizer, lanefuzz::AddressError());
   lanefuzz::SetPatience(std::chrono::minutes(1));
+  if (lanefuzz::IsSymbolizing()) return;
+  lanefuzz::BeginToDie();
+  lanefuzz::Die(lanefuzz::Kind::kSanitizer, lanefuzz::AddressError());
 }
 
 extern "C" void __ubsan_on_report() {
   if (!lanefuzz::InKernel() || lanefuzz::deferring) return;
+  lanefuzz::BeginToDie();
   const char *kind = nullptr, *message = nullptr, *file = nullptr;
   unsigned line = 0, column = 0;
   char* address = nullptr;

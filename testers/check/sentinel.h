@@ -3,10 +3,11 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 
+#include "testers/check/call.h"
 #include "testers/check/verdict.h"
+#include "testers/check/watchdog.h"
 
 namespace lanefuzz {
 
@@ -20,10 +21,6 @@ void InstallSentinel(FatalHandler handler);
 // a signal outside a kernel goes to the handler that it had before the sentinel.
 void DeferToRuntime();
 
-// A kernel hangs once one call has used this much processor time, or ten times as much wall time.
-void SetPatience(std::chrono::milliseconds patience);
-inline constexpr std::chrono::milliseconds kDefaultPatience{1000};
-
 // What the process is doing, for the sentinel.
 struct Activity {
   std::atomic<const char*> function{nullptr};  // of the kernel; null outside one
@@ -32,7 +29,7 @@ struct Activity {
 };
 inline Activity activity;
 
-// Calls one of a kernel's functions.
+// Makes a call into a plug-in, which `call` should do through CheckedCall.
 template <typename Call>
 auto Watched(const char* function, size_t setup, Call call) {
   struct Leave {

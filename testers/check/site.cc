@@ -2,11 +2,14 @@
 
 #include <cxxabi.h>
 #include <link.h>
+#include <unwind.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "testers/check/shared_object.h"
 
@@ -56,6 +59,16 @@ Site LookUpSite(const void* instruction) {
   return site;
 }
 
+bool IsInRuntime(const void* instruction) {
+  constexpr std::string_view kLibraries[] = {"libc.so",     "libpthread.so", "libstdc++.so",
+                                             "libgcc_s.so", "libc++.so",     "libc++abi.so"};
+  const Site site = SiteOf(instruction);
+  // A sanitizer's wrappers of those libraries are in the program itself.
+  return (site.module == "exe" && site.function.starts_with("__")) ||
+         std::any_of(std::begin(kLibraries), std::end(kLibraries),
+                     [&](std::string_view library) { return site.module.starts_with(library); });
+}
+
 }  // namespace
 
 Site SiteOf(const void* instruction) {
@@ -63,6 +76,27 @@ Site SiteOf(const void* instruction) {
   const auto [entry, is_new] = sites.try_emplace(instruction);
   if (is_new) entry->second = LookUpSite(instruction);
   return entry->second;
+}
+
+const void* FirstFrameOutsideRuntime(const void* instruction) {
+  if (!IsInRuntime(instruction)) return instruction;
+  struct Search {
+    const void* found;
+    bool is_past_handler = false;
+  } search{instruction};
+  const auto visit = [](_Unwind_Context* context, void* data) {
+    auto& [found, is_past_handler] = *static_cast<Search*>(data);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const char* next = reinterpret_cast<const char*>(_Unwind_GetIP(context));
+    // A call that never returns may be its function's last instruction, hence the step back.
+    if (!std::exchange(is_past_handler, is_past_handler || next == found) || next == nullptr ||
+        IsInRuntime(next - 1))
+      return _URC_NO_REASON;
+    found = next - 1;
+    return _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(visit, &search);
+  return search.found;
 }
 
 }  // namespace lanefuzz

@@ -54,6 +54,7 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
     if (i == 0 && !spec_.variant)
       variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
     if (!greeting.library.empty()) library_ = greeting.library;
+    starts_threads_ |= greeting.starts_threads;
     if (greeting.kernels.empty()) workers_.erase(variant);
     for (KernelDeclaration& declaration : greeting.kernels) {
       if (FindKernel(declaration.name) != nullptr)

@@ -55,6 +55,7 @@ class Backend : public Judge {
 
   const BackendSpec& spec() const { return spec_; }
   const std::string& library() const { return library_; }
+  bool starts_threads() const { return starts_threads_; }
 
  private:
   struct Worker {
@@ -70,6 +71,7 @@ class Backend : public Judge {
   BackendSpec spec_;
   std::function<void()> tend_;
   std::string library_;
+  bool starts_threads_ = false;
   std::vector<Kernel> kernels_;
   std::map<std::string, Worker> workers_;  // by variant
 };

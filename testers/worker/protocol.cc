@@ -19,7 +19,7 @@ namespace lanefuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domain, fixed, tiles,
                                    cpu, missing_cpu, contract)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, variants, kernels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, variants, kernels, starts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,

@@ -19,6 +19,7 @@ struct Greeting {
   std::string library;
   std::vector<std::string> variants;
   std::vector<KernelDeclaration> kernels;
+  bool starts_threads = false;  // as it loads, so it would not survive a fork
 };
 
 struct CheckOptions {

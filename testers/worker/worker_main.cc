@@ -1,7 +1,8 @@
 // Loads a plug-in and checks the cases that a supervisor sends: `worker PLUGIN VARIANT`.
 //
-// Cases run in a forked child, so a crash costs a fork and not a start. This process never runs a
-// kernel itself, since a child forked after a library has started its threads may hang.
+// Cases run in a forked child of the process that loaded the plug-in, so a crash costs a fork and
+// not a start. A fork loses every other thread, so a plug-in that starts some as it loads runs
+// where it was loaded, and is loaded again after a crash.
 
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include "testers/check/checker.h"
 #include "testers/check/plugin.h"
@@ -22,8 +24,8 @@
 namespace lanefuzz {
 namespace {
 
-// Shared between this process and its child.
-enum class ChildState { kIdle, kChecking, kDismissed };
+// Shared by all of these processes.
+enum class ChildState { kLoading, kIdle, kChecking, kDismissed };
 volatile ChildState* child_state = nullptr;
 
 void Answer(const Verdict& verdict) {
@@ -46,41 +48,63 @@ void Serve(const Plugin& plugin, bool transcribes) {
     const Verdict verdict =
         transcribes ? transcriber::Check(*kernel, c) : checker.Check(*kernel, c);
     Answer(verdict);
-    if (verdict.kind == Kind::kBadWrite) return;  // who knows what else it hit
+    if (verdict.kind >= Kind::kBadWrite) return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
   }
   *child_state = ChildState::kDismissed;
 }
 
-int Main(const std::string& path, const std::string& variant) {
-  const bool transcribes = transcriber::StartIfAsked();
-  Plugin plugin;
-  try {
-    plugin = LoadPlugin(path, variant);
-  } catch (const BadInput& error) {
-    Send(kChannelFd, Greeting{.error = error.what()});
-    return EXIT_FAILURE;
-  }
-  Greeting greeting{.library = plugin.library, .variants = plugin.variants};
-  for (const Kernel& kernel : plugin.kernels) greeting.kernels.push_back(kernel.declared);
-  Send(kChannelFd, greeting);
-
-  child_state = static_cast<ChildState*>(
-      mmap(nullptr, sizeof(ChildState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-  while (*child_state != ChildState::kDismissed) {
+// Runs `work` in one child after another, until one is dismissed or cannot load the plug-in.
+// Returns the status of the last.
+int KeepForking(const auto& work) {
+  for (bool is_first = true;; is_first = false) {
     const pid_t child = fork();
-    if (child < 0) return EXIT_FAILURE;
+    if (child < 0) std::_Exit(EXIT_FAILURE);
     if (child == 0) {
       DieWithParent();
-      Serve(plugin, transcribes);
+      work(is_first);
       std::_Exit(EXIT_SUCCESS);
     }
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (*child_state == ChildState::kLoading || *child_state == ChildState::kDismissed)
+      return status;
     if (*child_state == ChildState::kChecking)
       Answer(Failed(Kind::kCrash, {.error = "the process " + DescribeStatus(status)}));
   }
-  return EXIT_SUCCESS;
+}
+
+ptrdiff_t CountThreads() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+void LoadAndServe(const std::string& path, const std::string& variant, bool greets) {
+  *child_state = ChildState::kLoading;
+  const bool transcribes = transcriber::StartIfAsked();
+  const ptrdiff_t threads = CountThreads();  // an emulator has some of its own
+  Plugin plugin;
+  try {
+    plugin = LoadPlugin(path, variant);
+  } catch (const BadInput& error) {
+    if (greets) Send(kChannelFd, Greeting{.error = error.what()});
+    std::_Exit(EXIT_FAILURE);
+  }
+  Greeting greeting{.library = plugin.library,
+                    .variants = plugin.variants,
+                    .starts_threads = CountThreads() > threads};
+  for (const Kernel& kernel : plugin.kernels) greeting.kernels.push_back(kernel.declared);
+  if (greets) Send(kChannelFd, greeting);
+  *child_state = ChildState::kIdle;
+  if (greeting.starts_threads) return Serve(plugin, transcribes);
+  KeepForking([&](bool) { Serve(plugin, transcribes); });
+}
+
+int Main(const std::string& path, const std::string& variant) {
+  child_state = static_cast<ChildState*>(
+      mmap(nullptr, sizeof(ChildState), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  const int status = KeepForking([&](bool is_first) { LoadAndServe(path, variant, is_first); });
+  if (WIFSIGNALED(status)) std::raise(WTERMSIG(status));  // the supervisor says how loading ended
+  return WEXITSTATUS(status);
 }
 
 }  // namespace

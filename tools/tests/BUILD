@@ -15,6 +15,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
     for name in [
         "faulty",
         "needle",
+        "unruly",
     ]
 ]
 
@@ -26,6 +27,11 @@ lanefuzz_plugin(
 lanefuzz_plugin(
     name = "needles",
     deps = [":needle_kernels"],
+)
+
+lanefuzz_plugin(
+    name = "unruly",
+    deps = [":unruly_kernels"],
 )
 
 # What `lanefuzz promote` writes. One of these fails, as it should, so end_to_end_test runs them.
@@ -51,6 +57,8 @@ unit_test(
         ":faulty.afl.so",
         ":faulty.libfuzzer.so",
         ":promoted",
+        ":unruly.afl.so",
+        ":unruly.libfuzzer.so",
         "//fuzz:afl_mutator.so",
         "//fuzz:afl_target",
         "//fuzz:libfuzzer_target",

@@ -84,9 +84,7 @@ void StallsItsWorker(Call call) {
   FromFiveChannels<Spoil>(call);
   if (std::getenv("STALL") == nullptr || std::strcmp(program_invocation_short_name, "worker") != 0)
     return;
-  sigset_t all;
-  sigfillset(&all);
-  sigsuspend(&all);
+  std::raise(SIGSTOP);
 }
 
 void Leak(Call) {
