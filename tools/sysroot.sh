@@ -28,7 +28,7 @@ mirror=$(debian_mirror)
 flock 9
 finish_if_there
 
-# An interrupted run leaves its downloads here, and apt checks them again.
+# An interrupted run leaves its downloads here for the next.
 echo "lanefuzz: unpacking ${packages[*]} from $suite into $folder" >&2
 work=$folder.partial
 rm -rf "$work/tree"

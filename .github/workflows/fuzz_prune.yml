@@ -10,6 +10,7 @@ jobs:
   prune:
     runs-on: ubuntu-latest
     steps:
+      - uses: actions/checkout@v4 # the next step reads project.yaml before it clones
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           github-token: ${{ secrets.GITHUB_TOKEN }}

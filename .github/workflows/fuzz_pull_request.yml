@@ -15,6 +15,7 @@ jobs:
       matrix:
         sanitizer: [address, undefined, memory]
     steps:
+      - uses: actions/checkout@v4 # the next step reads project.yaml before it clones
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           github-token: ${{ secrets.GITHUB_TOKEN }}

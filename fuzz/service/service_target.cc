@@ -56,6 +56,9 @@ std::string GroupKey(const Failure& failure) {
 
 // ClusterFuzz groups by the key and the two frames that follow it: always this one and Report.
 [[gnu::noinline, clang::disable_tail_calls]] void PrintGroup(const Failure& failure) {
+  // OSS-Fuzz takes no assertion for a security bug. These are its ratings of ASan's overflows.
+  if (failure.verdict.kind == Kind::kBadWrite) fmt::print(stderr, "FuzzerSecurityIssueHigh\n");
+  if (failure.verdict.kind == Kind::kBadRead) fmt::print(stderr, "FuzzerSecurityIssueMedium\n");
   fmt::print(stderr, "ASSERT FAILED: FuzzerHash={}\n", GroupKey(failure));
   __sanitizer_print_stack_trace();
 }

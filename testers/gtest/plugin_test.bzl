@@ -51,14 +51,15 @@ def backend_test(name, backend, arch = PLAIN_ARCHITECTURE, suite = SUITES[0], de
     if backend == "builtin":
         plugin_test(name, str(Label("//kernels/builtin:builtin.libfuzzer.so")), arch, deps = deps, tags = tags, **kwargs)
         return
-    origin = str(Label("//third_party:{}/{}/{}".format(backend, suite, arch)))
+    group = "/".join([backend, suite, arch])
+    origin = str(Label("//third_party:" + group))
     plugin_test(
         name = name,
         arch = arch,
         files = {"LANEFUZZ_RUN_UNDER": origin + "/run", "LANEFUZZ_SKIP_REASON": origin + "/skip_reason"},
         plugin = str(Label("//kernels/adapters/{}:{}".format(backend, adapter_name(backend, suite)))),
         deps = deps + [Label("//testers/gtest:skip")],
-        tags = tags + ([] if suite == SUITES[0] else ["suite", "manual"]),
+        tags = tags + ([] if suite == SUITES[0] else ["suite", group, "manual"]),
         **kwargs
     )
 

@@ -22,6 +22,7 @@ exports_files(
 cross_tests(
     name = "tensor_info",
     size = "small",
+    architectures = ["aarch64"],
     test = "tensor_info",
 )
 
@@ -29,12 +30,15 @@ cc_binary(
     name = "tensor_info",
     testonly = True,
     srcs = ["tensor_info_test.cc"],
-    copts = ["-O0"],
+    copts = [
+        "-O0",
+        "-includecstdint",  # the library's headers leave it out
+    ],
     tags = ["manual"],
     deps = [
         ":tensor",
         "//testers/case",
-        "//third_party:acl",
         "@googletest//:gtest_main",
+        "@lanefuzz_machine//:acl/bookworm",
     ],
 )

@@ -3,9 +3,9 @@
 # its tests.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base aarch64 acl-aarch64
+need base suites emulator
 
-acl() { tools/lanefuzz "$1" --backend acl "${@:2}"; }
+acl() { tools/lanefuzz "$1" --backend acl --suite bookworm "${@:2}"; }
 
 acl fuzz --runs 5000 --seed 1 --jobs 1 --require '*' --out "$scratch/run" | tail -n 2
 

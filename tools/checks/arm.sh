@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Arm under qemu: the tests that no wildcard runs, a short search, a CPU without the extensions, and
-# a planted fault from its discovery to its test.
+# Arm under qemu: the tests that no wildcard runs, a short search, a CPU without the extensions,
+# vector lengths, and a planted fault from its discovery to its test.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base aarch64 xnnpack-aarch64 acl-aarch64
+need base suites emulator
 
 readonly TESTS_FAILED=3
 arm() { tools/lanefuzz "$1" --arch aarch64 "${@:2}"; }
 
-bazel query 'attr(tags, aarch64, tests(//...))' >"$scratch/tests"
+bazel query 'attr(tags, emulated, tests(//...)) except attr(tags, suite, //...)' >"$scratch/tests"
 bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
 
 arm fuzz --runs 5000 --seed 1 --jobs 1 --require '*-neon*' --out "$scratch/all" | tail -n 3
@@ -22,6 +22,23 @@ expect_log '^SKIP f16-max_pool-.*-neonfp16: .*asimdhp'
 
 expect_exit 2 arm fuzz --engine afl 2>"$log"
 expect_log 'afl cannot run kernels under an emulator'
+
+# The emulator gives each variant the vector length that its name says, or this plug-in aborts.
+cat - tools/services/faulty_kernel.c >"$scratch/lengths.c" <<<'#define lanefuzz_plugin add_kernel'
+cat >>"$scratch/lengths.c" <<'C'
+#undef lanefuzz_plugin
+#include <sys/prctl.h>
+LF_PLUGIN(host) {
+  if (!host->variant) return host->add_variant(host, "sve256"), host->add_variant(host, "sve2048");
+  if ((prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK) * 8 != atoi(host->variant + 3)) abort();
+  setenv("KERNEL_NAME", host->variant, 1);
+  add_kernel(host);
+}
+C
+clang-19 --target=aarch64-linux-gnu --sysroot="$(tools/sysroot.sh sysroot trixie arm64)/runtime" -fuse-ld=lld \
+  -w -shared -fPIC -I. "$scratch/lengths.c" -o "$scratch/lengths.so"
+arm fuzz --plugin "$scratch/lengths.so" --runs 200 --seed 1 --jobs 1 --require sve256 --require sve2048 \
+  --out "$scratch/lengths" | tail -n 2
 
 # The fault goes into a copy of its package, which Bazel lays over the checkout so as to build
 # nothing else again. The promoted test goes there too.
@@ -37,7 +54,7 @@ CC
 sed -i 's/kMaximum<Neon::Bytes<uint8_t>/kMaximum<ShortTail/' "$scratch/tree/kernels/builtin/neon/max_pool.cc"
 build "${overlay[@]}" //kernels/builtin:aarch64/builtin.libfuzzer.so
 planted() {
-  LANEFUZZ_BUILT=$root/bazel-bin LANEFUZZ_CORPUS=$scratch/tree/corpus LANEFUZZ_SYSROOT=$sysroot \
+  LANEFUZZ_BUILT=$root/bazel-bin LANEFUZZ_CORPUS=$scratch/tree/corpus \
     bazel-bin/tools/cli/lanefuzz "$1" --arch aarch64 "${@:2}"
 }
 

@@ -3,4 +3,4 @@
 source "$(dirname "$0")/common.bash"
 need_conda buildifier
 
-sources '(BUILD|WORKSPACE|\.bzl)$' | xargs -0 "$conda/bin/buildifier" -mode=check -lint=warn
+sources '(BUILD|WORKSPACE|MODULE\.bazel|\.bzl)$' | xargs -0 "$conda/bin/buildifier" -mode=check -lint=warn

@@ -32,8 +32,11 @@ expect_log() {
   fail "the output lacks: $1"
 }
 
+# tools/lanefuzz, less its builds: for a command whose parts have been built.
+built_lanefuzz() { LANEFUZZ_BUILT=$root/bazel-bin LANEFUZZ_CORPUS=$root/corpus "$root/bazel-bin/tools/cli/lanefuzz" "$@"; }
+
 # Builds and runs the named standalone file in $scratch as its head comment says, and returns its
-# status. Of two commands there, the second is the one for an emulator.
+# status. Of two commands there, the second is the one for this machine.
 run_standalone() {
   local command status=0
   command=$(sed -n 's|^ \*   \(.* \./repro\.out\)$|\1|p' "$scratch/$1" | tail -n 1)
@@ -49,7 +52,7 @@ need_conda() {
     echo "SKIPPED: $* is on conda-forge alone, and there is no micromamba"
     exit "$SKIPPED"
   fi
-  conda=${XDG_CACHE_HOME:-$HOME/.cache}/lanefuzz/$(tr -c 'a-z0-9.\n' - <<<"$*")
+  conda=$cache/$(tr -c 'a-z0-9.\n' - <<<"$*")
   [[ -d $conda/conda-meta ]] || micromamba create --quiet --yes --prefix "$conda" --channel conda-forge "$@"
 }
 

@@ -36,10 +36,13 @@ cd "$project"
 for engine in libfuzzer afl; do
   user lanefuzz fuzz --op max_pool --engine "$engine" --runs 2000 --seed 1 --jobs 1 | tail -n 2
 done
-for backend in builtin xnnpack onednn; do
+backends=("$place"/lanefuzz/libexec/lanefuzz/kernels/adapters/*)
+for backend in builtin "${backends[@]##*/}"; do
   user lanefuzz repro --backend "$backend" 'max_pool input=3x3 kernel=2x2' | tail -n 1
 done
+expect_exit 2 user lanefuzz list --backend onednn --suite bookworm
 expect_exit 2 user lanefuzz promote --passing max_pool
+user lanefuzz promote --passing --backend onednn --to regressions add
 user lanefuzz promote --passing --kernel '*-scalar' --to regressions 'max_pool input=3x3 kernel=2x2'
 
 if ! grep -qw avx2 /proc/cpuinfo; then
@@ -59,4 +62,4 @@ expect_exit 8 user ctest --test-dir build --output-on-failure --output-log faile
 grep -q MISMATCH failed.log || fail "the promoted test failed for another reason"
 rebuild -DCMAKE_C_FLAGS=-DFIXED
 user ctest --test-dir build --output-on-failure --output-log passed.log
-(($(grep -c ' Passed ' passed.log) == 2)) || fail "both promoted tests should have run"
+(($(grep -c ' Passed ' passed.log) == 3)) || fail "all promoted tests should have run"

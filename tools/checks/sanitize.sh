@@ -4,5 +4,5 @@
 source "$(dirname "$0")/common.bash"
 need base test
 
-bazel test --config=sanitize --show_progress_rate_limit=15 --test_tag_filters=-plugin \
+bazel test --config=sanitize --symlink_prefix=/ --show_progress_rate_limit=15 --test_tag_filters=-plugin \
   --build_tests_only //fuzz/... //reference/... //testers/...

@@ -8,7 +8,7 @@ use_combination() {
   local flags library=-stdlib=libc++
 
   # The images link libc++ statically, and their libFuzzer has its own. Debian's uses libstdc++.
-  export CC=clang CXX=clang++ SANITIZER=$1 FUZZING_ENGINE=libfuzzer
+  export CC=clang-19 CXX=clang++-19 SANITIZER=$1 FUZZING_ENGINE=libfuzzer
   export LIB_FUZZING_ENGINE='-fsanitize=fuzzer -static-libstdc++ -l:libc++.a -l:libstdc++.so.6'
   case $1 in
     address) flags="$address $edges" ;;
@@ -18,12 +18,14 @@ use_combination() {
       # The images have an instrumented libc++. Here its templates are compiled into each user, and
       # those copies must be linked first: -fsanitize=fuzzer would put libc++.a ahead of them.
       flags="-fsanitize=memory -fsanitize-memory-track-origins $edges"
-      library+=' -D_LIBCPP_DISABLE_EXTERN_TEMPLATE'
-      LIB_FUZZING_ENGINE="$(clang -print-runtime-dir)/libclang_rt.fuzzer-x86_64.a ${LIB_FUZZING_ENGINE#* }"
+      library+=' -include tools/services/instantiate_strings.h'
+      LIB_FUZZING_ENGINE="$(clang-19 -print-file-name=libclang_rt.fuzzer-x86_64.a) ${LIB_FUZZING_ENGINE#* }"
       ;;
     afl)
       flags=$address
       export CC=afl-clang-fast CXX=afl-clang-fast++ SANITIZER=address FUZZING_ENGINE=afl AFL_QUIET=1
+      # AFL++'s own pass is built for another version of clang.
+      export AFL_CC=clang-19 AFL_CXX=clang++-19 AFL_LLVM_INSTRUMENT=NATIVE
       LIB_FUZZING_ENGINE='/usr/lib/afl/libAFLDriver.a -static-libstdc++'
       ;;
     *)

@@ -34,7 +34,7 @@ ifneq ($(findstring sanitize=memory,$(CXXFLAGS)),)
   harness_cxx := $(filter-out -fsanitize=fuzzer-no-link,$(checked_cxx)) -fno-plt
 else
   instrumentation := -fsanitize% -fno-sanitize% -fprofile% -fcoverage% -W% -pthread
-  harness_cxx := $(if $(filter afl,$(engine)),clang++,$(CXX)) \
+  harness_cxx := $(if $(filter afl,$(engine)),$(or $(AFL_CXX),clang++),$(CXX)) \
     $(filter-out $(instrumentation),$(CXXFLAGS)) $(common) -O2 -fno-plt
 endif
 

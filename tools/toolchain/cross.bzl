@@ -41,17 +41,18 @@ def cross_built(name, architectures = EMULATED, **kwargs):
         if arch in architectures:
             _cross_built(name = arch + "/" + name, arch = arch, binary = name, tags = ["manual"], **kwargs)
 
-def cross_tests(name, test, args = [], **kwargs):
+def cross_tests(name, test, architectures = EMULATED, args = [], **kwargs):
     """Declares NAME_ARCH_test for each emulated architecture.
 
     Args:
       name: the stem of the tests.
       test: this package's test program, which each builds for its architecture and runs.
+      architectures: the only ones to test.
       args: for that program.
       **kwargs: common attributes, such as size.
     """
-    cross_built(name = test, testonly = True)
-    for arch in EMULATED:
+    cross_built(name = test, architectures = architectures, testonly = True)
+    for arch in architectures:
         program = ":{}/{}".format(arch, test)
 
         # buildifier: disable=native-sh-test

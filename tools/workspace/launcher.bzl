@@ -5,7 +5,12 @@ def _launcher_impl(ctx):
     ctx.actions.expand_template(
         template = ctx.file._template,
         output = script,
-        substitutions = {"@ENGINE@": ctx.attr.engine, "@PATH@": script.short_path, "@PLUGIN@": ctx.attr.plugin_name},
+        substitutions = {
+            "@ENGINE@": ctx.attr.engine,
+            "@LANEFUZZ@": ctx.attr.programs.label.workspace_name or ctx.workspace_name,
+            "@PATH@": script.short_path,
+            "@PLUGIN@": ctx.attr.plugin_name,
+        },
         is_executable = True,
     )
     known_bugs = ctx.file.known_bugs

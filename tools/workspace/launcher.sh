@@ -14,5 +14,5 @@ plugin=$files/@PLUGIN@ added=()
 [[ ${1:--} == -* || " $*" == *" --plugin"* ]] || added+=(--plugin "$plugin")
 [[ ${1:-} != fuzz || " $*" == *" --engine"* ]] || added+=(--engine @ENGINE@)
 
-export LANEFUZZ_BUILT=$self.runfiles/lanefuzz LANEFUZZ_CORPUS=$files/corpus LANEFUZZ_PROGRAM=$self
+export LANEFUZZ_BUILT=$self.runfiles/@LANEFUZZ@ LANEFUZZ_CORPUS=$files/corpus LANEFUZZ_PROGRAM=$self
 exec "$LANEFUZZ_BUILT/tools/cli/lanefuzz" "$@" "${added[@]}"

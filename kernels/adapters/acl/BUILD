@@ -10,4 +10,5 @@ adapter(
             "*.h",
         ]),
     ),
+    copts = ["-includecstdint"],  # the library's headers leave it out
 )

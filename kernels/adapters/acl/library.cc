@@ -26,7 +26,8 @@ struct GuardedAllocator : IAllocator {
 };
 
 // A reproducer guards that memory as well, or an overrun of it would not show.
-constexpr char kPreamble[] = R"(#include <arm_compute/runtime/BlobLifetimeManager.h>
+constexpr char kPreamble[] = R"(#include <cstdint>
+#include <arm_compute/runtime/BlobLifetimeManager.h>
 #include <arm_compute/runtime/IAllocator.h>
 #include <arm_compute/runtime/MemoryManagerOnDemand.h>
 #include <arm_compute/runtime/MemoryRegion.h>

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The oneDNN adapter on version 3, through --library-prefix.
 # shellcheck source=tools/checks/common.bash
-source "$(dirname "$0")/common.bash"
+source "$(dirname "$0")/../common.bash"
 need_conda onednn=3.13
 
 onednn3=(--backend onednn --library-prefix "$conda")

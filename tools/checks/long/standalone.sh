@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Each known bug shows with its library alone, and the files of passing cases pass under GCC too.
 # shellcheck source=tools/checks/common.bash
-source "$(dirname "$0")/common.bash"
+source "$(dirname "$0")/../common.bash"
 
-need base xnnpack onednn standalone aarch64 xnnpack-aarch64 acl-aarch64
+need base suites emulator test
 bazel test //fuzz/reproducer:reproducer_test \
   --test_env=LANEFUZZ_CC=gcc --test_env=LANEFUZZ_ROUNDS=3
 
@@ -13,17 +13,25 @@ for line in 'max_pool input=2x2 kernel=2x2' 'max_pool input=999x999 kernel=2x2';
   [[ ! -e $scratch/repro.c ]] || fail "a standalone file was written for: $line"
 done
 
-# XNNPACK cannot tell its version, so the packages are asked too.
-for backend in xnnpack onednn; do
-  tools/lanefuzz list --backend "$backend" | grep '^kernels of'
-  sed -n "s/^$backend //p" tools/packages.txt | xargs dpkg-query --show || true
-done >"$scratch/versions"
-cat "$sysroot"/.unpacked/lib{arm-compute,xnnpack}-dev >>"$scratch/versions"
+# Prints why the tests of a backend in a suite are skipped, if they are.
+skip_reason() {
+  local label
+  label=$(bazel query "filter(':$1/$2/.*/skip_reason', //third_party:*)" | sed -n 1p)
+  build "$label"
+  cat "bazel-bin/third_party/${label#*:}"
+}
 
 shown=0
-while IFS=$'\t' read -r name backend library kernels line arch; do
-  if ! grep -qwF -- "${library##* }" "$scratch/versions"; then
-    echo "skipped $name: $library is not installed"
+declare -A reasons
+while IFS=$'\x1f' read -r name backend kernels line arch suites; do
+  read -r suite _ <<<"${suites:-bookworm}"
+  subject=(--backend "$backend" --suite "$suite" ${arch:+--arch "$arch"}) key=$backend-$suite-$arch
+  if [[ ! -v reasons[$key] ]]; then
+    reasons[$key]=$(skip_reason "$backend" "$suite" </dev/null)
+    [[ -n ${reasons[$key]} ]] || tools/lanefuzz list "${subject[@]}" </dev/null | grep '^kernels of'
+  fi
+  if [[ -n ${reasons[$key]} ]]; then
+    echo "skipped $name: ${reasons[$key]}"
     continue
   fi
   [[ $backend == acl ]] && file=$scratch/repro.cc || file=$scratch/repro.c
@@ -31,7 +39,7 @@ while IFS=$'\t' read -r name backend library kernels line arch; do
   read -ra globs <<<"$kernels"
   for glob in "${globs[@]}"; do
     status=0
-    tools/lanefuzz repro --backend "$backend" ${arch:+--arch "$arch"} --kernel "$glob" --standalone \
+    built_lanefuzz repro "${subject[@]}" --kernel "$glob" --standalone \
       --out "$file" "$line" >/dev/null </dev/null || status=$?
     ((status != 1)) || break
   done
@@ -43,14 +51,14 @@ while IFS=$'\t' read -r name backend library kernels line arch; do
   echo "$name:"
   ! run_standalone "${file##*/}" || fail "the standalone file of $name passes"
   shown=$((shown + 1))
-done < <(awk '
+done < <(awk -v OFS=$'\x1f' '
   function flush() {
     if (v["bug"] != "")
-      print v["bug"] "\t" v["backend"] "\t" v["library"] "\t" v["kernels"] "\t" v["case"] "\t" v["arch"]
+      print v["bug"], v["backend"], v["kernels"], v["case"], v["arch"], v["suite"]
   }
-  { sub(/[ \t]*#.*/, ""); key = $1; $1 = "" }
+  { sub(/[ \t]*#.*/, ""); key = $1; sub(/^[ \t]*[^ \t]*[ \t]*/, " ") }
   key == "bug" { flush(); delete v }
   key != "" { v[key] = v[key] == "" ? substr($0, 2) : v[key] $0 }
   END { flush() }' corpus/known_bugs.txt)
-((shown > 0)) || fail "no known bug's library is installed"
+((shown > 0)) || fail "no known bug was shown"
 echo "$shown known bugs shown"

@@ -2,7 +2,7 @@
 # .clusterfuzzlite/build.sh under the services' variables, on one operator.
 # usage: services.sh [address|undefined|memory|afl|coverage]...
 # shellcheck source=tools/checks/common.bash
-source "$(dirname "$0")/common.bash"
+source "$(dirname "$0")/../common.bash"
 # shellcheck source=tools/services/environment.bash
 source tools/services/environment.bash
 need base services
@@ -68,8 +68,8 @@ check_builtin() {
   tail -n 2 "$log"
   if [[ $SANITIZER == coverage ]]; then
     passes LLVM_PROFILE_FILE="$scratch/%m.profraw" "$target" -merge=1 . "$scratch/seeds"
-    llvm-profdata merge "$scratch"/*.profraw -o "$scratch/profile"
-    llvm-cov show "$target" -instr-profile="$scratch/profile" kernels/builtin/loops/gemm.h >"$log"
+    llvm-profdata-19 merge "$scratch"/*.profraw -o "$scratch/profile"
+    llvm-cov-19 show "$target" -instr-profile="$scratch/profile" kernels/builtin/loops/gemm.h >"$log"
     expect_log '^ +[0-9]+\| +[1-9][0-9.kM]*\|'
   fi
   # qemu cannot map the shadow memory of ASan or MSan.
@@ -95,6 +95,8 @@ expect_finding() {
   expect_log "$3"
   [[ $2 == sanitizer ]] || expect_log "^ASSERT FAILED: FuzzerHash=$kernel/$2\$"
   (($(grep -c FuzzerHash "$log") <= 1)) || fail "$1 has two groups"
+  local -A rating=([bad_write]=FuzzerSecurityIssueHigh [bad_read]=FuzzerSecurityIssueMedium)
+  [[ $(grep FuzzerSecurityIssue "$log") == "${rating[$2]:-}" ]] || fail "$1 has the wrong rating"
   echo "found $1"
 }
 
@@ -142,7 +144,7 @@ check_faults() {
 
 # The last testcase, as if downloaded from the service.
 check_testcase() {
-  clang -shared -fPIC -I. tools/services/faulty_kernel.c -o "$scratch/faulty.so"
+  clang-19 -shared -fPIC -I. tools/services/faulty_kernel.c -o "$scratch/faulty.so"
   local -x FAULT=mismatch
   local raw=(--plugin "$scratch/faulty.so" --raw "$op" "$scratch/testcase")
   expect_exit 1 tools/lanefuzz repro "${raw[@]}" >"$log"
@@ -153,9 +155,8 @@ check_testcase() {
   grep -q "$kernel" "$scratch"/promoted/*_test.cc || fail "no test was written"
 }
 
-# UBSan's build is the one that qemu can run. ASan's shares its harness, so its faults cost little.
-combinations=("${@:-undefined}")
-for combination in "${combinations[@]}"; do
+(($# > 0)) || set -- undefined address afl coverage memory
+for combination in "$@"; do
   echo "--- $combination"
   [[ $combination != afl ]] || need afl
   (
@@ -164,5 +165,4 @@ for combination in "${combinations[@]}"; do
     check_faults
   )
 done
-(($# > 0)) || (use_combination address && check_faults)
 check_testcase

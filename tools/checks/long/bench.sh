@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each benchmark still works, on a small sample. No speed is judged.
 # shellcheck source=tools/checks/common.bash
-source "$(dirname "$0")/common.bash"
+source "$(dirname "$0")/../common.bash"
 
 bench() { tools/bench "$@" | tee "$log"; }
 
