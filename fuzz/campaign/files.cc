@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <system_error>
 
 #include "testers/case/bad_input.h"
@@ -28,6 +29,9 @@ void Write(const fs::path& path, std::string_view content, int flags) {
   }
 }
 
+// False, and no error, inside a folder that may not be searched.
+bool Exists(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
+
 }  // namespace
 
 void WriteFile(const fs::path& path, std::string_view content) { Write(path, content, 0); }
@@ -39,10 +43,16 @@ void ReplaceFile(const fs::path& path, std::string_view content) {
 }
 
 void RequireFolder(std::string_view option, const fs::path& folder) {
+  if (folder.empty()) return;
   for (fs::path part = folder; part.has_relative_path(); part = part.parent_path()) {
-    if (fs::exists(part) && !fs::is_directory(part))
+    if (Exists(part) && !fs::is_directory(part))
       throw BadInput("{} takes a folder, and {} is a file", option, part.string());
   }
+  fs::path nearest = fs::absolute(folder);
+  while (!Exists(nearest)) nearest = nearest.parent_path();
+  if (access(nearest.c_str(), W_OK | X_OK) != 0)
+    throw BadInput("cannot write in {}: {}; choose another {}", nearest.string(),
+                   std::strerror(errno), option);
 }
 
 std::vector<fs::path> FilesBelow(const fs::path& folder) {

@@ -82,7 +82,10 @@ std::optional<Report> CampaignFolder::Load() const {
   try {
     return fs::exists(file) ? std::optional(ReportFromJson(ReadFile(file))) : std::nullopt;
   } catch (const BadInput& error) {
-    throw BadInput("cannot resume from {}: {}", file.string(), error.what());
+    throw BadInput(
+        "cannot resume from {}: {}.\nMove that file away to go on with the corpus alone, or choose "
+        "another --out",
+        file.string(), error.what());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "fuzz/campaign/tally.h"
+#include "testers/text/printable.h"
 
 namespace lanefuzz {
 namespace {
@@ -61,7 +62,7 @@ Sample Progress::Measure(Running running) const {
 
 // In place of the live line. The terminal may have gone, which is no reason to stop.
 void Progress::Print(std::string_view text) const {
-  std::fputs(fmt::format("{}{}", is_terminal_ ? "\r\x1b[K" : "", text).c_str(), stderr);
+  std::fputs(fmt::format("{}{}", is_terminal_ ? "\r\x1b[K" : "", Printable(text)).c_str(), stderr);
 }
 
 }  // namespace lanefuzz

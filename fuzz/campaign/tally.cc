@@ -54,6 +54,12 @@ void AddTallies(const EngineRun& run, int jobs, Report& report) {
     row.declined += tally.declined;
     row.avoided += tally.avoided;
     if (tally.declined > 0) row.skip_reason = tally.reason.view();
+    for (const auto& [count, text] : tally.reasons) {
+      const std::string reason(text.view());
+      if (count > 0 &&
+          (row.declines.size() < std::size(tally.reasons) || row.declines.contains(reason)))
+        row.declines[reason] += count;
+    }
     for (const std::string_view name : Split(tally.implementations.view(), '\n')) {
       if (!name.empty()) row.implementations.emplace(name);
     }

@@ -102,8 +102,7 @@ Markup Remarks(const KernelReport& kernel) {
   if (kernel.cases == kernel.weak)
     remarks += Fill("<b class=bad>{}</b> ", kernel.cases == 0 ? "Never ran." : "Only weak cases.");
   if (kernel.avoided > 0) remarks += Fill("{} avoided. ", kernel.avoided);
-  if (kernel.declined > 0) remarks += Fill("{} declined, last: ", kernel.declined);
-  remarks += Escaped(kernel.skip_reason);
+  remarks += Escaped(kernel.Skips());
   if (kernel.implementations.empty()) return remarks;
   return remarks += Fill("<details><summary>{}</summary>{}</details>",
                          Counted(kernel.implementations.size(), "implementation"),

@@ -14,15 +14,24 @@ constexpr int kFormat = 1;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FeatureReport, name, exercised, ruled_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TileReport, term, size, residues, ruled_out)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, name, op, cases, weak, declined, avoided,
-                                   skip_reason, implementations, features, tiles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, seconds, cases, features)
 
 // Each list of members serves for writing and for reading.
 #define VERDICT_MEMBERS summary, detail, implementation, setup, slight, shape, wrong
 #define FINDING_MEMBERS id, passes_on, bases, hits, avoided, rechecked, recurred, known, flaky, note
+#define KERNEL_MEMBERS \
+  name, op, cases, weak, declined, avoided, skip_reason, implementations, features, tiles
 #define WRITE(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))
 #define READ(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))
+
+void to_json(json& nlohmann_json_j, const KernelReport& nlohmann_json_t) {
+  WRITE(KERNEL_MEMBERS, declines)
+}
+
+void from_json(const json& nlohmann_json_j, KernelReport& nlohmann_json_t) {
+  READ(KERNEL_MEMBERS)
+  if (nlohmann_json_j.contains("declines")) READ(declines)  // older files have none
+}
 
 void to_json(json& nlohmann_json_j, const Failure& failure) {
   const Verdict& nlohmann_json_t = failure.verdict;
@@ -94,8 +103,11 @@ Report ReportFromJson(std::string_view text) {
       }
     }
     return report;
+  } catch (const json::parse_error& error) {
+    throw BadInput("it is cut short or damaged, at byte {}", error.byte);
   } catch (const json::exception& error) {
-    throw BadInput("{}", error.what());
+    const std::string_view what = error.what();  // "[its number] its cause"
+    throw BadInput("it is not a report of ours:{}", what.substr(what.find(']') + 1));
   }
 }
 

@@ -94,8 +94,7 @@ Suite KernelSuite(const Report& report) {
     if (const auto names = NewFindingsOn(kernel.name, report); !names.empty()) {
       suite.Fail(kernel.name, "finding", fmt::format("see {}", fmt::join(names, ", ")));
     } else if (kernel.cases == kernel.weak) {
-      suite.Skip(kernel.name, kernel.cases == 0 ? "never ran" : "only weak cases",
-                 kernel.skip_reason);
+      suite.Skip(kernel.name, kernel.cases == 0 ? "never ran" : "only weak cases", kernel.Skips());
     } else {
       suite.Pass(kernel.name,
                  fmt::format("{}, {} weak", Counted(kernel.cases, "case"), kernel.weak));

@@ -7,11 +7,9 @@
 #include <string_view>
 #include <type_traits>
 
-namespace lanefuzz {
+#include "testers/text/printable.h"
 
-// Valid UTF-8 in which nothing is invisible or acts on a terminal: each byte of a control or of a
-// broken sequence becomes \xNN. Tabs and line ends stay.
-std::string Printable(std::string_view text);
+namespace lanefuzz {
 
 struct Markup {
   std::string source;

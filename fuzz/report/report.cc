@@ -22,6 +22,20 @@ std::string TileReport::NameOf(int residue) const {
   return term + " % " + std::to_string(size) + " == " + std::to_string(residue);
 }
 
+std::string KernelReport::Skips() const {
+  if (declined == 0) return skip_reason;
+  std::vector<std::string> reasons;
+  uint64_t rest = declined;
+  for (const auto& [reason, count] : declines) {
+    reasons.push_back(count == declined ? reason : fmt::format("{} ({})", reason, count));
+    rest -= std::min(count, rest);
+  }
+  if (rest > 0)
+    reasons.push_back(declines.empty() ? "the last as " + skip_reason
+                                       : fmt::format("other reasons ({})", rest));
+  return fmt::format("{} declined: {}", declined, fmt::join(reasons, "; "));
+}
+
 std::vector<std::string> KernelReport::Gaps() const {
   std::vector<std::string> gaps;
   for (const FeatureReport& feature : features) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -40,7 +41,10 @@ struct KernelReport {
   std::set<std::string> implementations;
   std::vector<FeatureReport> features;
   std::vector<TileReport> tiles;
+  std::map<std::string, uint64_t> declines;  // by reason; of the first reasons only, if it has many
 
+  // Why it cannot run here, or as in "9 declined: too few (5); too many (4)". May be empty.
+  std::string Skips() const;
   // The features and residues that were missed, by name.
   std::vector<std::string> Gaps() const;
 };

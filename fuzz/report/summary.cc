@@ -17,8 +17,8 @@ std::string PlainRemarks(const KernelReport& kernel) {
                      : kernel.cases == kernel.weak ? "  ONLY WEAK CASES"
                                                    : "";
   if (kernel.avoided > 0) text += fmt::format("  {} avoided", kernel.avoided);
-  if (kernel.declined > 0) text += fmt::format("  {} declined", kernel.declined);
-  return kernel.skip_reason.empty() ? text : fmt::format("{}: {}", text, kernel.skip_reason);
+  const std::string skips = kernel.Skips();
+  return skips.empty() ? text : text + (kernel.declined > 0 ? "  " : ": ") + skips;
 }
 
 }  // namespace

@@ -49,6 +49,12 @@ struct FirstInputs {
   }
 };
 
+struct ReasonTally {
+  static constexpr size_t kLongest = 120;
+  uint64_t count;
+  FixedText<kLongest> text;
+};
+
 struct KernelTally {
   uint64_t cases;     // that it ran
   uint64_t weak;      // of those
@@ -59,7 +65,8 @@ struct KernelTally {
   // By kind, the failures that did not repeat; counted only where the supervisor expects them.
   bool is_flaky[std::size(kKindNames)];
   uint64_t flukes[std::size(kKindNames)];
-  FixedText<120> reason;
+  FixedText<ReasonTally::kLongest> reason;
+  ReasonTally reasons[12];         // the first so many
   FixedText<400> implementations;  // separated by line ends
 };
 

@@ -126,6 +126,12 @@ void Target::Count(const Member& member, const Verdict& verdict) {
   if (verdict.kind == Kind::kSkip) {
     ++tally.declined;
     tally.reason.Assign(verdict.summary);
+    for (auto& [count, text] : tally.reasons) {
+      if (count > 0 && text.view() != tally.reason.view()) continue;
+      if (count == 0) text = tally.reason;
+      ++count;
+      break;
+    }
     return;
   }
   ++tally.cases;

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "testers/text/printable.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -21,7 +22,7 @@ std::string DescribeFailure(const Failure& failure) {
   for (const std::string_view line : Split(verdict.detail, '\n')) {
     if (!Trimmed(line).empty()) text += fmt::format("  {}\n", Trimmed(line));
   }
-  return text + Labelled("ran as", verdict.implementation);
+  return Printable(text + Labelled("ran as", verdict.implementation));
 }
 
 }  // namespace lanefuzz

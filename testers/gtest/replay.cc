@@ -6,10 +6,12 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <map>
 
 #include "testers/check/failure.h"
 #include "testers/gtest/test_backend.h"
 #include "testers/text/case_line.h"
+#include "testers/text/printable.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -22,7 +24,7 @@ std::string VariableOrEmpty(const char* name) {
 
 struct Counts {
   int ran = 0, weak = 0, skipped = 0;
-  std::string reason;  // for the latest skip
+  std::map<std::string, int> reasons;  // for skips
 };
 
 Counts Replay(const Kernel& kernel, const std::vector<Case>& cases) {
@@ -32,7 +34,7 @@ Counts Replay(const Kernel& kernel, const std::vector<Case>& cases) {
     const Verdict verdict = TestBackend().Check(kernel, c, {});
     if (verdict.kind == Kind::kSkip) {
       ++counts.skipped;
-      counts.reason = verdict.summary;
+      ++counts.reasons[verdict.summary];
       continue;
     }
     ++counts.ran;
@@ -53,8 +55,10 @@ TEST(Replay, EveryCasePassesOnEveryKernel) {
   int ran = 0;
   for (const Kernel& kernel : TestBackend().kernels()) {
     const Counts counts = Replay(kernel, cases);
-    fmt::print("{}: {} ran, {} weak, {} skipped{}\n", kernel.name(), counts.ran, counts.weak,
-               counts.skipped, counts.skipped > 0 ? " (" + counts.reason + ")" : "");
+    fmt::print("{}: {} ran, {} weak, {} skipped\n", Printable(kernel.name()), counts.ran,
+               counts.weak, counts.skipped);
+    for (const auto& [reason, count] : counts.reasons)
+      fmt::print("  {} ({})\n", Printable(reason), count);
     ran += counts.ran;
     if (kernel.runnable() && MatchesGlob(required, kernel.name()))
       EXPECT_GT(counts.ran, counts.weak) << kernel.name() << " had no meaningful case";

@@ -8,6 +8,7 @@
 #include "testers/text/case_line.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/cli/corpus_arguments.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -31,8 +32,8 @@ Replayed Run(const std::map<const Operator*, Holdings>& corpus, const Subject& s
         ran |= verdict.kind != Kind::kSkip;
         if (verdict.kind != Kind::kSkip && !verdict.weak) replayed.lapses.erase(kernel->name());
         if (verdict.failed() && ++replayed.failures == 1) {
-          fmt::print("{}{}\n", DescribeFailure({kernel->name(), trial.c, verdict}),
-                     Labelled("case", AbridgeCase(trial.c)));
+          PrintTo(stdout, "{}{}\n", DescribeFailure({kernel->name(), trial.c, verdict}),
+                  Labelled("case", AbridgeCase(trial.c)));
         }
       }
       replayed.cases += ran ? 1 : 0;
@@ -43,7 +44,7 @@ Replayed Run(const std::map<const Operator*, Holdings>& corpus, const Subject& s
 
 bool Meets(const Share& share, double goal, std::string_view what) {
   if (share.Percent() < goal)
-    fmt::print(stderr, "lanefuzz: under {}% of {} are covered\n", goal, what);
+    PrintTo(stderr, "lanefuzz: under {}% of {} are covered\n", goal, what);
   return share.Percent() >= goal;
 }
 
@@ -65,8 +66,8 @@ ExitCode Coverage(const Options& options) {
   }
   const Replayed replayed = Run(corpus, subject, backend);
   const std::vector<FileCoverage> files = MeasureCoverage(spec.plugin, profiles.path());
-  fmt::print("{}{}cases: {}, failures: {}\n", options.missed ? MissedPlaces(files) : "",
-             CoverageTable(files), replayed.cases, replayed.failures);
+  PrintTo(stdout, "{}{}cases: {}, failures: {}\n", options.missed ? MissedPlaces(files) : "",
+          CoverageTable(files), replayed.cases, replayed.failures);
   const FileCoverage total = Total(files);
   const bool lines = Meets(total.lines, options.min_lines, "lines");
   const bool branches = Meets(total.branches, options.min_branches, "branches");

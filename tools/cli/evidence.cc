@@ -8,6 +8,7 @@
 #include "testers/case/random.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -87,14 +88,14 @@ void WriteEvidence(const Options& options, Subject& subject, const Exhibit& exhi
   if (!options.standalone && options.dump.empty()) return;
   const Transcript transcript =
       Transcribe(subject.backend().spec(), *exhibit.kernel, exhibit.trial->c);
-  if (!options.dump.empty()) fmt::print("{}\n", WriteDump(options.dump, transcript).string());
+  if (!options.dump.empty()) PrintTo(stdout, "{}\n", WriteDump(options.dump, transcript).string());
   if (!options.standalone) return;
   if (!exhibit.failed) throw BadInput("the case does not fail on any kernel of {}", subject.name());
   if (!transcript.verdict.failed()) {
     throw BadInput("the case failed on {}, but not again in a process of its own",
                    exhibit.kernel->name());
   }
-  fmt::print("{}\n", WriteStandalone(options, subject, transcript).string());
+  PrintTo(stdout, "{}\n", WriteStandalone(options, subject, transcript).string());
 }
 
 std::string LineWithLongDataSaved(const Kernel& kernel, const Case& c) {

@@ -11,6 +11,7 @@
 #include "fuzz/report/summary.h"
 #include "fuzz/report/wording.h"
 #include "tools/cli/installation.h"
+#include "tools/cli/streams.h"
 #include "tools/cli/subject.h"
 
 namespace lanefuzz {
@@ -61,7 +62,7 @@ ExitCode JudgeRun(const Subject& subject, const std::vector<KernelReport>& befor
     const uint64_t weak = row.weak - (i < before.size() ? before[i].weak : 0);
     ran |= cases > 0;
     if (cases == weak)
-      lapses[row.name] = cases > 0 ? "it saw only weak cases" : "it never ran; " + row.skip_reason;
+      lapses[row.name] = cases > 0 ? "it saw only weak cases" : "it never ran; " + row.Skips();
   }
   return subject.JudgeCleanRun(ran, lapses);
 }
@@ -89,19 +90,19 @@ ExitCode Fuzz(const Options& options) {
   report.unaided = report.unaided && options.no_known && options.no_seeds;
   const std::vector<KernelReport> before = report.kernels;
 
-  fmt::print(stderr, "fuzzing {} of {} with {}, {}, seed {}, in {}\n",
-             Counted(plan.kernels.size(), "kernel"), report.backend, report.engine,
-             Counted(plan.budget.jobs, "job"), plan.seed, out.string());
+  PrintTo(stderr, "fuzzing {} of {} with {}, {}, seed {}, in {}\n",
+          Counted(plan.kernels.size(), "kernel"), report.backend, report.engine,
+          Counted(plan.budget.jobs, "job"), plan.seed, out.string());
   try {
     RunCampaign(plan, subject.backend(), folder, report);
     MarkRuledOut(plan.kernels, report);
     folder.Publish(report);
   } catch (const std::runtime_error&) {
-    if (report.cases > 0) fmt::print("{}", Summary(report));
+    if (report.cases > 0) PrintTo(stdout, "{}", Summary(report));
     throw;
   }
-  fmt::print("{}reports: {} {}\n", Summary(report), (out / "report.json").string(),
-             (out / "report.html").string());
+  PrintTo(stdout, "{}reports: {} {}\n", Summary(report), (out / "report.json").string(),
+          (out / "report.html").string());
   return report.CountNew() > 0 ? kFindings : JudgeRun(subject, before, report);
 }
 

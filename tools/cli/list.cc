@@ -6,6 +6,7 @@
 #include "testers/operators/registry.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
+#include "tools/cli/streams.h"
 #include "tools/cli/subject.h"
 
 namespace lanefuzz {
@@ -72,23 +73,23 @@ std::string Text(const Json& value) {
 
 void PrintText(const Json& listing) {
   for (const Json& op : listing["operators"]) {
-    fmt::print("{}\n", Text(op["name"]));
+    PrintTo(stdout, "{}\n", Text(op["name"]));
     for (const Json& field : op["fields"]) {
-      fmt::print("  {:<44} {}; default {}{}\n", Text(field["name"]) + "=" + Text(field["syntax"]),
-                 Text(field["help"]), Text(field["default"]),
-                 field["per_setup"] == true ? "; may follow `then`" : "");
+      PrintTo(stdout, "  {:<44} {}; default {}{}\n",
+              Text(field["name"]) + "=" + Text(field["syntax"]), Text(field["help"]),
+              Text(field["default"]), field["per_setup"] == true ? "; may follow `then`" : "");
     }
   }
-  fmt::print("\nkernels of {} {}{}\n", Text(listing["backend"]), Text(listing["library"]),
-             listing["suite"] == "" ? ""
-                                    : fmt::format(", from {} in {}", Text(listing["package"]),
-                                                  Text(listing["suite"])));
+  PrintTo(stdout, "\nkernels of {} {}{}\n", Text(listing["backend"]), Text(listing["library"]),
+          listing["suite"] == ""
+              ? ""
+              : fmt::format(", from {} in {}", Text(listing["package"]), Text(listing["suite"])));
   for (const Json& kernel : listing["kernels"]) {
     std::vector<std::string> terms;
     for (const auto& [name, value] : kernel["contract"].items())
       terms.push_back(name + ": " + Text(value));
-    fmt::print(
-        "  {} ({}, {})\n      {}\n", Text(kernel["name"]), Text(kernel["isa"]),
+    PrintTo(
+        stdout, "  {} ({}, {})\n      {}\n", Text(kernel["name"]), Text(kernel["isa"]),
         kernel["runnable"] == true ? "runs here" : "this CPU lacks " + Text(kernel["missing_cpu"]),
         fmt::join(terms, "; "));
   }

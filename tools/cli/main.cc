@@ -8,6 +8,7 @@
 #include "tools/cli/installation.h"
 #include "tools/cli/options.h"
 #include "tools/cli/platform.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace {
@@ -112,6 +113,7 @@ void AddCoverageOptions(CLI::App& command, Options& options) {
 }
 
 int Main(int argc, char** argv) {
+  ReserveClosedStreams();
   CLI::App app("Fuzzes SIMD kernels for neural networks beside a naive reference.", "lanefuzz");
   app.require_subcommand(1);
   app.set_version_flag("--version", Version);
@@ -163,16 +165,17 @@ int Main(int argc, char** argv) {
     app.parse(argc, argv);
     if (std::getenv("LANEFUZZ_NEEDS") != nullptr) {
       for (const std::string& line : Platform(options).Needs(app.get_subcommands()[0]->get_name()))
-        fmt::print("{}\n", line);
+        PrintTo(stdout, "{}\n", line);
       return kClean;
     }
     const ExitCode code = chosen(options);
-    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw std::runtime_error("cannot write to standard output");
     return code;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kClean : kBadInput;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "lanefuzz: {}\n", error.what());
+    PrintTo(stderr, "lanefuzz: {}\n", error.what());
     return dynamic_cast<const BadInput*>(&error) != nullptr ? kBadInput : kOwnFailure;
   }
 }

@@ -9,6 +9,7 @@
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 #include "tools/cli/corpus_arguments.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -107,16 +108,15 @@ ExitCode MergeCorpora(const Options& options) {
     std::erase_if(groups, [&](const KernelGroup& group) { return group.op != op; });
     if (groups.empty()) {
       if (options.op.empty())
-        fmt::print("{}: left out, since this run has no kernel for it\n", op->name);
+        PrintTo(stdout, "{}: left out, since this run has no kernel for it\n", op->name);
       continue;
     }
     FeatureMeter meter(subject.Program("//fuzz:probe"), subject.backend().spec(), groups);
     const Counts counts = campaign ? MergeInputs(holdings, meter, campaign->Corpus(*op))
                                    : MergeLines(*op, holdings, subject, meter, options.out);
-    fmt::print(
-        "{}: {} read, {} added to the {} there{}\n", op->name, counts.read, counts.added,
-        counts.present,
-        counts.fatal > 0 ? fmt::format(", {} of them for a crash or hang", counts.fatal) : "");
+    PrintTo(stdout, "{}: {} read, {} added to the {} there{}\n", op->name, counts.read,
+            counts.added, counts.present,
+            counts.fatal > 0 ? fmt::format(", {} of them for a crash or hang", counts.fatal) : "");
     std::fflush(stdout);
     ran = true;
   }

@@ -6,6 +6,7 @@
 #include "fuzz/triage/triage.h"
 #include "tools/cli/case_arguments.h"
 #include "tools/cli/evidence.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -23,7 +24,7 @@ CaseOutcome RunOneCase(const Options& options, Subject& subject) {
       const Verdict verdict = subject.backend().Check(*kernel, c, {});
       if (verdict.failed()) return {Failure{kernel->name(), c, verdict}, {}, outcome.lapses};
       if (verdict.kind == Kind::kSkip) {
-        fmt::print(stderr, "SKIP {}: {}\n", kernel->name(), verdict.summary);
+        PrintTo(stderr, "SKIP {}: {}\n", kernel->name(), verdict.summary);
         outcome.lapses[kernel->name()] = "it was skipped";
       }
       if (verdict.kind == Kind::kPass && c == outcome.passing.c)
@@ -40,8 +41,8 @@ ExitCode MinimizeCase(const Options& options) {
   if (!outcome.failure)
     throw BadInput("the case does not fail on any kernel of {}", subject.name());
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
-  fmt::print("{}{}\n", DescribeFailure(shrunk),
-             LineWithLongDataSaved(*subject.backend().FindKernel(shrunk.kernel), shrunk.c));
+  PrintTo(stdout, "{}{}\n", DescribeFailure(shrunk),
+          LineWithLongDataSaved(*subject.backend().FindKernel(shrunk.kernel), shrunk.c));
   return kClean;
 }
 

@@ -10,6 +10,7 @@
 #include "testers/text/words.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/minimize.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -50,11 +51,11 @@ void WriteTest(const Options& options, const Subject& subject, const fs::path& f
   fs::create_directories(folder);
   ReplaceFile(file, source);
   if (options.to.empty())
-    return fmt::print("{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
-  fmt::print("{}{}{}{}\n",
-             Labelled("to run it", "name its folder in your build, as docs/plugins.md shows, then"),
-             Labelled("with CMake", "cmake --build build && ctest --test-dir build -R " + name),
-             Labelled("with Bazel", "bazel test //..."), file.string());
+    return PrintTo(stdout, "{}\n//corpus/regressions:{}\n", fs::proximate(file).string(), name);
+  PrintTo(stdout, "{}{}{}{}\n",
+          Labelled("to run it", "name its folder in your build, as docs/plugins.md shows, then"),
+          Labelled("with CMake", "cmake --build build && ctest --test-dir build -R " + name),
+          Labelled("with Bazel", "bazel test //..."), file.string());
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ ExitCode Promote(const Options& options) {
                    subject.name());
   const Failure shrunk = Minimize(subject.backend(), *outcome.failure, subject.KnownBugs());
   const std::string_view kind = NameOf(shrunk.verdict.kind);
-  fmt::print("{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
+  PrintTo(stdout, "{}{}", DescribeFailure(shrunk), Labelled("case", AbridgeCase(shrunk.c)));
   WriteTest(options, subject, folder,
             {shrunk.c,
              {shrunk.kernel},

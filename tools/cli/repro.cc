@@ -9,6 +9,7 @@
 #include "testers/text/case_line.h"
 #include "tools/cli/case_arguments.h"
 #include "tools/cli/evidence.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace {
@@ -52,8 +53,8 @@ class Replay {
   }
 
   ExitCode Finish() {
-    fmt::print("{} passed, {} failed, {} skipped\n", counts_[Kind::kPass], counts_[Kind::kMismatch],
-               counts_[Kind::kSkip]);
+    PrintTo(stdout, "{} passed, {} failed, {} skipped\n", counts_[Kind::kPass],
+            counts_[Kind::kMismatch], counts_[Kind::kSkip]);
     if (counts_[Kind::kMismatch] > 0) return kFindings;
     for (const std::string& name : weak_) {
       if (!strong_.contains(name)) lapses_.emplace(name, "it saw only weak cases");
@@ -66,8 +67,8 @@ class Replay {
 
  private:
   void Print(const Trial& trial, const std::string& text) {
-    if (!std::exchange(shown_, true)) fmt::print("{}\n", AbridgeCase(trial.c, trial.files));
-    fmt::print("{}", text);
+    if (!std::exchange(shown_, true)) PrintTo(stdout, "{}\n", AbridgeCase(trial.c, trial.files));
+    PrintTo(stdout, "{}", text);
     std::fflush(stdout);
   }
 

@@ -10,6 +10,7 @@
 #include "testers/operators/registry.h"
 #include "testers/text/words.h"
 #include "tools/cli/installation.h"
+#include "tools/cli/streams.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -120,7 +121,7 @@ std::vector<KnownBug> Subject::KnownBugs() const {
 ExitCode Subject::JudgeCleanRun(bool ran, const std::map<std::string, std::string>& lapses) const {
   ExitCode code = kClean;
   const auto fail = [&](const std::string& message) {
-    fmt::print(stderr, "lanefuzz: {}\n", message);
+    PrintTo(stderr, "lanefuzz: {}\n", message);
     code = kNothingRan;
   };
   if (!ran) fail("no kernel ran; `lanefuzz list` shows those of " + name());

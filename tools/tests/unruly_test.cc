@@ -1,5 +1,8 @@
 // Plug-ins and surroundings that are hard on lanefuzz itself.
 
+#include <fmt/core.h>
+#include <unistd.h>
+
 #include "tools/tests/program.h"
 
 namespace lanefuzz {
@@ -71,6 +74,66 @@ TEST_F(UnrulyTest, APluginsOwnNameMayHoldAQuote) {
   const Result result =
       Run({"repro", "max_pool channels=5", "--plugin", "q\".so", "--kernel", "asserts"});
   EXPECT_TRUE(Contains(result.out, "Asserts(unsigned long) (q\".so)"));
+}
+
+TEST_F(UnrulyTest, EachReasonToDeclineHasItsCount) {
+  ASSERT_TRUE(Exits(0, Run(FuzzUnruly("picky"))));
+  const Result resumed = Run(FuzzUnruly("picky"));
+  const KernelReport row = ReadReport().kernels.at(0);
+  const uint64_t few = row.declines.at("too few"), many = row.declines.at("too many");
+  EXPECT_EQ(few + many + row.cases, 600U);
+  EXPECT_TRUE(Contains(resumed.out, fmt::format("too few ({}); too many ({})", few, many)));
+}
+
+TEST_F(UnrulyTest, APluginsTextCannotActOnTheTerminal) {
+  for (const Strings& command :
+       {Strings{"repro", "max_pool", "max_pool channels=2"},
+        Strings{"minimize", "max_pool channels=2"}, Strings{"list"},
+        Strings{"fuzz", "--runs", "30", "--jobs", "1", "--require", "*"}}) {
+    const Result result = Run(command + Unruly("shouts*"));
+    EXPECT_TRUE(Contains(result.out, R"(shouts\x1b[2J)"));
+    EXPECT_FALSE(Contains(result.out + result.err, "\x1b"));
+  }
+}
+
+TEST_F(UnrulyTest, AStreamThatTakesNothingCostsNoWork) {
+  const auto run = [&](const std::string& script, const Strings& arguments) {
+    return Finish(*StartProgram(Strings{"FAULTY_KERNELS=picky", "bash", "-o", "pipefail", "-c",
+                                        R"("$0" "$@" )" + script, Built("tools/cli/lanefuzz")} +
+                                arguments));
+  };
+  EXPECT_TRUE(Exits(2, run("2>/dev/full", Strings{"repro", "junk"} + Unruly("picky"))));
+  uint64_t cases = 0;
+  for (const auto& [script, code] :
+       {std::pair{"2>/dev/full", 0}, {"2>&-", 0}, {">/dev/full", 4}, {"<&- >&- 2>&-", 4}}) {
+    EXPECT_TRUE(Exits(code, run(script, FuzzUnruly("picky")))) << script;
+    EXPECT_EQ(ReadReport().cases, cases += 300) << script;
+  }
+  // It exits 0 if it has printed all before the reader leaves.
+  const int code = run("2>&1 | head -1", FuzzUnruly("picky")).code;
+  EXPECT_TRUE(code == 4 || code == 0) << code;
+  EXPECT_EQ(ReadReport().cases, cases + 300);
+}
+
+TEST_F(UnrulyTest, AFolderThatCannotBeUsedSaysWhatToDo) {
+  ASSERT_TRUE(Exits(0, Run(FuzzUnruly("picky"))));
+  std::filesystem::resize_file(Path("out/report.json"), 100);
+  const Result cut = Run(FuzzUnruly("picky"));
+  EXPECT_TRUE(Exits(2, cut));
+  EXPECT_TRUE(Contains(cut.err, "cut short or damaged, at byte 101.\nMove that file away"));
+  EXPECT_EQ(std::filesystem::file_size(Path("out/report.json")), 100U);
+
+  std::filesystem::create_directory(Path("locked"));
+  std::filesystem::permissions(Path("locked"), std::filesystem::perms(0555));
+  const Strings unprivileged =
+      geteuid() == 0 ? Strings{"setpriv", "--bounding-set=-dac_override"} : Strings{};
+  for (const char* out : {"locked", "locked/new"}) {
+    const Result result = Finish(*StartProgram(Strings{"FAULTY_KERNELS=picky"} + unprivileged +
+                                               Strings{Built("tools/cli/lanefuzz")} +
+                                               FuzzUnruly("picky", "libfuzzer", out)));
+    EXPECT_TRUE(Exits(2, result));
+    EXPECT_TRUE(Contains(result.err, "locked: Permission denied; choose another --out"));
+  }
 }
 
 }  // namespace
