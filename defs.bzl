@@ -7,7 +7,7 @@ load("//testers/gtest:replay_test.bzl", "replay_test")
 load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 load("//tools/workspace:launcher.bzl", "launchers")
 
-def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regressions = "regressions", known_bugs = None, **kwargs):
+def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], regressions = "regressions", known_bugs = None, own_ops = [], **kwargs):
     """Gives a kernel library its plug-in, fuzz targets, tests, and a `lanefuzz` to run on it.
 
     Args:
@@ -19,6 +19,7 @@ def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regress
       cases: files of case lines, which the corpus test replays beside lanefuzz's seeds.
       regressions: the folder in this package that `promote --to` writes in.
       known_bugs: a file of failures that fuzzing passes over.
+      own_ops: as `ops`, for the operators that the glue declares.
       **kwargs: common attributes, such as visibility.
     """
     glue = name + "_glue"
@@ -37,6 +38,7 @@ def lanefuzz_kernels(name, srcs, ops, deps = [], copts = [], cases = [], regress
         name = name + "_instrumented",
         kernels = glue,
         ops = ops,
+        own_ops = own_ops,
         known_bugs = known_bugs,
         prefix = name + "_",
         **kwargs

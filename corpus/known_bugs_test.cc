@@ -57,7 +57,7 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
     Case c = RandomCase(*bug.c.op, random);
     for (const Condition& condition : predicate) {
       if (condition.term->field == nullptr || !random.OneIn(4)) continue;
-      for (Setup& setup : c.setups) condition.term->field->Copy(bug.c.setups[0], setup);
+      for (Settings& setup : c.setups) condition.term->field->Copy(bug.c.setups[0], setup);
     }
     c = kernel.Fit(c);
     if (!Matches(predicate, c)) continue;

@@ -3,6 +3,7 @@
 #include "fuzz/target/mutator.h"
 #include "fuzz/target/shared_job.h"
 #include "testers/case/random.h"
+#include "testers/declared/declaration.h"
 #include "testers/operators/registry.h"
 #include "testers/worker/process.h"
 
@@ -22,6 +23,7 @@ struct State {
 
 LF_EXPORT void* afl_custom_init(void*, unsigned seed) {
   lanefuzz::SharedJob& shared = *lanefuzz::MapSharedJob(lanefuzz::kChannelFd);
+  lanefuzz::Redeclare(shared.declarations.view());
   return new State{shared, lanefuzz::FindOperator(shared.op.view()), lanefuzz::Random(seed)};
 }
 
@@ -36,7 +38,7 @@ LF_EXPORT size_t afl_custom_fuzz(State* state, const char* input, size_t size, c
   if (const auto opening = state->shared.first_inputs.Take()) {
     state->output = *opening;
   } else if (state->shared.without_mutator) {
-    state->output = "\n";  // no case: the rest of a visit whose first_inputs were cut
+    state->output = "\n";  // no case: the rest of a visit whose first inputs were cut
   } else if (other != nullptr && state->random.OneIn(4)) {
     state->output =
         lanefuzz::CrossOver(state->op, {input, size}, {other, other_size}, max_size, seed);

@@ -1,9 +1,8 @@
-#include "reference/avg_pool.h"
-
 #include <cmath>
 #include <span>
 
 #include "reference/float_sum.h"
+#include "reference/operators.h"
 #include "reference/output.h"
 #include "reference/requantization.h"
 #include "reference/sum.h"
@@ -14,21 +13,21 @@ namespace {
 
 // output[out, c] += input[in, c]
 void AddWindows(const Operands& o, Sums sums) {
-  const int64_t channels = o.input.shape[3];
-  const double* input = o.input.values.data();
-  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t) {
+  const int64_t channels = o[0].shape[3];
+  const double* input = o[0].values.data();
+  ForEachTap(o.params, o.output().shape, o[0].shape, [=](int64_t out, int64_t in, int64_t) {
     sums.AddEach(out * channels, channels, [=](int64_t c) { return input[in * channels + c]; });
   });
 }
 
 void Evaluate(const Operands& o, Exact& exact) {
-  EvaluateSum(o, AddWindows, ChannelAxis::kLast, exact);
+  EvaluateSum(o, AddWindows, exact);
   exact.terms = TapCount(o.params);
-  if (!IsFloat(o.params.type)) exact.unit = o.input.scale;
+  if (!o.output().format->is_float()) exact.unit = o[0].scale;
 
-  const size_t channels = o.input.shape[3];
+  const size_t channels = o[0].shape[3];
   exact.divisors.assign(exact.value.size() / channels, 0);
-  ForEachTap(o.params, o.output.shape, o.input.shape,
+  ForEachTap(o.params, o.output().shape, o[0].shape,
              [&](int64_t out, int64_t, int64_t) { ++exact.divisors[out]; });
   for (size_t pixel = 0; pixel < exact.divisors.size(); ++pixel) {
     const bool empty = exact.divisors[pixel] == 0;
@@ -45,13 +44,12 @@ void AllowQuantized(const Operands& o, const Output& output, const Exact& exact,
                     const lf_contract& contract, std::span<Allowed> allowed) {
   // The sum's conversion, the ratio of the scales, the reciprocal and two products.
   constexpr int kRoundings = 5;
-  const double ratio = exact.unit / o.output.scale;
+  const double ratio = exact.unit / o.output().scale;
   // A kernel may average the stored values, and take the input's zero point off afterwards.
-  const double offset_error =
-      2 * kRoundings * kSingle.roundoff * std::abs(o.input.zero_point) * ratio;
+  const double offset_error = 2 * kRoundings * kSingle.roundoff * std::abs(o[0].zero_point) * ratio;
   const bool fixed_point = IsFixedPoint(contract.requantization);
   const bool may_overflow = MayOverflowInt32(exact);
-  const size_t channels = o.input.shape[3];
+  const size_t channels = o[0].shape[3];
   for (size_t pixel = 0; pixel < exact.divisors.size(); ++pixel) {
     const size_t first = pixel * channels;
     const double divisor = exact.divisors[pixel];
@@ -69,11 +67,10 @@ void AllowQuantized(const Operands& o, const Output& output, const Exact& exact,
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
-           std::vector<Allowed>& allowed) {
-  allowed.resize(exact.value.size());
+           std::span<Allowed> allowed) {
   if (allowed.empty()) return;
   const Output output(o, contract);
-  if (IsFloat(o.params.type)) {
+  if (o.output().format->is_float()) {
     FloatSum(o, exact, contract, exact.terms - 1).AllowMeans(allowed);
   } else {
     AllowQuantized(o, output, exact, contract, allowed);
@@ -86,6 +83,6 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
 
 }  // namespace
 
-const Reference kAvgPool = {Evaluate, Allow};
+Reference AvgPool() { return {Evaluate, Allow}; }
 
 }  // namespace lanefuzz::reference

@@ -1,10 +1,24 @@
-// Grouped, dilated convolution.
+// Which pixels a convolution connects. kConnect(operands, sums) gives the function that adds the
+// terms of one output pixel, one input pixel and the tap between them.
 #pragma once
 
-#include "reference/operands.h"
+#include "reference/sum.h"
+#include "reference/taps.h"
 
 namespace lanefuzz::reference {
 
-extern const Reference kConv;
+// Each output pixel gathers from a window of the input.
+template <auto kConnect>
+void Convolve(const Operands& o, Sums sums) {
+  ForEachTap(o.params, o.output().shape, o[0].shape, kConnect(o, sums));
+}
+
+// Each input pixel scatters to a window of the output.
+template <auto kConnect>
+void Deconvolve(const Operands& o, Sums sums) {
+  const auto connect = kConnect(o, sums);
+  ForEachTap(o.params, o[0].shape, o.output().shape,
+             [=](int64_t in, int64_t out, int64_t tap) { connect(out, in, tap); });
+}
 
 }  // namespace lanefuzz::reference

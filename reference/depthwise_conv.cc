@@ -1,5 +1,4 @@
-#include "reference/depthwise_conv.h"
-
+#include "reference/operators.h"
 #include "reference/sum.h"
 #include "reference/taps.h"
 
@@ -8,11 +7,12 @@ namespace {
 
 // output[out, c, m] += input[in, c] * weights[tap, c, m]
 void Convolve(const Operands& o, Sums sums) {
-  const int64_t channels = o.input.shape[3], multiplier = o.params.depth_multiplier;
+  const auto [input, weights, output] = o.Tie<0, 1, 3>();
+  const int64_t channels = input.shape[3], multiplier = o.params.depth_multiplier;
   const int64_t outputs = channels * multiplier;
-  const double *input = o.input.values.data(), *weights = o.weights.values.data();
-  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t tap) {
-    const double *x = &input[in * channels], *w = &weights[tap * outputs];
+  const double *pixels = input.values.data(), *taps = weights.values.data();
+  ForEachTap(o.params, output.shape, input.shape, [=](int64_t out, int64_t in, int64_t tap) {
+    const double *x = &pixels[in * channels], *w = &taps[tap * outputs];
     if (multiplier == 1)  // the same, in longer runs
       return sums.AddEach(out * channels, channels, [=](int64_t c) { return x[c] * w[c]; });
     for (int64_t c = 0; c < channels; ++c) {
@@ -24,6 +24,6 @@ void Convolve(const Operands& o, Sums sums) {
 
 }  // namespace
 
-const Reference kDepthwiseConv = kSumOf<Convolve, ChannelAxis::kLast>;
+Reference DepthwiseConv() { return WeightedSum(Convolve, ChannelAxis::kLast); }
 
 }  // namespace lanefuzz::reference

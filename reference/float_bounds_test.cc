@@ -5,12 +5,8 @@
 #include <bit>
 #include <span>
 
-#include "reference/avg_pool.h"
 #include "reference/exponential.h"
-#include "reference/fully_connected.h"
-#include "reference/mul.h"
 #include "reference/rounding.h"
-#include "reference/softmax.h"
 #include "reference/testing.h"
 
 namespace lanefuzz::reference {
@@ -22,14 +18,14 @@ struct Machine {
   lf_accumulator accumulator;
   bool flushes;
 
-  float Flush(float x, const Format& format) const {
+  float Flush(float x, const Precision& format) const {
     return flushes && std::abs(x) < format.min_normal ? 0 : x;
   }
   float Store(float x) const { return type == LF_TYPE_F16 ? RoundToHalf(x) : x; }
-  float Load(float x) const { return Flush(x, FormatOf(type)); }
+  float Load(float x) const { return Flush(x, type == LF_TYPE_F16 ? kHalf : kSingle); }
   float Output(float x) const { return Load(Store(x)); }
   float Round(float x) const {
-    return Flush(accumulator == LF_ACCUMULATE_F16 ? RoundToHalf(x) : x, FormatOf(accumulator));
+    return Flush(accumulator == LF_ACCUMULATE_F16 ? RoundToHalf(x) : x, PrecisionOf(accumulator));
   }
 
   float Serial(const Values& x, const Values& w, bool fused) const {
@@ -79,7 +75,7 @@ TEST(Output, RoundsAsTheHalfLibraryDoesAroundEveryHalfAndTie) {
       x.push_back(std::bit_cast<float>(near) * (bits & 0x4000 ? -1 : 1));
     }
   }
-  Problem p(kMul, LF_TYPE_F16);
+  Problem p(Mul(), LF_TYPE_F16);
   p.output.shape = MakeShape(x.size());
   p.Set(p.input, p.output.shape, x);
   p.Set(p.input2, MakeShape(1), {1});
@@ -99,7 +95,7 @@ TEST(Sum, AllowsEveryOrder) {
       Values x = m.Draw(random, count, trial % 3 ? -x_size : 0, x_size);
       Values w = m.Draw(random, count, 0, w_size);
       if (trial % 5 == 0) x[0] = kSpecial[random.Integer(0, 3)];
-      Problem p = m.Pose(kFullyConnected);
+      Problem p = m.Pose(FullyConnected());
       p.SetDot(x, w);
       const Allowed allowed = p.Allow()[0];
       checked += !(allowed.flags & Allowed::kUnchecked);
@@ -119,7 +115,7 @@ TEST(Sum, AllowsTheWorstOrderAndLittleMore) {
   // Each half ulp is lost to a tie.
   Values x(101, 0x1p-24);
   x[0] = 1;
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   p.SetDot(x, Values(101, 1));
   EXPECT_TRUE(Inside(1, p.Allow()[0]));
   EXPECT_FALSE(Inside(1 - 0x1p-23, p.Allow()[0]));
@@ -131,7 +127,7 @@ TEST(Sum, RejectsADroppedTerm) {
   Random random;
   for (const Machine& m : kMachines) {
     Values x = m.Draw(random, 16, 0.5, 1), w = m.Draw(random, 16, 0.5, 1);
-    Problem p = m.Pose(kFullyConnected);
+    Problem p = m.Pose(FullyConnected());
     p.SetDot(x, w);
     x.pop_back();
     EXPECT_FALSE(Inside(m.Output(m.Serial(x, w, true)), p.Allow()[0]));
@@ -139,7 +135,7 @@ TEST(Sum, RejectsADroppedTerm) {
 }
 
 TEST(Sum, IsExactForSmallIntegersHoweverLong) {
-  Problem p = kMachines[4].Pose(kFullyConnected);
+  Problem p = kMachines[4].Pose(FullyConnected());
   Values x(3000, 0);
   std::fill_n(x.begin(), 2048, 1);
   p.SetDot(x, Values(3000, 1));
@@ -152,7 +148,7 @@ TEST(Sum, IsExactForSmallIntegersHoweverLong) {
 }
 
 TEST(Sum, RejectsTruncationAndWrongTiesInHalfOutputs) {
-  Problem p(kFullyConnected, LF_TYPE_F16);
+  Problem p(FullyConnected(), LF_TYPE_F16);
   p.SetDot({1, 0.75}, {1, 0x1p-10});
   EXPECT_EQ(p.Only()[0], 1 + 0x1p-10);
   p.SetDot({2048, 1}, {1, 1});
@@ -163,7 +159,7 @@ TEST(Sum, RejectsTruncationAndWrongTiesInHalfOutputs) {
 }
 
 TEST(Sum, IsUncheckedOnlyIfSomeOrderOverflows) {
-  Problem p = kMachines[4].Pose(kFullyConnected);
+  Problem p = kMachines[4].Pose(FullyConnected());
   p.SetDot({40000, -40000, 100}, {1, 1, 1});
   EXPECT_EQ(p.Allow()[0].flags, 0);
   p.SetDot({40000, -40000, 40000}, {1, 1, 1});
@@ -175,7 +171,7 @@ TEST(Sum, IsUncheckedOnlyIfSomeOrderOverflows) {
 }
 
 TEST(Sum, AllowsFlushingOnlyIfPromised) {
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   for (const bool flushes : {false, true}) {
     p.contract.flushes_denormals = flushes;
     p.SetDot({0x1p-130, 1}, {0x1p127, 1});
@@ -188,7 +184,7 @@ TEST(Sum, AllowsFlushingOnlyIfPromised) {
 }
 
 TEST(Sum, AllowsSkippingAZeroWeightOnlyIfPromised) {
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   for (const bool skips : {false, true}) {
     p.contract.skips_zeros = skips;
     p.SetDot({kInf, 2}, {0, 3});
@@ -199,7 +195,7 @@ TEST(Sum, AllowsSkippingAZeroWeightOnlyIfPromised) {
 }
 
 TEST(Clamp, TurnsNanIntoZeroOnlyByFlushingADenormalBound) {
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   p.SetDot({kNan}, {1});
   for (const float bound : {0x1p-127F, 0x1p-126F}) {
     for (const bool flushes : {false, true}) {
@@ -211,7 +207,7 @@ TEST(Clamp, TurnsNanIntoZeroOnlyByFlushingADenormalBound) {
 }
 
 TEST(Clamp, TreatsNanAsTheContractSays) {
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   p.params.output_max = 6;
   p.SetDot({kInf}, {1});
   EXPECT_EQ(p.Only()[0], 6);
@@ -233,7 +229,7 @@ TEST(AvgPool, AllowsDivisionOrAReciprocalButNoOtherDivisor) {
       const double size = trial % 2 ? m.Size(random) : 20;
       Values x = m.Draw(random, count, size / 2, size);
       if (trial % 4 == 0) std::transform(x.begin(), x.end(), x.begin(), RoundToInteger);
-      Problem p = m.Pose(kAvgPool);
+      Problem p = m.Pose(AvgPool());
       p.params.kernel = {1, count};
       p.Set(p.input, MakeShape(1, 1, count, 1), x);
       p.output.shape = MakeShape(1, 1, 1, 1);
@@ -278,7 +274,7 @@ TEST(Softmax, AllowsAnAccurateExp) {
     for (int trial = 0; trial < 500; ++trial) {
       const double size = trial % 2 ? m.Size(random) : random.Real(0, 60);
       const Values x = m.Draw(random, random.Integer(1, 40), -size, size);
-      Problem p = m.Pose(kSoftmax);
+      Problem p = m.Pose(Softmax());
       p.output.shape = MakeShape(1, 1, 1, x.size());
       p.Set(p.input, p.output.shape, x);
       const std::vector<Allowed> allowed = p.Allow();
@@ -293,7 +289,7 @@ TEST(Softmax, AllowsAnAccurateExp) {
 
 TEST(Softmax, RejectsARoughExpUnlessDeclared) {
   const Values x = {0, 1, 2};
-  Problem p(kSoftmax);
+  Problem p(Softmax());
   p.output.shape = MakeShape(1, 1, 1, 3);
   p.Set(p.input, p.output.shape, x);
   const double rough = Softmax(kMachines[0], x, 1e-5)[0];

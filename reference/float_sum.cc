@@ -9,7 +9,7 @@ FloatSum::FloatSum(const Operands& operands, const Exact& exact, const lf_contra
                    int64_t roundings)
     : exact_(exact),
       output_(operands, contract),
-      accumulator_(FormatOf(contract.accumulator)),
+      accumulator_(PrecisionOf(contract.accumulator)),
       flushes_operands_(contract.flushes_denormals && !exact.flushable.empty()),
       exact_up_to_(exact.integers ? accumulator_.exact_integers : 0),
       overflows_past_(roundings > 0 ? accumulator_.max : kInfinity),

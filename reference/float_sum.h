@@ -36,7 +36,7 @@ class FloatSum {
 
   const Exact& exact_;
   Output output_;
-  Format accumulator_;
+  Precision accumulator_;
   bool flushes_operands_;
   double exact_up_to_, overflows_past_;
   double relative_, absolute_, extra_;

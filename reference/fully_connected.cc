@@ -1,5 +1,4 @@
-#include "reference/fully_connected.h"
-
+#include "reference/operators.h"
 #include "reference/sum.h"
 #include "reference/vectorized.h"
 
@@ -8,18 +7,19 @@ namespace {
 
 // output[row, oc] += input[row, ic] * weights[oc, ic]
 void Multiply(const Operands& o, Sums sums) {
-  const int64_t outputs = o.weights.shape[0], inputs = o.weights.shape[1];
-  const int64_t rows = o.input.shape.Elements() / inputs;
-  Vectorized([=, input = o.input.values.data(), weights = o.weights.values.data()] {
+  const auto [input, weights] = o.Tie<0, 1>();
+  const int64_t outputs = weights.shape[0], inputs = weights.shape[1];
+  const int64_t rows = input.shape.Elements() / inputs;
+  Vectorized([=, x = input.values.data(), w = weights.values.data()] {
     for (int64_t row = 0; row < rows; ++row) {
       for (int64_t oc = 0; oc < outputs; ++oc)
-        sums.AddDot(row * outputs + oc, &input[row * inputs], &weights[oc * inputs], inputs);
+        sums.AddDot(row * outputs + oc, &x[row * inputs], &w[oc * inputs], inputs);
     }
   });
 }
 
 }  // namespace
 
-const Reference kFullyConnected = kSumOf<Multiply>;
+Reference FullyConnected() { return WeightedSum(Multiply); }
 
 }  // namespace lanefuzz::reference

@@ -1,10 +1,9 @@
-#include "reference/max_pool.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 
+#include "reference/operators.h"
 #include "reference/output.h"
 #include "reference/survey.h"
 #include "reference/taps.h"
@@ -20,13 +19,13 @@ double Larger(double best, double x) {
 }
 
 void Evaluate(const Operands& o, Exact& exact) {
-  const int64_t outputs = o.output.shape.Elements(), channels = o.input.shape[3];
+  const int64_t outputs = o.output().shape.Elements(), channels = o[0].shape[3];
   exact.Reset(outputs);
   exact.value.assign(outputs, -kInfinity);
   exact.terms = TapCount(o.params);
   double *value = exact.value.data(), *magnitude = exact.magnitude.data();
-  const double* input = o.input.values.data();
-  ForEachTap(o.params, o.output.shape, o.input.shape, [=](int64_t out, int64_t in, int64_t) {
+  const double* input = o[0].values.data();
+  ForEachTap(o.params, o.output().shape, o[0].shape, [=](int64_t out, int64_t in, int64_t) {
 #pragma clang loop vectorize(assume_safety) vectorize_width(4) interleave(disable) unroll(disable)
     for (int64_t c = 0; c < channels; ++c) {
       const double x = input[in * channels + c];
@@ -51,13 +50,13 @@ Allowed AllowWithNan(const Output& output, lf_nan nan, double value) {
 
 // What the contract says about results that are zero or denormal.
 void ReviseZeros(const Operands& o, const Exact& exact, const lf_contract& contract,
-                 std::vector<Allowed>& allowed) {
-  const Format& format = FormatOf(o.params.type);
-  const float tiny = format.min_normal - format.min_denormal;
+                 std::span<Allowed> allowed) {
+  const Precision& precision = *o.output().format->precision;
+  const double tiny = precision.min_normal - precision.min_denormal;
   Survey flushed;
   if (contract.flushes_denormals) {
-    flushed.Add(o.input.values, format);
-    flushed.Add({{o.params.output_min, o.params.output_max}}, format);
+    flushed.Add(o[0].values, precision);
+    flushed.Add({{o.params.output_min, o.params.output_max}}, precision);
   }
   // The contract does not say which of two zeros a clamp gives.
   const bool signed_zeros =
@@ -77,12 +76,11 @@ void ReviseZeros(const Operands& o, const Exact& exact, const lf_contract& contr
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
-           std::vector<Allowed>& allowed) {
-  allowed.resize(exact.value.size());
+           std::span<Allowed> allowed) {
   // A maximum is never rounded, so it is flushed only if it is a denormal operand.
   const Output output(o, {.nan = contract.nan});
   const Output flushing(o, {.nan = contract.nan, .flushes_denormals = contract.flushes_denormals});
-  const double offset = o.input.zero_point - o.output.zero_point;
+  const double offset = o[0].zero_point - o.output().zero_point;
   output.Fill(allowed,
               [=, value = exact.value.data()](size_t i) { return Estimate{value[i] + offset, 0}; });
   for (size_t i = 0, end = exact.IsMarked() ? allowed.size() : 0; i < end; ++i) {
@@ -94,13 +92,13 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
       allowed[i] = flushing.Anything(exact.value[i]);
     }
     // Integers have no infinity, so the maximum of an empty window is their lowest.
-    if (!IsFloat(o.params.type)) allowed[i].exact = o.params.type == LF_TYPE_U8 ? 0 : INT8_MIN;
+    if (!o.output().format->is_float()) allowed[i].exact = o.output().format->lowest;
   }
-  if (IsFloat(o.params.type)) ReviseZeros(o, exact, contract, allowed);
+  if (o.output().format->is_float()) ReviseZeros(o, exact, contract, allowed);
 }
 
 }  // namespace
 
-const Reference kMaxPool = {Evaluate, Allow};
+Reference MaxPool() { return {Evaluate, Allow}; }
 
 }  // namespace lanefuzz::reference

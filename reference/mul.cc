@@ -1,7 +1,6 @@
-#include "reference/mul.h"
-
 #include "reference/broadcast.h"
 #include "reference/float_sum.h"
+#include "reference/operators.h"
 #include "reference/requantization.h"
 #include "reference/sum.h"
 
@@ -13,20 +12,19 @@ void Multiply(const Operands& o, Sums sums) {
 }
 
 void Evaluate(const Operands& o, Exact& exact) {
-  EvaluateSum(o, Multiply, ChannelAxis::kLast, exact);
+  EvaluateSum(o, Multiply, exact);
   exact.terms = 1;
-  if (!IsFloat(o.params.type)) exact.unit = double{o.input.scale} * o.input2.scale;
+  if (!o.output().format->is_float()) exact.unit = double{o[0].scale} * o[1].scale;
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
-           std::vector<Allowed>& allowed) {
-  allowed.resize(exact.value.size());
-  if (!IsFloat(o.params.type)) return Requantize(o, o.input2, exact, contract, allowed);
+           std::span<Allowed> allowed) {
+  if (!o.output().format->is_float()) return Requantize(o, o[1], exact, contract, allowed);
   FloatSum(o, exact, contract, /*roundings=*/0).AllowAll(allowed);
 }
 
 }  // namespace
 
-const Reference kMul = {Evaluate, Allow};
+Reference Mul() { return {Evaluate, Allow}; }
 
 }  // namespace lanefuzz::reference

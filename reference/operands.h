@@ -1,14 +1,17 @@
-// What a reference reads and writes. Every element type is exact in a double, so one reference
-// serves all of an operator's types.
+// What a reference reads and writes. Every format is exact in a double, so one reference serves all
+// of an operator's formats.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "kernels/api/lanefuzz.h"
+#include "reference/formats.h"
 
 namespace lanefuzz::reference {
 
@@ -35,21 +38,35 @@ Shape MakeShape(Extents... extents) {
 // A dense row-major tensor, with the zero point already subtracted from its values.
 struct Operand {
   Shape shape;
+  const Format* format = &kF32;
   std::span<const double> values;
+  std::span<const double> magnitudes;  // of a format of blocks; see lf_format
+  std::span<const std::byte> bytes;    // as a kernel gets them
   int32_t zero_point = 0;
   float scale = 1;
-  std::span<const float> channel_scales;  // qc8 weights only
+  std::span<const float> channel_scales;
 };
 
+inline constexpr size_t kMaxOperands = 8;
+
+// In the operator's order, with the outputs last. Those have no values. Their scale and the clamps
+// in `params` are chosen from the exact result, so they are known only once values are allowed.
 struct Operands {
   lf_params params{};
-  Operand input, input2, weights, bias;
-  // Has no values. Its scale and the clamps in `params` are chosen from the exact result, so they
-  // are known only when the allowed values are derived.
-  Operand output;
+  std::array<Operand, kMaxOperands> all;
+  size_t first_output = 0, count = 0;
+
+  const Operand& operator[](size_t index) const { return all[index]; }
+  const Operand& output() const { return all[first_output]; }
+  std::span<const Operand> outputs() const { return {&all[first_output], count - first_output}; }
+  // For a structured binding that names them.
+  template <size_t... kIndices>
+  auto Tie() const {
+    return std::tie(all[kIndices]...);
+  }
 };
 
-// The result before any rounding or clamp. It holds for every contract.
+// The result before any rounding or clamp, one output after another. It holds for every contract.
 struct Exact {
   enum Mark : uint8_t {
     kNonFiniteOnPadding = 1,  // a weight that is infinite or NaN falls on padding
@@ -68,7 +85,10 @@ struct Exact {
   bool integers = false;  // every finite operand is an integer
   // How far each value can move if denormal operands count as zero. Empty if there are none.
   std::vector<double> flushable;
-  std::vector<double> divisors;  // avg_pool, softmax: what each pixel's values were divided by
+  std::vector<double> divisors;  // of a mean: what each pixel's values were divided by
+  // Of an operator whose results have no bound in common. Each lies from its value up to `upper`,
+  // before this many roundings of its magnitude.
+  std::vector<double> upper, roundings;
 
   bool IsMarked() const {
     uint8_t any = 0;
@@ -101,16 +121,17 @@ struct Allowed {
     kFlushedBound = 64,  // may be zero, in place of a bound of the clamp that is denormal
   };
 
-  float low, high;  // inclusive; empty if low > high
-  float exact;      // unrounded and unclamped, for messages
+  double low, high;  // inclusive; empty if low > high
+  float exact;       // unrounded and unclamped, for messages
   uint32_t flags;
 };
 
 // An operator's reference, in two steps so that kernels with different contracts share the first.
 // Both reuse the storage of their result: they run tens of thousands of times a second.
 struct Reference {
-  void (*evaluate)(const Operands&, Exact&);
-  void (*allow)(const Operands&, const Exact&, const lf_contract&, std::vector<Allowed>&);
+  std::function<void(const Operands&, Exact&)> evaluate;
+  // Gets an element for each of the exact values.
+  std::function<void(const Operands&, const Exact&, const lf_contract&, std::span<Allowed>)> allow;
 };
 
 }  // namespace lanefuzz::reference

@@ -1,16 +1,6 @@
 // Each reference on small cases worked out from its operator's definition.
 #include <gtest/gtest.h>
 
-#include "reference/add.h"
-#include "reference/avg_pool.h"
-#include "reference/conv.h"
-#include "reference/conv_hwc2chw.h"
-#include "reference/deconv.h"
-#include "reference/depthwise_conv.h"
-#include "reference/fully_connected.h"
-#include "reference/max_pool.h"
-#include "reference/mul.h"
-#include "reference/softmax.h"
 #include "reference/testing.h"
 
 namespace lanefuzz::reference {
@@ -19,7 +9,7 @@ namespace {
 // Weights are often powers of ten, so that a result's digits show which inputs it took.
 
 TEST(FullyConnected, MultipliesEachRowAndAddsTheBias) {
-  Problem p(kFullyConnected);
+  Problem p(FullyConnected());
   p.Set(p.input, MakeShape(2, 1, 1, 3), {1, 2, 3, 4, 5, 6});
   p.Set(p.weights, MakeShape(2, 3), {100, 10, 1, -1, 0, 1});
   p.output.shape = MakeShape(2, 1, 1, 2);
@@ -29,8 +19,35 @@ TEST(FullyConnected, MultipliesEachRowAndAddsTheBias) {
   EXPECT_EQ(p.exact.magnitude, (Values{1123, 11, 1456, 17}));
 }
 
+TEST(Blocked, ConvAndDeconvGiveThePlainSums) {
+  Random random;
+  for (int round = 0; round < 200; ++round) {
+    const int groups = random.Integer(1, 3), in = random.Integer(1, 9), out = random.Integer(1, 21);
+    Problem plain(round % 2 == 0 ? Conv() : Deconv());
+    Problem blocked(round % 2 == 0 ? BlockedConv() : BlockedDeconv());
+    for (Problem* p : {&plain, &blocked}) {
+      Random same = random;
+      const auto fill = [&](Operand& operand, const Shape& shape) {
+        Values values(shape.Elements());
+        for (double& value : values) value = same.Integer(-99, 99);
+        p->Set(operand, shape, values);
+      };
+      p->params.groups = groups;
+      p->params.kernel = {3, 2};
+      p->params.stride = {same.Integer(1, 2), same.Integer(1, 2)};
+      p->params.padding = {1, 0, 0, same.Integer(0, 2)};
+      fill(p->input, MakeShape(2, 4, 3, groups * in));
+      fill(p->weights, MakeShape(groups * out, 3, 2, in));
+      p->output.shape = MakeShape(2, 3, 4, groups * out);
+      p->Allow();
+    }
+    ASSERT_EQ(plain.exact.value, blocked.exact.value) << round;
+    ASSERT_EQ(plain.exact.magnitude, blocked.exact.magnitude) << round;
+  }
+}
+
 TEST(FullyConnected, ScalesEachChannelByItsOwnScale) {
-  Problem p(kFullyConnected, LF_TYPE_QC8);
+  Problem p(FullyConnected(), LF_TYPE_QC8);
   const float scales[] = {0.25, 2};
   p.Set(p.input, MakeShape(2, 1, 1, 1), {8, -40});
   p.Set(p.weights, MakeShape(2, 1), {3, 5});
@@ -44,7 +61,7 @@ TEST(FullyConnected, ScalesEachChannelByItsOwnScale) {
 }
 
 TEST(Conv, KeepsAxesAndSidesApart) {
-  Problem p(kConvHwc2Chw);
+  Problem p(Conv());
   p.params.kernel = {2, 2};
   p.params.stride = {1, 2};
   p.params.padding = {.top = 1, .right = 1};
@@ -55,7 +72,7 @@ TEST(Conv, KeepsAxesAndSidesApart) {
 }
 
 TEST(Conv, DilatesAndKeepsGroupsApart) {
-  Problem p(kConv);
+  Problem p(Conv());
   p.params.kernel = {1, 2};
   p.params.dilation = {1, 2};
   p.params.groups = 2;
@@ -67,7 +84,7 @@ TEST(Conv, DilatesAndKeepsGroupsApart) {
 }
 
 TEST(Deconv, ScattersCropsAndAdjusts) {
-  Problem p(kDeconv);
+  Problem p(Deconv());
   p.params.kernel = {1, 3};
   p.params.stride = {1, 2};
   p.params.padding = {.left = 1};
@@ -80,7 +97,7 @@ TEST(Deconv, ScattersCropsAndAdjusts) {
 }
 
 TEST(Deconv, DilatesAndKeepsGroupsApart) {
-  Problem p(kDeconv);
+  Problem p(Deconv());
   p.params.kernel = {2, 1};
   p.params.dilation = {2, 1};
   p.params.groups = 2;
@@ -91,7 +108,7 @@ TEST(Deconv, DilatesAndKeepsGroupsApart) {
 }
 
 TEST(DepthwiseConv, GivesEachChannelItsFilters) {
-  Problem p(kDepthwiseConv);
+  Problem p(DepthwiseConv());
   p.params.kernel = {2, 1};
   p.params.depth_multiplier = 2;
   p.Set(p.input, MakeShape(2, 2, 1, 2), {1, 2, 3, 4, 5, 6, 7, 8});
@@ -102,7 +119,7 @@ TEST(DepthwiseConv, GivesEachChannelItsFilters) {
 
 TEST(Convolutions, TreatAnInfiniteWeightOnPaddingAsTheContractSays) {
   for (const bool depthwise : {false, true}) {
-    Problem p(depthwise ? kDepthwiseConv : kConv);
+    Problem p(depthwise ? DepthwiseConv() : Conv());
     p.params.kernel = {1, 2};
     p.params.padding = {.left = 1};
     p.params.depth_multiplier = depthwise ? 2 : 1;
@@ -132,7 +149,7 @@ Problem Window(const Reference& reference, const Values& row, lf_type type = LF_
 
 TEST(MaxPool, LeavesPaddingOut) {
   for (const lf_type type : {LF_TYPE_F32, LF_TYPE_S8}) {
-    Problem p(kMaxPool, type);
+    Problem p(MaxPool(), type);
     p.params.kernel = {1, 2};
     p.params.padding = {.left = 1};
     p.params.output_max = 6;
@@ -143,7 +160,7 @@ TEST(MaxPool, LeavesPaddingOut) {
 }
 
 TEST(Pools, TreatAnEmptyWindowAsTheContractSays) {
-  for (const Reference* pool : {&kMaxPool, &kAvgPool}) {
+  for (const auto pool : {&MaxPool, &AvgPool}) {
     for (const lf_type type : {LF_TYPE_F32, LF_TYPE_QS8}) {
       Problem p = Window(*pool, {7}, type);
       p.params.kernel = p.params.dilation = {1, 2};
@@ -151,7 +168,7 @@ TEST(Pools, TreatAnEmptyWindowAsTheContractSays) {
       p.params.output_min = -3;
       EXPECT_TRUE(p.Allow()[0].flags & Allowed::kUnchecked);
       p.contract.empty_window = LF_EMPTY_IDENTITY;
-      EXPECT_EQ(p.Only()[0], pool == &kMaxPool ? -3 : 0);
+      EXPECT_EQ(p.Only()[0], pool == &MaxPool ? -3 : 0);
     }
   }
 }
@@ -159,7 +176,7 @@ TEST(Pools, TreatAnEmptyWindowAsTheContractSays) {
 TEST(MaxPool, GivesAnEmptyWindowOfIntegersTheirLowest) {
   for (const lf_type type : {LF_TYPE_U8, LF_TYPE_S8}) {
     for (const lf_empty_window promise : {LF_EMPTY_UNSPECIFIED, LF_EMPTY_IDENTITY}) {
-      Problem p = Window(kMaxPool, {7}, type);
+      Problem p = Window(MaxPool(), {7}, type);
       p.params.kernel = p.params.dilation = {1, 2};
       p.params.padding = {.right = 1, .left = 1};
       p.contract.empty_window = promise;
@@ -169,7 +186,7 @@ TEST(MaxPool, GivesAnEmptyWindowOfIntegersTheirLowest) {
 }
 
 TEST(MaxPool, TreatsNanAsTheContractSays) {
-  Problem p = Window(kMaxPool, {1, kNan, 2});
+  Problem p = Window(MaxPool(), {1, kNan, 2});
   EXPECT_TRUE(Inside(1, p.Allow()[0]) && Inside(kNan, p.Allow()[0]));
   p.contract.nan = LF_NAN_PROPAGATE;
   EXPECT_TRUE(!Inside(2, p.Allow()[0]) && Inside(kNan, p.Allow()[0]));
@@ -179,7 +196,7 @@ TEST(MaxPool, TreatsNanAsTheContractSays) {
 
 TEST(MaxPool, OrdersZerosOnlyIfPromised) {
   for (const Values& row : {Values{-0.0, 0.0}, Values{0.0, -0.0}, Values{-0.0, -1}}) {
-    Problem p = Window(kMaxPool, row);
+    Problem p = Window(MaxPool(), row);
     EXPECT_EQ(p.Allow()[0].flags, 0);
     p.contract.orders_zeros = true;
     EXPECT_EQ(p.Allow()[0].flags, Allowed::kSignedZero);
@@ -188,7 +205,7 @@ TEST(MaxPool, OrdersZerosOnlyIfPromised) {
 }
 
 TEST(MaxPool, ConfusesDenormalsOnlyIfItFlushes) {
-  Problem p = Window(kMaxPool, {0x1p-20, -0x1p-22}, LF_TYPE_F16);
+  Problem p = Window(MaxPool(), {0x1p-20, -0x1p-22}, LF_TYPE_F16);
   EXPECT_EQ(p.Only()[0], 0x1p-20);
   p.contract.flushes_denormals = true;
   EXPECT_TRUE(Inside(0, p.Allow()[0]) && Inside(-0x1p-22, p.Allow()[0]));
@@ -196,7 +213,7 @@ TEST(MaxPool, ConfusesDenormalsOnlyIfItFlushes) {
 }
 
 TEST(AvgPool, CountsPaddingOnlyIfAsked) {
-  Problem p(kAvgPool);
+  Problem p(AvgPool());
   p.params.kernel = {2, 2};
   p.params.padding = {.left = 1};
   p.Set(p.input, MakeShape(1, 2, 2, 2), {1, 10, 2, 20, 3, 30, 5, 50});
@@ -207,7 +224,7 @@ TEST(AvgPool, CountsPaddingOnlyIfAsked) {
 }
 
 TEST(AvgPool, Rescales) {
-  Problem p = Window(kAvgPool, {10, 20, 31}, LF_TYPE_QU8);
+  Problem p = Window(AvgPool(), {10, 20, 31}, LF_TYPE_QU8);
   p.input.scale = 0.5;
   p.output.scale = 0.25;
   p.output.zero_point = 100;
@@ -216,44 +233,44 @@ TEST(AvgPool, Rescales) {
 }
 
 TEST(AddAndMul, BroadcastBothWays) {
-  for (const Reference* op : {&kAdd, &kMul}) {
-    Problem p(*op);
+  for (const auto op : {&Add, &Mul}) {
+    Problem p(op());
     p.Set(p.input, MakeShape(2, 1, 1, 1, 1, 2), {1, 2, 3, 4});
     p.Set(p.input2, MakeShape(1, 1, 2, 1, 1, 1), {10, 100});
     p.output.shape = MakeShape(2, 1, 2, 1, 1, 2);
     const Values sums = {11, 12, 101, 102, 13, 14, 103, 104};
     const Values products = {10, 20, 100, 200, 30, 40, 300, 400};
-    EXPECT_EQ(p.Only(), op == &kAdd ? sums : products);
+    EXPECT_EQ(p.Only(), op == &Add ? sums : products);
   }
 }
 
 TEST(AddAndMul, RoundOnceAndOverflowToInfinity) {
-  for (const Reference* op : {&kAdd, &kMul}) {
-    Problem p(*op, LF_TYPE_F16);
+  for (const auto op : {&Add, &Mul}) {
+    Problem p(op(), LF_TYPE_F16);
     p.contract.accumulator = LF_ACCUMULATE_F16;
     p.Set(p.input, MakeShape(3), {2050, 65504, 0x1p-24});
     p.Set(p.input2, MakeShape(3), {3, 64, 0.25});
     p.output.shape = MakeShape(3);
-    EXPECT_EQ(p.Only(), (op == &kAdd ? Values{2052, kInf, 0.25} : Values{6152, kInf, 0}));
+    EXPECT_EQ(p.Only(), (op == &Add ? Values{2052, kInf, 0.25} : Values{6152, kInf, 0}));
     EXPECT_EQ(p.Allow()[0].flags, Allowed::kTie);  // 2053 and 6150
   }
 }
 
 TEST(AddAndMul, UseBothScales) {
-  for (const Reference* op : {&kAdd, &kMul}) {
-    Problem p(*op, LF_TYPE_QS8);
+  for (const auto op : {&Add, &Mul}) {
+    Problem p(op(), LF_TYPE_QS8);
     p.Set(p.input, MakeShape(2), {7, -9});
     p.Set(p.input2, MakeShape(1), {3});
     p.input.scale = 0.5;
     p.input2.scale = 4;
     p.output = {.shape = MakeShape(2), .zero_point = -1, .scale = 2};
-    EXPECT_EQ(p.Only(), (op == &kAdd ? Values{7, 3} : Values{20, -28}));
-    EXPECT_EQ(p.exact.value[0] * p.exact.unit, op == &kAdd ? 15.5 : 42);
+    EXPECT_EQ(p.Only(), (op == &Add ? Values{7, 3} : Values{20, -28}));
+    EXPECT_EQ(p.exact.value[0] * p.exact.unit, op == &Add ? 15.5 : 42);
   }
 }
 
 TEST(Softmax, NormalizesEachRow) {
-  Problem p(kSoftmax, LF_TYPE_F16);
+  Problem p(Softmax(), LF_TYPE_F16);
   p.output.shape = MakeShape(1, 2, 1, 3);
   p.Set(p.input, p.output.shape, {1000, 1000, -kInf, 0, 1, 0});
   // 1 / (2 + e) = 0.211942 and e / (2 + e) = 0.576117, to the nearest half.
@@ -261,7 +278,7 @@ TEST(Softmax, NormalizesEachRow) {
 }
 
 TEST(Softmax, AppliesBothScales) {
-  Problem p(kSoftmax, LF_TYPE_QU8);
+  Problem p(Softmax(), LF_TYPE_QU8);
   p.output = {.shape = MakeShape(2, 1, 1, 2), .scale = 0x1p-8};
   p.Set(p.input, p.output.shape, {5, 7, 200, 0});
   p.input.scale = std::log(3.0f) / 2;
@@ -269,7 +286,7 @@ TEST(Softmax, AppliesBothScales) {
 }
 
 TEST(Softmax, LeavesUndefinedRowsOpen) {
-  Problem p(kSoftmax);
+  Problem p(Softmax());
   p.output.shape = MakeShape(3, 1, 1, 2);
   p.Set(p.input, p.output.shape, {1, kNan, 1, kInf, -kInf, -kInf});
   for (const Allowed& allowed : p.Allow()) EXPECT_TRUE(allowed.flags & Allowed::kUnchecked);

@@ -1,4 +1,4 @@
-// The last step of every operator: rounding to the output's type, and the clamp. Both are
+// The last step of every operator: rounding to the output's format, and the clamp. Both are
 // monotone, so they map the ends of an interval to the ends of its image.
 #pragma once
 
@@ -26,7 +26,10 @@ struct Estimate {
 
 class Output {
  public:
-  Output(const Operands& operands, const lf_contract& contract);
+  Output(const Operands& operands, const lf_contract& contract)
+      : Output(operands.output(), operands.params.output_min, operands.params.output_max,
+               contract) {}
+  Output(const Operand& output, double min, double max, const lf_contract& contract);
 
   // Sets every `step`th element i, from `first`, to what estimate(i) allows. A value may be
   // infinite; for one that is NaN the element is left for the caller to overwrite.
@@ -86,12 +89,12 @@ class Output {
   };
 
   void Finish(Block& block, size_t count, Allowed* allowed, size_t step) const;
-  template <lf_type kType>
-  void FinishAs(const Block& block, size_t count, Allowed* allowed, size_t step) const;
+  template <typename Round>
+  void FinishAs(Round round, const Block& block, size_t count, Allowed* allowed, size_t step) const;
 
-  lf_type type_;
-  float min_, max_;
-  float flush_limit_ = 0;
+  const Precision* precision_;  // null for integers
+  double min_, max_;
+  double flush_limit_ = 0;
   uint8_t nan_flags_ = 0;
   double zero_point_ = 0, extra_error_, whole_extra_error_;
 };

@@ -5,10 +5,6 @@
 
 #include <algorithm>
 
-#include "reference/add.h"
-#include "reference/avg_pool.h"
-#include "reference/fully_connected.h"
-#include "reference/softmax.h"
 #include "reference/testing.h"
 
 namespace lanefuzz::reference {
@@ -44,7 +40,7 @@ void AimAtTie(Problem& p, double real, Random& random) {
 }
 
 Problem Requantization(int32_t sum, lf_requantization scheme) {
-  Problem p(kFullyConnected, LF_TYPE_QU8);
+  Problem p(FullyConnected(), LF_TYPE_QU8);
   p.contract.requantization = scheme;
   p.SetDot({0}, {0});
   p.Set(p.bias, MakeShape(1), {static_cast<double>(sum)});
@@ -163,7 +159,7 @@ TEST(Add, AllowsFloatAndFixedPointNextToTies) {
   Random random;
   int sharp = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    Problem p(kAdd, LF_TYPE_QU8);
+    Problem p(Add(), LF_TYPE_QU8);
     const int za = p.input.zero_point = random.Integer(0, 255), a = random.Integer(0, 255) - za;
     const int zb = p.input2.zero_point = random.Integer(0, 255), b = random.Integer(0, 255) - zb;
     const float sa = p.input.scale = random.Scale(-4, 0), sb = p.input2.scale = random.Scale(-4, 0);
@@ -189,7 +185,7 @@ TEST(Add, AllowsFloatAndFixedPointNextToTies) {
 TEST(AvgPool, AllowsFloatAndFixedPointNextToTies) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
-    Problem p(kAvgPool, LF_TYPE_QU8);
+    Problem p(AvgPool(), LF_TYPE_QU8);
     const int count = random.Integer(1, 12), zero_point = random.Integer(0, 255);
     Values x(count);
     int32_t sum = 0;
@@ -217,7 +213,7 @@ TEST(Softmax, AllowsFloatOrATableNextToTies) {
   Random random;
   int loose = 0;
   for (int trial = 0; trial < 1000; ++trial) {
-    Problem p(kSoftmax, LF_TYPE_QU8);
+    Problem p(Softmax(), LF_TYPE_QU8);
     Values x(random.Integer(1, trial % 10 ? 20 : 2000));
     for (double& v : x) v = random.Integer(0, 255);
     const double max = *std::max_element(x.begin(), x.end());

@@ -44,7 +44,7 @@ class Gemmlowp {
 void RequantizeChannel(const Operands& o, const Output& output, const Exact& exact,
                        const lf_contract& contract, float weight_scale, size_t first, size_t step,
                        std::span<Allowed> allowed) {
-  const double multiplier = double{o.input.scale} * weight_scale / o.output.scale;
+  const double multiplier = double{o[0].scale} * weight_scale / o.output().scale;
   const auto for_each = [&](auto scheme) {
     const double* sums = exact.value.data();
     output.Fill(
@@ -52,7 +52,7 @@ void RequantizeChannel(const Operands& o, const Output& output, const Exact& exa
   };
 
   if (contract.requantization == LF_REQUANTIZE_F32_EXACT) {
-    const float single = o.input.scale * weight_scale / o.output.scale;
+    const float single = o[0].scale * weight_scale / o.output().scale;
     for_each([=](double sum, double real) {
       const float scaled = static_cast<float>(sum) * single;
       return output.Exactly(RoundToInteger(scaled), real);
@@ -91,7 +91,7 @@ void Requantize(const Operands& o, const Operand& weights, const Exact& exact,
   }
   if (!MayOverflowInt32(exact)) return;
   for (size_t i = 0; i < allowed.size(); ++i) {
-    const double multiplier = double{o.input.scale} * scales[i % scales.size()] / o.output.scale;
+    const double multiplier = double{o[0].scale} * scales[i % scales.size()] / o.output().scale;
     if (OverflowsInt32(exact.value[i], exact.magnitude[i]))
       allowed[i] = output.Anything(exact.value[i] * multiplier);
   }

@@ -1,15 +1,11 @@
-// The number formats that kernels compute in, and rounding to them: to nearest, ties to even.
+// The precisions that kernels compute in, and rounding to them: to nearest, ties to even.
 #pragma once
-
-#include <fp16.h>
 
 #include <cmath>
 
 #include "kernels/api/lanefuzz.h"
 
 namespace lanefuzz::reference {
-
-inline float RoundToHalf(float x) { return fp16_ieee_to_fp32_value(fp16_ieee_from_fp32_value(x)); }
 
 // Its last place is 1, so adding it rounds: baseline x86-64 has no instruction for that.
 inline constexpr double kIntegerCarrier = 0x1.8p52;
@@ -19,24 +15,20 @@ inline double RoundToInteger(double x) { return x + kIntegerCarrier - kIntegerCa
 
 inline double DistanceToInteger(double x) { return std::abs(x - RoundToInteger(x)); }
 
-struct Format {
+struct Precision {
   double roundoff;  // u: the relative error of one rounding
   double min_denormal, min_normal, max;
   double exact_integers;  // every integer up to this is exact
 };
 
-inline constexpr Format kSingle = {0x1p-24, 0x1p-149, 0x1p-126, 0x1.fffffep127, 0x1p24};
+inline constexpr Precision kSingle = {0x1p-24, 0x1p-149, 0x1p-126, 0x1.fffffep127, 0x1p24};
 // Half arithmetic is often done in f32 and rounded again, which the second term pays for.
-inline constexpr Format kHalf = {0x1p-11 + 0x1p-22, 0x1p-24, 0x1p-14, 65504, 0x1p11};
+inline constexpr Precision kHalf = {0x1p-11 + 0x1p-22, 0x1p-24, 0x1p-14, 65504, 0x1p11};
 
 // Covers the roundings of the reference's own doubles, per operation.
 inline constexpr double kOwnRoundoff = 0x1p-50;
 
-constexpr bool IsFloat(lf_type type) { return type == LF_TYPE_F32 || type == LF_TYPE_F16; }
-
-constexpr const Format& FormatOf(lf_type type) { return type == LF_TYPE_F16 ? kHalf : kSingle; }
-
-constexpr const Format& FormatOf(lf_accumulator accumulator) {
+constexpr const Precision& PrecisionOf(lf_accumulator accumulator) {
   return accumulator == LF_ACCUMULATE_F16 ? kHalf : kSingle;
 }
 

@@ -1,10 +1,9 @@
-#include "reference/softmax.h"
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "reference/exponential.h"
+#include "reference/operators.h"
 #include "reference/output.h"
 #include "reference/requantization.h"
 #include "reference/survey.h"
@@ -18,12 +17,12 @@ constexpr double kFarthest = 128;
 // p[c] = exp(x[c] - max) / sum. Errors in the arguments grow with their distance from the maximum,
 // so `magnitude` holds an element's own distance plus the mean distance, weighted by p.
 void Evaluate(const Operands& o, Exact& exact) {
-  const size_t channels = o.input.shape[3], rows = o.input.values.size() / channels;
-  const double scale = IsFloat(o.params.type) ? 1 : o.input.scale;
+  const size_t channels = o[0].shape[3], rows = o[0].values.size() / channels;
+  const double scale = o.output().format->is_float() ? 1 : o[0].scale;
   exact.Reset(rows * channels);
   exact.terms = channels;
   for (size_t row = 0; row < rows; ++row) {
-    const std::span x = o.input.values.subspan(row * channels, channels);
+    const std::span x = o[0].values.subspan(row * channels, channels);
     double* p = &exact.value[row * channels];
     double* distance = &exact.magnitude[row * channels];
     const double max = RangeOf(x).most;
@@ -51,14 +50,14 @@ void Evaluate(const Operands& o, Exact& exact) {
 }
 
 // Libraries cut `exp` off near the smallest normal number, whether or not they flush denormals.
-double Cutoff(const Format& format) { return 2 * format.min_normal; }
+double Cutoff(const Precision& precision) { return 2 * precision.min_normal; }
 
 // The first-order relative error of element i. docs/contracts.md derives it.
-double RelativeError(const Format& format, const Exact& exact, size_t i) {
+double RelativeError(const Precision& precision, const Exact& exact, size_t i) {
   constexpr double kExpRoundings = 8, kArgumentRoundings = 3;
   const double roundings =
       2 * kExpRoundings + kArgumentRoundings * exact.magnitude[i] + (exact.terms + 1);
-  return roundings * (format.roundoff + kOwnRoundoff) + exact.terms * Cutoff(format);
+  return roundings * (precision.roundoff + kOwnRoundoff) + exact.terms * Cutoff(precision);
 }
 
 // Past this, the error with its higher-order terms is as large as the value.
@@ -67,15 +66,15 @@ constexpr double kUsefulError = 0.5;
 double Compounded(double relative) { return relative / (1 - relative); }
 
 void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contract,
-                 std::vector<Allowed>& allowed) {
+                 std::span<Allowed> allowed) {
   const Output output(o, contract);
-  const Format& format = FormatOf(contract.accumulator);
-  const double flushed = contract.flushes_denormals ? 4 * FormatOf(o.params.type).min_normal : 0;
-  const float least = output.Near(0, 0).low;
-  const auto relative = [&](size_t i) { return RelativeError(format, exact, i) + flushed; };
+  const Precision& precision = PrecisionOf(contract.accumulator);
+  const double flushed = contract.flushes_denormals ? 4 * o[0].format->precision->min_normal : 0;
+  const double least = output.Near(0, 0).low;
+  const auto relative = [&](size_t i) { return RelativeError(precision, exact, i) + flushed; };
   output.Fill(allowed, [&](size_t i) {
     const double p = exact.value[i];
-    return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + Cutoff(format)};
+    return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + Cutoff(precision)};
   });
   for (Allowed& a : allowed) a.low = std::max(a.low, least);
   // A NaN anywhere in a row reaches all of it.
@@ -90,11 +89,11 @@ void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contr
 }
 
 void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& contract,
-                    std::vector<Allowed>& allowed) {
+                    std::span<Allowed> allowed) {
   const Output output(o, contract);
-  const double channels = exact.terms, steps = 1.0 / o.output.scale;
+  const double channels = exact.terms, steps = 1.0 / o.output().scale;
   // Inputs may be scaled before the maximum is subtracted, or their difference after.
-  const double dequantized = 4 * 255 * kSingle.roundoff * o.input.scale;
+  const double dequantized = 4 * 255 * kSingle.roundoff * o[0].scale;
   // Half a step of a table of integers whose sum fits in 32 bits, each exact in f32.
   const double entry_error =
       IsFixedPoint(contract.requantization) ? 0.5 / std::min(UINT32_MAX / channels, 0x1p23 - 1) : 0;
@@ -104,7 +103,7 @@ void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& co
     const size_t first = row * exact.terms;
     const double least_sum = exact.divisors[row] - channels * entry_error;
     const double entry_share = entry_error / least_sum;
-    output.Fill(std::span(allowed).subspan(first, exact.terms), [&](size_t c) {
+    output.Fill(allowed.subspan(first, exact.terms), [&](size_t c) {
       const double p = exact.value[first + c];
       const double error =
           p * Compounded(relative(first + c)) + Cutoff(kSingle) + entry_share * (1 + p * channels);
@@ -119,14 +118,13 @@ void AllowQuantized(const Operands& o, const Exact& exact, const lf_contract& co
 }
 
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
-           std::vector<Allowed>& allowed) {
-  allowed.resize(exact.value.size());
-  if (IsFloat(o.params.type)) return AllowFloats(o, exact, contract, allowed);
+           std::span<Allowed> allowed) {
+  if (o.output().format->is_float()) return AllowFloats(o, exact, contract, allowed);
   AllowQuantized(o, exact, contract, allowed);
 }
 
 }  // namespace
 
-const Reference kSoftmax = {Evaluate, Allow};
+Reference Softmax() { return {Evaluate, Allow}; }
 
 }  // namespace lanefuzz::reference

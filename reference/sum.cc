@@ -12,45 +12,36 @@
 namespace lanefuzz::reference {
 namespace {
 
-int64_t OutputChannels(const Operands& o) { return o.output.shape[o.output.shape.rank - 1]; }
+int64_t OutputChannels(const Operands& o) { return o.output().shape[o.output().shape.rank - 1]; }
 
 void Accumulate(const Operands& o, AddTerms add_terms, Exact& exact) {
-  const int64_t outputs = o.output.shape.Elements(), channels = OutputChannels(o);
-  exact.Reset(outputs);
-  const Sums sums = {exact.value.data(), exact.magnitude.data()};
-  if (o.bias.shape.rank > 0) {
-    Vectorized([=, bias = o.bias.values.data()] {
-      for (int64_t pixel = 0; pixel < outputs; pixel += channels)
-        sums.AddEach(pixel, channels, [=](int64_t c) { return bias[c]; });
-    });
-  }
-  add_terms(o, sums);
+  exact.Reset(o.output().shape.Elements());
+  add_terms(o, {exact.value.data(), exact.magnitude.data()});
 }
 
-template <typename Change>
-void Alter(Operand& operand, std::vector<double>& storage, Change change) {
-  storage.resize(operand.values.size());
-  std::transform(operand.values.begin(), operand.values.end(), storage.begin(), change);
-  operand.values = storage;
-}
-
-// The same sums over altered operands, valid until the next call. Questions about unusual data
-// are answered this way, which keeps them out of the operators' loops.
-template <typename Input, typename Weight, typename Bias>
-const Exact& Altered(Operands o, AddTerms add_terms, Input input, Weight weight, Bias bias) {
-  thread_local std::vector<double> inputs, inputs2, weights, biases;
+// The same sums with each value x of operand i replaced by change(i, x), valid until the next call.
+// Questions about unusual data are answered this way, which keeps them out of the operators' loops.
+const Exact& Altered(Operands o, AddTerms add_terms, auto change) {
+  thread_local std::vector<double> storage[kMaxOperands];
   thread_local Exact exact;
-  Alter(o.input, inputs, input);
-  Alter(o.input2, inputs2, input);
-  Alter(o.weights, weights, weight);
-  Alter(o.bias, biases, bias);
+  for (size_t i = 0; i < o.first_output; ++i) {
+    storage[i].resize(o[i].values.size());
+    std::transform(o[i].values.begin(), o[i].values.end(), storage[i].begin(),
+                   [&](double x) { return change(i, x); });
+    o.all[i].values = storage[i];
+  }
   Accumulate(o, add_terms, exact);
   return exact;
 }
 
+// Blocks and integers are computed with as f32.
+const Precision& PrecisionOf(const Operand& operand) {
+  return operand.format->is_float() ? *operand.format->precision : kSingle;
+}
+
 void MeasureFlushing(const Operands& o, AddTerms add_terms, Exact& exact) {
-  const auto flush = [&](double x) { return IsDenormal(x, FormatOf(o.params.type)) ? 0 : x; };
-  const Exact& flushed = Altered(o, add_terms, flush, flush, flush);
+  const Exact& flushed = Altered(
+      o, add_terms, [&](size_t i, double x) { return IsDenormal(x, PrecisionOf(o[i])) ? 0 : x; });
   exact.flushable.resize(exact.value.size());
   for (size_t i = 0; i < exact.value.size(); ++i) {
     const bool finite = std::isfinite(exact.value[i]);
@@ -59,40 +50,68 @@ void MeasureFlushing(const Operands& o, AddTerms add_terms, Exact& exact) {
   }
 }
 
-// An infinite sum is still NaN if its finite terms overflow the other way.
-void MeasureFiniteTerms(const Operands& o, AddTerms add_terms, Exact& exact) {
-  const auto finite = [](double x) { return std::isfinite(x) ? x : 0; };
-  exact.magnitude = Altered(o, add_terms, finite, finite, finite).magnitude;
+// An infinite sum is still NaN if its finite terms overflow the other way. The parts of a block's
+// element count apart, since kernels add them apart.
+void MeasureFiniteParts(Operands o, AddTerms add_terms, Exact& exact) {
+  for (Operand& operand : std::span(o.all).first(o.first_output)) {
+    if (!operand.magnitudes.empty()) operand.values = operand.magnitudes;
+  }
+  exact.magnitude =
+      Altered(o, add_terms, [](size_t, double x) { return std::isfinite(x) ? x : 0; }).magnitude;
 }
 
-void MarkZeroOnNonFinite(const Operands& o, AddTerms add_terms, Exact& exact) {
-  const double least = FormatOf(o.params.type).min_normal;
-  const Exact& met = Altered(
-      o, add_terms, [](double x) { return !std::isfinite(x); },
-      [=](double w) { return std::abs(w) < least; }, [](double) { return 0; });
+// Returns whether an operand holds an infinity or a NaN.
+bool SumAndSurvey(const Operands& o, AddTerms add_terms, Exact& exact) {
+  Accumulate(o, add_terms, exact);
+  exact.integers = true;
+  if (!o.output().format->is_float()) return false;
+  Survey survey;
+  bool has_parts = false;
+  for (const Operand& operand : std::span(o.all).first(o.first_output)) {
+    survey.Add(operand.values, PrecisionOf(operand));
+    survey.Add(operand.magnitudes, PrecisionOf(operand));
+    has_parts |= !operand.magnitudes.empty();
+  }
+  if (survey.denormals) MeasureFlushing(o, add_terms, exact);
+  if (survey.non_finite || has_parts) MeasureFiniteParts(o, add_terms, exact);
+  exact.integers = !survey.fractions;
+  return survey.non_finite;
+}
+
+enum WeightedOperand { kInput, kWeights, kBias };
+
+void AddBias(const Operands& o, Sums sums) {
+  const int64_t outputs = o.output().shape.Elements(), channels = std::ssize(o[kBias].values);
+  Vectorized([=, bias = o[kBias].values.data()] {
+    for (int64_t pixel = 0; channels > 0 && pixel < outputs; pixel += channels)
+      sums.AddEach(pixel, channels, [=](int64_t c) { return bias[c]; });
+  });
+}
+
+void MarkZeroOnNonFinite(const Operands& o, AddTerms add_products, Exact& exact) {
+  const double least = PrecisionOf(o[kWeights]).min_normal;
+  const Exact& met = Altered(o, add_products, [=](size_t i, double x) {
+    return i == kWeights ? std::abs(x) < least : !std::isfinite(x);
+  });
   for (size_t i = 0; i < exact.value.size(); ++i) {
     if (met.value[i] > 0) exact.marks[i] |= Exact::kZeroOnNonFinite;
   }
 }
 
 // An output that meets fewer non-finite weights than its channel has, has the rest on padding.
-void MarkNonFiniteOnPadding(const Operands& o, AddTerms add_terms, ChannelAxis axis, Exact& exact) {
+void MarkNonFiniteOnPadding(const Operands& o, AddTerms add_products, ChannelAxis axis,
+                            Exact& exact) {
   const size_t channels = OutputChannels(o);
   thread_local std::vector<double> in_channel;
   in_channel.assign(channels, 0);
-  for (size_t i = 0; i < o.weights.values.size(); ++i) {
-    if (std::isfinite(o.weights.values[i])) continue;
+  for (size_t i = 0; i < o[kWeights].values.size(); ++i) {
+    if (std::isfinite(o[kWeights].values[i])) continue;
     ++in_channel[axis == ChannelAxis::kFirst ? i / exact.terms : i % channels];
   }
-  const Exact& met = Altered(
-      o, add_terms, [](double) { return 1; }, [](double w) { return !std::isfinite(w); },
-      [](double) { return 0; });
-  for (size_t pixel = 0; pixel < exact.value.size(); pixel += channels) {
-    for (size_t c = 0; c < channels; ++c) {
-      if (met.value[pixel + c] < in_channel[c]) {
-        exact.marks[pixel + c] |= Exact::kNonFiniteOnPadding;
-      }
-    }
+  const Exact& met = Altered(o, add_products,
+                             [](size_t i, double x) { return i != kWeights || !std::isfinite(x); });
+  for (size_t i = 0; i < exact.value.size(); ++i) {
+    if (met.value[i] < in_channel[i % channels]) exact.marks[i] |= Exact::kNonFiniteOnPadding;
   }
 }
 
@@ -101,35 +120,32 @@ double LargestScale(const Operand& weights) {
   return scales.empty() ? weights.scale : *std::max_element(scales.begin(), scales.end());
 }
 
-}  // namespace
-
-void EvaluateSum(const Operands& o, AddTerms add_terms, ChannelAxis axis, Exact& exact) {
-  Accumulate(o, add_terms, exact);
-  exact.terms = o.weights.shape.Elements() / OutputChannels(o);
-  if (!IsFloat(o.params.type)) {
-    exact.unit = o.input.scale * LargestScale(o.weights);
-    exact.integers = true;
-    return;
-  }
-
-  const Format& format = FormatOf(o.params.type);
-  Survey survey;
-  survey.Add(o.weights.values, format);
-  if (survey.non_finite) MarkNonFiniteOnPadding(o, add_terms, axis, exact);
-  survey.Add(o.input.values, format);
-  survey.Add(o.input2.values, format);
-  survey.Add(o.bias.values, format);
-  if (survey.denormals) MeasureFlushing(o, add_terms, exact);
-  if (survey.non_finite) MeasureFiniteTerms(o, add_terms, exact);
-  if (survey.non_finite && o.weights.shape.rank > 0) MarkZeroOnNonFinite(o, add_terms, exact);
-  exact.integers = !survey.fractions;
+void AllowWeightedSum(const Operands& o, const Exact& exact, const lf_contract& contract,
+                      std::span<Allowed> allowed) {
+  if (!o.output().format->is_float()) return Requantize(o, o[kWeights], exact, contract, allowed);
+  FloatSum(o, exact, contract, exact.terms + (o[kBias].shape.rank > 0)).AllowAll(allowed);
 }
 
-void AllowSum(const Operands& o, const Exact& exact, const lf_contract& contract,
-              std::vector<Allowed>& allowed) {
-  allowed.resize(exact.value.size());
-  if (!IsFloat(o.params.type)) return Requantize(o, o.weights, exact, contract, allowed);
-  FloatSum(o, exact, contract, exact.terms + (o.bias.shape.rank > 0)).AllowAll(allowed);
+}  // namespace
+
+void EvaluateSum(const Operands& o, AddTerms add_terms, Exact& exact) {
+  SumAndSurvey(o, add_terms, exact);
+}
+
+Reference WeightedSum(void (*add_products)(const Operands&, Sums), ChannelAxis axis) {
+  const auto add_terms = [=](const Operands& o, Sums sums) {
+    AddBias(o, sums);
+    add_products(o, sums);
+  };
+  const auto evaluate = [=](const Operands& o, Exact& exact) {
+    const bool non_finite = SumAndSurvey(o, add_terms, exact);
+    exact.terms = o[kWeights].shape.Elements() / OutputChannels(o);
+    exact.unit = o[kInput].scale * LargestScale(o[kWeights]);
+    if (!non_finite) return;
+    MarkNonFiniteOnPadding(o, add_products, axis, exact);
+    MarkZeroOnNonFinite(o, add_products, exact);
+  };
+  return {evaluate, AllowWeightedSum};
 }
 
 }  // namespace lanefuzz::reference

@@ -8,8 +8,9 @@
 
 namespace lanefuzz::reference {
 
-void Survey::Add(std::span<const double> values, const Format& format) {
-  Vectorized([=, this, min_normal = format.min_normal] {
+void Survey::Add(std::span<const double> values, const Precision& precision) {
+  if (values.empty()) return;
+  Vectorized([=, this, min_normal = precision.min_normal] {
 #pragma clang fp reassociate(on)
     // Sums, because they vectorise on every target. The first two are zero if their kind is absent.
     double fraction = 0, denormal = 0, total = 0;

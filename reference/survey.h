@@ -12,7 +12,7 @@ struct Survey {
   bool denormals = false;
   bool non_finite = false;
 
-  void Add(std::span<const double> values, const Format& format);
+  void Add(std::span<const double> values, const Precision& precision);
 };
 
 struct Extremes {
@@ -22,8 +22,8 @@ struct Extremes {
 // Passes over NaN.
 Extremes RangeOf(std::span<const double> values);
 
-constexpr bool IsDenormal(double x, const Format& format) {
-  return x != 0 && x > -format.min_normal && x < format.min_normal;
+constexpr bool IsDenormal(double x, const Precision& precision) {
+  return x != 0 && x > -precision.min_normal && x < precision.min_normal;
 }
 
 }  // namespace lanefuzz::reference

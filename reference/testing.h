@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/operands.h"
+#include "reference/operators.h"
 
 namespace lanefuzz::reference {
 
@@ -17,17 +17,20 @@ using Values = std::vector<double>;
 inline constexpr double kInf = std::numeric_limits<double>::infinity();
 inline constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
+inline float RoundToHalf(float x) { return kF16.Nearest(x); }
+
 // Operands that own their values, with neutral parameters and a contract.
-class Problem : public Operands {
+class Problem {
  public:
-  explicit Problem(const Reference& reference, lf_type type = LF_TYPE_F32) : reference_(reference) {
+  explicit Problem(Reference reference, lf_type type = LF_TYPE_F32)
+      : reference_(std::move(reference)) {
+    const Format* const formats[] = {&kF32, &kF16, &kQu8, &kQs8, &kQs8, &kU8, &kS8};  // by lf_type
+    format_ = formats[type];
     params.type = type;
     params.kernel = params.stride = params.dilation = {1, 1};
     params.groups = params.depth_multiplier = 1;
-    const bool is_signed = type == LF_TYPE_QS8 || type == LF_TYPE_QC8 || type == LF_TYPE_S8;
-    const bool is_unsigned = type == LF_TYPE_QU8 || type == LF_TYPE_U8;
-    params.output_min = is_signed ? -128 : is_unsigned ? 0 : -kInf;
-    params.output_max = is_signed ? 127 : is_unsigned ? 255 : kInf;
+    params.output_min = format_->Nearest(-kInf);
+    params.output_max = format_->Nearest(kInf);
   }
 
   void Set(Operand& operand, const Shape& shape, Values values) {
@@ -43,9 +46,16 @@ class Problem : public Operands {
   }
 
   std::vector<Allowed> Allow() {
-    std::vector<Allowed> allowed;
-    reference_.evaluate(*this, exact);
-    reference_.allow(*this, exact, contract, allowed);
+    Operands operands{params};
+    for (const Operand& operand : weights.shape.rank > 0 ? std::vector{input, weights, bias, output}
+                                  : input2.shape.rank > 0 ? std::vector{input, input2, output}
+                                                          : std::vector{input, output}) {
+      operands.first_output = operands.count;
+      (operands.all[operands.count++] = operand).format = format_;
+    }
+    reference_.evaluate(operands, exact);
+    std::vector<Allowed> allowed(exact.value.size());
+    reference_.allow(operands, exact, contract, allowed);
     return allowed;
   }
 
@@ -59,11 +69,14 @@ class Problem : public Operands {
     return values;
   }
 
+  lf_params params{};
+  Operand input, input2, weights, bias, output;
   lf_contract contract{};
   Exact exact;
 
  private:
-  const Reference& reference_;
+  Reference reference_;
+  const Format* format_;
   std::list<Values> storage_;
 };
 

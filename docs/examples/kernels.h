@@ -20,4 +20,7 @@ void depthwise_3x3s2(const struct layer* layer, const float* input, float* outpu
 void gemm_4x8(size_t rows, size_t columns, size_t depth, const float* input, size_t input_stride,
               const float* packed, float* output, size_t output_stride, float min, float max);
 
+/* y = (x - mean) / sqrt(variance + epsilon) * gamma, over one row of n. */
+void layer_norm(size_t n, const float* x, const float* gamma, float epsilon, float* y);
+
 #endif /* EXAMPLE_KERNELS_H_ */

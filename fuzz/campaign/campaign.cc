@@ -71,8 +71,9 @@ class Campaign {
       const Operator& op = *kernel->op;
       if (!pools_.contains(&op)) {
         InputPool& pool = pools_.try_emplace(&op, op, folder_.Corpus(op)).first->second;
-        for (const std::string& input :
-             plan_.seeds ? ReadCorpus(*plan_.seeds, op) : std::vector<std::string>{}) {
+        for (const std::string& input : plan_.seeds&& op.declaration.empty()
+                                            ? ReadCorpus(*plan_.seeds, op)
+                                            : std::vector<std::string>{}) {
           pool.Add(input);
         }
       }

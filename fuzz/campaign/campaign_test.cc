@@ -20,8 +20,8 @@ using testing::Not;
 
 // The last operator has two variants.
 std::vector<KernelGroup> Groups() {
-  const std::vector<Operator>& ops = Operators();
-  return {{&ops[0]}, {&ops[1]}, {&ops[2], "avx2"}, {&ops[2], "sse41"}};
+  const Operator* varied = &FindOperator("depthwise_conv");
+  return {{&FindOperator("add")}, {&FindOperator("conv")}, {varied, "avx2"}, {varied, "sse41"}};
 }
 
 struct Outcome {
@@ -69,7 +69,7 @@ TEST(Schedule, EveryLaneRunsHoweverLate) {
 }
 
 TEST(Schedule, AllLanesPayForSlowStarts) {
-  const std::vector<KernelGroup> groups(50, {&Operators()[0]});
+  const std::vector<KernelGroup> groups(50, {&Operators().front()});
   Schedule schedule(groups, {.seconds = 60});
   std::vector<double> fuzzed(groups.size());
   double wall = 0;
@@ -99,7 +99,7 @@ TEST(Schedule, GivesOutEveryCaseAndKeepsThoseOfAHeldOperator) {
 }
 
 TEST(InputPool, ALargeCorpusGrowsOnlyFromAnEngineThatSawAllOfIt) {
-  const Operator& op = Operators()[0];
+  const Operator& op = Operators().front();
   const CorpusFolder folder(std::filesystem::path(testing::TempDir()) / "pool" / op.name);
   InputPool pool(op, folder);
   Random random(1);

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "fuzz/campaign/files.h"
+#include "testers/declared/declaration.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
@@ -14,11 +15,12 @@ namespace fs = std::filesystem;
 EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelGroup& group)
     : engine_(engine),
       backend_(backend),
-      shared_file_(memfd_create("shared", MFD_CLOEXEC), "cannot make a shared") {
+      shared_file_(memfd_create("shared", MFD_CLOEXEC), "cannot make shared memory") {
   if (ftruncate(shared_file_.get(), sizeof(SharedJob)) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot make a shared");
+    throw std::system_error(errno, std::generic_category(), "cannot make shared memory");
   shared_ = MapSharedJob(shared_file_.get());
   shared_->op.Assign(group.op->name);
+  shared_->declarations.Assign(Declarations());
   shared_->plugin.Assign(fs::absolute(engine.plugin).string());
   shared_->variant.Assign(group.variant);
   shared_->kernel_glob.Assign(group.kernel_glob);

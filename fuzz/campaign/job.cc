@@ -39,7 +39,7 @@ void Job::Expect(const Finding& finding, std::string& scopes) {
   if (finding.scope.predicates.empty() || scoped_.size() == SharedJob::kMaxScopes) return;
   // The target needs the scope alone. A `#` in a kernel's name would start a comment.
   KnownBug bug{std::to_string(scoped_.size()), "this", "this", "", {}, finding.scope};
-  bug.c = run_.kernels()[0]->Fit({finding.scope.op, {Setup{}}});
+  bug.c = run_.kernels()[0]->Fit({finding.scope.op, {Settings{}}});
   for (std::string& glob : bug.scope.kernels) std::replace(glob.begin(), glob.end(), '#', '?');
   scopes += FormatKnownBug(bug);
   scoped_.push_back(finding.id);

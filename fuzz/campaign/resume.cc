@@ -22,8 +22,7 @@ bool Passes(Judge& judge, const Failure& failure, int runs) {
 
 const Kernel* KernelOf(const Judge& judge, const Failure& failure) {
   const Kernel* kernel = judge.FindKernel(failure.kernel);
-  const bool fits = kernel != nullptr && kernel->runnable() && kernel->op == failure.c.op &&
-                    kernel->declared.type == failure.c.type();
+  const bool fits = kernel != nullptr && kernel->runnable() && kernel->IsFor(failure.c);
   return fits ? kernel : nullptr;
 }
 

@@ -47,7 +47,7 @@ class Census {
 
   bool HasClamp() const {
     return std::any_of(facts_.begin(), facts_.end(), [](const Facts& facts) {
-      return facts.setup.output_min != -kInf || facts.setup.output_max != kInf;
+      return facts.setup[fields::kOutputMin] != -kInf || facts.setup[fields::kOutputMax] != kInf;
     });
   }
 
@@ -59,20 +59,21 @@ class Census {
 
 // These are seen in an output, and so not in a census.
 bool CannotObserve(uint32_t observation, const Kernel& kernel, const Census& own) {
-  const Type type = kernel.declared.type;
+  const Format& output =
+      kernel.op->output().FormatIn(kernel.Fit({kernel.op, {Settings{}}}).setups[0]);
   const lf_requantization scheme = kernel.declared.contract.requantization;
-  const bool is_bit_exact =
-      IsQuantized(type) && (scheme == LF_REQUANTIZE_F32_EXACT || scheme == LF_REQUANTIZE_GEMMLOWP);
+  const bool is_bit_exact = output.is_quantized() &&
+                            (scheme == LF_REQUANTIZE_F32_EXACT || scheme == LF_REQUANTIZE_GEMMLOWP);
   switch (observation) {
     case kClampBindsOnPart:
-      return !IsQuantized(type) && !own.HasClamp();
+      return !output.is_quantized() && !own.HasClamp();
     case kExactTie:
       return kernel.op->takes_maximum;
     case kErrorNearBound:
       return kernel.op->takes_maximum || is_bit_exact;
     case kNonFiniteOutput:
     case kNonFiniteInTail:
-      return type != Type::f32 && type != Type::f16;
+      return !output.is_float();
     default:
       return false;
   }

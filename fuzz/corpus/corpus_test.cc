@@ -5,6 +5,7 @@
 #include "fuzz/corpus/cover.h"
 #include "fuzz/corpus/llvm_cov.h"
 #include "fuzz/corpus/sources.h"
+#include "testers/operators/common.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 
@@ -31,8 +32,8 @@ TEST(Choose, DropsWhatLaterChoicesCover) {
 TEST(Simplify, KeepsWhatNoOtherMemberHas) {
   const Measurer measure = [](const Case& c) {
     Features features = {0};
-    if (c.setups[0].batch > 1) features.push_back(1);
-    if (c.setups[0].channels > 8) features.push_back(2);
+    if (c.setups[0][fields::kBatch] > 1) features.push_back(1);
+    if (c.setups[0][fields::kChannels] > 8) features.push_back(2);
     return features;
   };
   const Kernel kernel({.name = "k", .op = "max_pool", .type = Type::u8});

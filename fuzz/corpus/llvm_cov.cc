@@ -68,7 +68,7 @@ FileCoverage ParseFile(const json& file) {
 }
 
 // Rounded down, so that what misses a goal does not seem to meet it.
-std::string Format(const Share& share) {
+std::string FormatShare(const Share& share) {
   if (share.count == 0) return "-";
   return fmt::format("{}/{} {:>5.1f}%", share.covered, share.count,
                      static_cast<double>(1000 * share.covered / share.count) / 10);  // NOLINT
@@ -119,7 +119,7 @@ std::string CoverageTable(std::vector<FileCoverage> files) {
   };
   std::string text = row("file", "lines", "branches");
   for (const FileCoverage& file : files)
-    text += row(file.name, Format(file.lines), Format(file.branches));
+    text += row(file.name, FormatShare(file.lines), FormatShare(file.branches));
   return text;
 }
 

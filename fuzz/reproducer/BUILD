@@ -14,7 +14,7 @@ folder_library(
     apart = ["test_source.cc"],
     exclude = ["faulty_plugin.cc"],
     textual_hdrs = ["runtime.inc"],
-    deps = ["//fuzz/triage"],
+    deps = ["//fuzz/triage", "//testers/gtest:setup"],
 )
 
 cc_binary(

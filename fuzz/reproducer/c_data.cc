@@ -5,9 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "testers/case/layout.h"
-#include "testers/check/problem.h"
-#include "testers/tensor/element.h"
+#include "testers/check/compare.h"
 #include "testers/worker/transcriber.h"
 
 namespace lanefuzz {
@@ -33,7 +31,7 @@ constexpr struct {
 constexpr char kCheckOutput[] =
     R"(static void check_output(struct tensor t, const struct allowed* allowed, double load(const void*)) {
   for (size_t i = 0; element(t, i); i++) {
-    const float value = load(element(t, i));
+    const double value = load(element(t, i));
     if (!is_allowed(value, allowed[i]))
       FAIL("output %zu is %.9g, not in [%.9g, %.9g]\n", i, value, allowed[i].low, allowed[i].high);
     accept_change(element(t, i), t.element_size);
@@ -49,18 +47,20 @@ std::string SpellFloat(float value) {
   return digits == "-0" || std::abs(value) > 0x1p24F ? digits + ".0f" : digits;
 }
 
-template <typename T>
-T Read(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
+std::string SpellBound(double value) {
+  const auto single = static_cast<float>(value);
+  return single == value ? SpellFloat(single) : fmt::format("{}", value);
 }
 
-std::string SpellElement(lf_element element, const std::byte* bytes) {
-  if (element == LF_F32) return SpellFloat(Read<float>(bytes));
-  if (element == LF_F16) return fmt::format("{:#06x}", Read<uint16_t>(bytes));
-  if (element == LF_S32) return std::to_string(Read<int32_t>(bytes));
-  return std::to_string(element == LF_U8 ? Read<uint8_t>(bytes) : Read<int8_t>(bytes));
+// A float that C has no type for is spelled as its bits.
+std::string SpellElement(const Format& format, const std::byte* bytes) {
+  double value = 0;
+  format.unpack(bytes, {&value, 1});
+  if (!format.is_float()) return fmt::format("{:.0f}", value);
+  if (format.c_type == "float") return SpellFloat(static_cast<float>(value));
+  uint32_t bits = 0;
+  std::memcpy(&bits, bytes, format.bytes);
+  return fmt::format("{:#0{}x}", bits, 2 + 2 * format.bytes);
 }
 
 Definition Array(std::string_view type, const std::string& name,
@@ -80,25 +80,24 @@ Definition Array(std::string_view type, const std::string& name,
   return {name, text + "\n};"};
 }
 
-Definition ElementArray(const std::string& name, lf_element element,
+Definition ElementArray(const std::string& name, const Format& format,
                         std::span<const std::byte> packed) {
-  constexpr std::string_view kTypes[] = {"float", "uint16_t", "uint8_t", "int8_t", "int32_t"};
   std::vector<std::string> items;
-  for (size_t at = 0; at < packed.size(); at += SizeOf(element))
-    items.push_back(SpellElement(element, &packed[at]));
-  return Array(kTypes[element], name, items);
+  for (size_t at = 0; at < packed.size(); at += format.bytes)
+    items.push_back(SpellElement(format, &packed[at]));
+  return Array(format.c_type, name, items);
 }
 
 // Adds the flags that it meets to `used`.
-Definition AllowedArray(const std::string& name, const Expectation& expectation, uint8_t& used) {
+Definition AllowedArray(const std::string& name, std::span<const Allowed> allowed, uint8_t& used) {
   std::vector<std::string> items;
-  for (const Allowed& a : expectation.allowed) {
+  for (const Allowed& a : allowed) {
     std::vector<std::string_view> flags;
     for (const auto& entry : kFlags) {
       if ((a.flags & entry.flag) != 0) flags.emplace_back(entry.name);
     }
     used |= a.flags;
-    items.push_back(fmt::format("{{{}, {}{}{}}}", SpellFloat(a.low), SpellFloat(a.high),
+    items.push_back(fmt::format("{{{}, {}{}{}}}", SpellBound(a.low), SpellBound(a.high),
                                 flags.empty() ? "" : ", ", fmt::join(flags, " | ")));
   }
   return Array("struct allowed", name, items);
@@ -117,8 +116,8 @@ std::string IsAllowedFunction(uint8_t flags, const lf_params& params) {
   }
   return fmt::format(
       "/* What an output may be, given how the library is allowed to round. */\n"
-      "struct allowed {{ float low, high;{}\n\n"
-      "static int is_allowed(float value, struct allowed a) {{\n"
+      "struct allowed {{ double low, high;{}\n\n"
+      "static int is_allowed(double value, struct allowed a) {{\n"
       "{}  return value >= a.low && value <= a.high;\n}}",
       constants.empty()
           ? " };"
@@ -128,20 +127,27 @@ std::string IsAllowedFunction(uint8_t flags, const lf_params& params) {
 
 }  // namespace
 
-std::vector<Definition> CData(const Kernel& kernel, const Case& c) {
+std::vector<Definition> CData(const Transcript& t) {
+  const Operator& op = *t.c.op;
   Problem problem;
-  problem.Prepare(c, kernel.weight_range);
-  std::vector<Definition> arrays = {
-      ElementArray("channel_scale_values", LF_F32,
-                   std::as_bytes(std::span(problem.quantization(kWeights).channel_scales)))};
+  problem.Prepare(t.c, t.kernel->weight_range);
+  std::vector<Definition> arrays;
   uint8_t flags = 0;
-  for (size_t i = 0; i < c.setups.size(); ++i) {
-    for (const Role role : {kWeights, kBias, kInput, kInput2}) {
-      arrays.push_back(ElementArray(transcriber::ArrayName(role, i), ElementOf(c.type(), role),
-                                    problem.stage(i).packed[role]));
+  for (size_t setup = 0; setup < t.allowed.size(); ++setup) {
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      const std::string name = transcriber::ArrayName(op.operands[i], setup);
+      const std::span scales = problem.quantization(i).channel_scales;
+      if (setup == 0) {
+        arrays.push_back(ElementArray(transcriber::ScalesName(op.operands[i]) + "_values",
+                                      reference::kF32, std::as_bytes(scales)));
+      }
+      arrays.push_back(
+          i < op.first_output
+              ? ElementArray(name, problem.format(i).stored(), problem.tensor(setup, i).packed)
+              : AllowedArray(name,
+                             ExpectedOutput(op, problem.stage(setup), t.allowed[setup], i).allowed,
+                             flags));
     }
-    arrays.push_back(AllowedArray(transcriber::ArrayName(kOutput, i),
-                                  problem.Expect(i, kernel.declared.contract), flags));
   }
   arrays.insert(arrays.begin(),
                 {{"is_allowed", IsAllowedFunction(flags, problem.stage(0).operands.params)},

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "fuzz/reproducer/c_helpers.h"
-#include "testers/check/kernel.h"
+#include "fuzz/reproducer/transcript.h"
 
 namespace lanefuzz {
 
 // The arrays that the transcriber names, and `check_output`, which knows only the kinds of allowed
 // value that this case has.
-std::vector<Definition> CData(const Kernel& kernel, const Case& c);
+std::vector<Definition> CData(const Transcript& transcript);
 
 }  // namespace lanefuzz

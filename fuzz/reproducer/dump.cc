@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "fuzz/triage/describe.h"
 #include "testers/case/layout.h"
 #include "testers/case/validity.h"
 #include "testers/check/compare.h"
-#include "testers/tensor/element.h"
+#include "testers/operators/registry.h"
 #include "testers/text/npy.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
@@ -33,53 +35,52 @@ TensorFiles SaveTensors(const Problem& problem, size_t shortest, const fs::path&
     for (const Field& field : c.op->fields) {
       if (field.syntax != Field::kElements || field.ElementsOf(c.setups[i]).size() < shortest)
         continue;
-      const size_t owner = field.Has(Field::kPerSetup) ? i : 0;
-      const Problem::Stage& stage = problem.stage(owner);
-      const Shape& shape = stage.geometry.shapes[field.role];
+      const Shape shape = SpelledShape(c, i, field);
       if (shape.rank == 0) continue;
-      const std::string name = FileName(kRoleNames[field.role], owner);
-      files[name] = FormatNpy(ElementOf(c.type(), field.role), shape, stage.packed[field.role]);
-      paths[{i, field.role}] = folder / name;
+      const std::string name = FileName(field.operand_name, field.Has(Field::kPerSetup) ? i : 0);
+      files[name] = FormatNpy(problem.format(field.operand).stored(), shape,
+                              problem.tensor(i, field.operand).packed);
+      paths[{i, field.operand}] = folder / name;
     }
   }
   return paths;
 }
 
 std::string Reals(const Shape& shape, const std::vector<float>& values) {
-  return FormatNpy(LF_F32, shape, std::as_bytes(std::span(values)));
+  return FormatNpy(reference::kF32, shape, std::as_bytes(std::span(values)));
 }
 
-void SaveAllowed(const Shape& shape, const Expectation& expectation, size_t setup,
-                 NamedFiles& files) {
-  for (const auto& [stem, member] :
-       {std::pair(kLow, &Allowed::low), {kHigh, &Allowed::high}, {kExact, &Allowed::exact}}) {
-    std::vector<float> values;
-    values.reserve(expectation.allowed.size());
-    for (const Allowed& allowed : expectation.allowed) values.push_back(allowed.*member);
-    files[FileName(stem, setup)] = Reals(shape, values);
-  }
+// Those of a second output start with its name.
+std::string StemFor(const Operator& op, size_t operand, std::string_view stem) {
+  return operand == op.first_output ? std::string(stem)
+                                    : fmt::format("{}_{}", op.operands[operand].name, stem);
 }
 
 // An interval alone cannot say whether NaN, say, is allowed, so each element's verdict goes too.
-void SaveOutput(const Problem& problem, size_t setup, std::span<const std::byte> output,
-                NamedFiles& files) {
-  const Problem::Stage& stage = problem.stage(setup);
-  const Shape& shape = stage.geometry.shapes[kOutput];
-  const lf_element element = ElementOf(problem.the_case().type(), kOutput);
-  files[FileName(kRoleNames[kOutput], setup)] = FormatNpy(element, shape, output);
+// Takes this output's bytes off `outputs`, which is empty if the run did not return.
+void SaveOutput(const Operator& op, const ExpectedOutput& e, size_t operand, size_t setup,
+                std::span<const std::byte>& outputs, NamedFiles& files) {
+  const auto file = [&](std::string_view stem) -> std::string& {
+    return files[FileName(StemFor(op, operand, stem), setup)];
+  };
+  std::vector<float> low, high, exact;
+  for (const Allowed& a : e.allowed)
+    low.push_back(a.low), high.push_back(a.high), exact.push_back(a.exact);
+  file(kLow) = Reals(e.shape, low);
+  file(kHigh) = Reals(e.shape, high);
+  file(kExact) = Reals(e.shape, exact);
+  if (outputs.empty()) return;
 
-  std::vector<float> values(shape.Elements());
-  Unpack(element, output.data(), values);
-  const Range rows = problem.the_case().setups[setup].row_range;
+  const Format& format = e.operand.format->stored();
+  const std::span bytes = outputs.first(e.allowed.size() * format.bytes);
+  outputs = outputs.subspan(bytes.size());
+  files[FileName(e.declared.name, setup)] = FormatNpy(format, e.shape, bytes);
+  std::vector<double> values(e.allowed.size());
+  format.unpack(bytes.data(), values);
   std::vector<uint8_t> wrong(values.size());
-  for (int64_t i = 0; i < shape.Elements(); ++i) {
-    if (rows != Range{}) {
-      const int64_t row = i / (shape[2] * shape[3]) % shape[1];
-      if (row < rows.begin || row >= rows.end) continue;
-    }
-    wrong[i] = IsAllowed(values[i], stage.expectation.allowed[i], stage.operands.params) ? 0 : 1;
-  }
-  files[FileName(kWrong, setup)] = FormatNpy(LF_U8, shape, std::as_bytes(std::span(wrong)));
+  for (size_t n = 0, i = 0; (i = e.IndexOf(n)) < wrong.size(); ++n)
+    wrong[i] = IsAllowed(values[i], e.allowed[i], e.params) ? 0 : 1;
+  file(kWrong) = FormatNpy(reference::kU8, e.shape, std::as_bytes(std::span(wrong)));
 }
 
 // What the line may leave to `auto`, and someone who reads the files has to know.
@@ -88,10 +89,11 @@ std::string DescribeParameters(const Problem& problem) {
   std::string text =
       fmt::format("clamp: {} to {}\n", FormatNumber(stage.operands.params.output_min),
                   FormatNumber(stage.operands.params.output_max));
-  for (const Role role : {kInput, kInput2, kWeights, kOutput}) {
-    if (!IsQuantized(problem.the_case().type()) || stage.geometry.shapes[role].rank == 0) continue;
-    const Quantization& q = problem.quantization(role);
-    text += fmt::format("{}: zero point {}, scale {}\n", kRoleNames[role], q.zero_point,
+  const std::vector<Operand>& operands = problem.the_case().op->operands;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!problem.format(i).is_quantized() || stage.geometry.shapes[i].rank == 0) continue;
+    const Quantization& q = problem.quantization(i);
+    text += fmt::format("{}: zero point {}, scale {}\n", operands[i].name, q.zero_point,
                         q.channel_scales.empty() ? FormatNumber(q.scale) : FileName(kScales, 0));
   }
   return text;
@@ -112,14 +114,17 @@ NamedFiles Dump(const Transcript& t) {
   problem.Prepare(t.c, t.kernel->weight_range);
   NamedFiles files;
   const TensorFiles paths = SaveTensors(problem, 0, "", files);
-  if (const std::vector<float>& scales = problem.quantization(kWeights).channel_scales;
-      !scales.empty()) {
-    files[FileName(kScales, 0)] = Reals(reference::MakeShape(scales.size()), scales);
+  const Operator& op = *t.c.op;
+  for (size_t i = 0; i < op.first_output; ++i) {
+    const std::vector<float>& scales = problem.quantization(i).channel_scales;
+    if (!scales.empty())
+      files[FileName(kScales, 0)] = Reals(reference::MakeShape(scales.size()), scales);
   }
-  for (size_t i = 0; i < t.c.setups.size(); ++i) {
-    SaveAllowed(problem.stage(i).geometry.shapes[kOutput],
-                problem.Expect(i, t.kernel->declared.contract), i, files);
-    if (i < t.outputs.size()) SaveOutput(problem, i, std::as_bytes(std::span(t.outputs[i])), files);
+  for (size_t setup = 0; setup < t.allowed.size(); ++setup) {
+    std::span<const std::byte> outputs;
+    if (setup < t.outputs.size()) outputs = std::as_bytes(std::span(t.outputs[setup]));
+    for (size_t i = op.first_output; i < op.operands.size(); ++i)
+      SaveOutput(op, {op, problem.stage(setup), t.allowed[setup], i}, i, setup, outputs, files);
   }
   const std::string result =
       t.verdict.failed() ? DescribeFailure({t.kernel->name(), t.c, t.verdict})
@@ -131,11 +136,17 @@ NamedFiles Dump(const Transcript& t) {
 }
 
 std::vector<std::string> DumpFileNames() {
+  std::set<std::string> stems;
+  for (const Operator& op : Operators()) {
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      stems.emplace(op.operands[i].name);
+      for (const std::string_view stem : {kLow, kHigh, kExact, kWrong})
+        stems.insert(StemFor(op, std::max(i, op.first_output), stem));
+    }
+  }
   std::vector<std::string> names = {FileName(kScales, 0)};
   for (size_t setup = 0; setup < kMaxSetups; ++setup) {
-    for (const std::string_view stem : kRoleNames) names.push_back(FileName(stem, setup));
-    for (const std::string_view stem : {kLow, kHigh, kExact, kWrong})
-      names.push_back(FileName(stem, setup));
+    for (const std::string& stem : stems) names.push_back(FileName(stem, setup));
   }
   names.emplace_back(kDumpCaseFile);
   return names;

@@ -30,12 +30,12 @@ TEST(Dump, ShowsTheWrongElementAndReadsBackToTheSameFailure) {
   const Transcript run =
       RunOn(backend, "value", "max_pool input=1x3 output_stride=2 input_data=1,2,3");
   const fs::path folder = Written("value", Dump(run));
-  const auto read = [&](const std::string& name, lf_element element) {
-    return ReadNpy(folder / name, element, reference::MakeShape(1, 1, 3, 1));
+  const auto read = [&](const std::string& name, const Format& format) {
+    return ReadNpy(folder / name, format, reference::MakeShape(1, 1, 3, 1));
   };
-  EXPECT_EQ(read("output.npy", LF_F32), (std::vector<double>{2, 2, 3}));
-  EXPECT_EQ(read("allowed_high.npy", LF_F32), (std::vector<double>{1, 2, 3}));
-  EXPECT_EQ(read("wrong.npy", LF_U8), (std::vector<double>{1, 0, 0}));
+  EXPECT_EQ(read("output.npy", reference::kF32), (std::vector<double>{2, 2, 3}));
+  EXPECT_EQ(read("allowed_high.npy", reference::kF32), (std::vector<double>{1, 2, 3}));
+  EXPECT_EQ(read("wrong.npy", reference::kU8), (std::vector<double>{1, 0, 0}));
   EXPECT_EQ(backend.Check(*run.kernel, ReadCases(folder / kDumpCaseFile).at(0), {}).detail,
             run.verdict.detail);
 

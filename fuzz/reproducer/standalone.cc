@@ -127,9 +127,10 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
     throw BadInput("{} records no calls to a library, and a standalone file is made of those",
                    t.kernel->name());
   }
-  if (std::any_of(t.c.setups.begin(), t.c.setups.end(),
-                  [](const Setup& s) { return s.row_range != Range{}; })) {
-    throw BadInput("a standalone file cannot check a row_range");
+  if (std::any_of(t.c.setups.begin(), t.c.setups.end(), [&](const Settings& s) {
+        return t.c.op->geometry(s).written.range != Range{};
+      })) {
+    throw BadInput("a standalone file cannot check part of an output, as a row_range asks");
   }
   std::string includes = RuntimeIncludes(), recorded;
   for (const std::string_view line : Lines(t.sections[LF_SECTION_FILE]))
@@ -137,7 +138,7 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
   if (!Trimmed(recorded).empty()) recorded = fmt::format("{}\n\n", Trimmed(recorded));
 
   const std::string main = Main(t);
-  const std::string code = recorded + UsedDefinitions(CData(*t.kernel, t.c), main) + main;
+  const std::string code = recorded + UsedDefinitions(CData(t), main) + main;
   return fmt::format("{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)),
                      includes, UsedDefinitions(RuntimeDefinitions(t.placement), code), code);
 }

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "testers/case/operator.h"
+#include "testers/case/layout.h"
+#include "testers/gtest/setup_members.h"
 #include "testers/text/case_line.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
@@ -72,12 +73,14 @@ std::string ElementsInitializer(const Elements& elements, int64_t count) {
   return whole ? "Values({" + list + "})" : "{" + list + "}";
 }
 
-std::string Initializer(const Field& field, const Setup& setup, const Geometry& geometry) {
+std::string Initializer(const Case& c, size_t index, const Field& field) {
+  const Settings& setup = c.setups[index];
+  const std::string_view enum_name = FindMember(*c.op, field)->enum_name;
   if (field.syntax == Field::kElements)
-    return ElementsInitializer(field.ElementsOf(setup), geometry.shapes[field.role].Elements());
+    return ElementsInitializer(field.ElementsOf(setup), SpelledShape(c, index, field).Elements());
   if (field.syntax == Field::kChoice)
-    return fmt::format("{}{}{}", field.enum_name,
-                       field.enum_name.empty() ? "" : "::", FormatValue(field, setup));
+    return fmt::format("{}{}{}", enum_name,
+                       enum_name.empty() ? "" : "::", FormatValue(field, setup));
   if (field.IsAutoClamp(field.Get(setup))) return field.Default() < 0 ? "kAutoMin" : "kAutoMax";
   if (field.Slots() == 1) return Literal(field.Get(setup));
   if (field.syntax == Field::kSides && field.Get(setup, kAutomaticSlot) != 0) return "kAutomatic";
@@ -93,31 +96,50 @@ std::string Initializer(const Field& field, const Setup& setup, const Geometry& 
   return fmt::format("{{{}}}", fmt::join(slots, ", "));
 }
 
+// Empty if the case has a field that Setup lacks.
+std::string SpellSetups(const Case& c) {
+  if (!c.op->predates_marker) return "";
+  std::string source = "const std::vector<Setup> kSetups = {\n";
+  for (size_t i = 0; i < c.setups.size(); ++i) {
+    source += "    {\n";
+    for (const Field& field : c.op->fields) {
+      if (field.IsDefault(c.setups[i])) continue;
+      if (FindMember(*c.op, field) == nullptr) return "";
+      source += fmt::format("        .{} = {},\n", field.name, Initializer(c, i, field));
+    }
+    source += "    },\n";
+  }
+  return source + "};\n";
+}
+
+std::string SpellLine(const Case& c) {
+  std::string source = "constexpr char kCase[] =";
+  const std::string line = FormatCase(c);
+  const std::vector<std::string_view> words = Words(line);
+  const std::string lines = Wrapped({words.begin(), words.end()}, std::string(7, ' '));
+  for (const std::string_view part : Split(Trimmed(lines), '\n'))
+    source += fmt::format("\n    \"{} \"", Trimmed(part));
+  return source.erase(source.size() - 2) + "\";\n";
+}
+
 }  // namespace
 
 std::string TestSource(const Regression& regression) {
   const Case& c = regression.c;
-  std::string source = Comment(regression.symptom) + "//\n" + Comment(FormatCase(c));
+  const std::string setups = SpellSetups(c);
+  std::string source = Comment(regression.symptom);
+  if (!setups.empty()) source += "//\n" + Comment(FormatCase(c));
   source += "\n#include \"testers/gtest/regression.h\"\n\nnamespace lanefuzz {\nnamespace {\n\n";
-  source += "const std::vector<Setup> kSetups = {\n";
-  for (const Setup& setup : c.setups) {
-    source += "    {\n";
-    for (const Field& field : c.op->fields) {
-      if (field.IsDefault(setup)) continue;
-      source += fmt::format("        .{} = {},\n", field.name,
-                            Initializer(field, setup, c.op->geometry(setup)));
-    }
-    source += "    },\n";
-  }
-  source += "};\n";
+  source += setups.empty() ? SpellLine(c) : setups;
+  const std::string arguments =
+      setups.empty() ? "kCase" : fmt::format("\"{}\", kSetups", c.op->name);
   std::set<std::string> names;
   for (const std::string& kernel : regression.kernels) {
     std::string name = CamelCase(kernel);
     while (!names.insert(name).second) name += "Too";  // kernels may differ in punctuation alone
-    source += fmt::format("\nTEST({}Regression, On{}) {{\n  {}({}, \"{}\", kSetups);\n}}\n",
-                          CamelCase(c.op->name), name,
-                          regression.known_bug ? "ExpectKnownBug" : "ExpectPass",
-                          StringLiteral(kernel), c.op->name);
+    source += fmt::format(
+        "\nTEST({}Regression, On{}) {{\n  {}({}, {});\n}}\n", CamelCase(c.op->name), name,
+        regression.known_bug ? "ExpectKnownBug" : "ExpectPass", StringLiteral(kernel), arguments);
   }
   return source + "\n}  // namespace\n}  // namespace lanefuzz\n";
 }

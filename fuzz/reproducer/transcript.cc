@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "testers/text/words.h"
 #include "testers/worker/temporary_folder.h"
@@ -31,6 +32,13 @@ Transcript Transcribe(const BackendSpec& spec, const Kernel& kernel, const Case&
     transcript.sections[i] = read(transcriber::kSectionFiles[i]);
   for (size_t i = 0; fs::exists(folder.path() / transcriber::OutputFile(i)); ++i)
     transcript.outputs.push_back(read(transcriber::OutputFile(i)));
+  for (size_t i = 0; fs::exists(folder.path() / transcriber::AllowedFile(i)); ++i) {
+    const fs::path file = folder.path() / transcriber::AllowedFile(i);
+    auto& allowed =
+        transcript.allowed.emplace_back(fs::file_size(file) / sizeof(reference::Allowed));
+    std::ifstream(file).read(reinterpret_cast<char*>(allowed.data()),
+                             std::span(allowed).size_bytes());
+  }
   return transcript;
 }
 

@@ -18,6 +18,7 @@ struct Transcript {
   Verdict verdict;
   std::array<std::string, 3> sections;  // lines of C, by lf_section
   std::vector<std::string> outputs;     // dense, for each set-up whose run returned
+  std::vector<std::vector<reference::Allowed>> allowed;  // by set-up; none if the reference failed
 };
 
 // Each runs the case in a new worker, which has run nothing before.

@@ -80,10 +80,11 @@ std::string GroupKey(const Failure& failure) {
 
 const Operator* StartTarget() {
   try {
+    Plugin plugin = LoadPlugin(lanefuzz_plugin);  // which may declare the operator
     shared.op.Assign(FindOperator(lanefuzz_op).name);
     shared.kernel_glob.Assign("*");
     shared.scopes.Assign(KnownBugs());
-    target = new Target(shared, LoadPlugin(lanefuzz_plugin).kernels, FeedEngine);
+    target = new Target(shared, std::move(plugin.kernels), FeedEngine);
   } catch (const BadInput& error) {
     fmt::print(stderr, "lanefuzz: {}\n", error.what());
     std::exit(2);

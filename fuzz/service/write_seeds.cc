@@ -7,14 +7,13 @@
 #include <cstring>
 
 #include "testers/case/bytes.h"
-#include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
 namespace {
 
-void WriteSeeds(const Operator& op, std::string_view folder) {
+void WriteSeeds(std::string_view op, std::string_view folder) {
   int count = 0;
   const auto write = [&](std::string bytes) {
     if (bytes.empty()) bytes.resize(kRecordBytes);  // engines pass over an empty file
@@ -28,9 +27,9 @@ void WriteSeeds(const Operator& op, std::string_view folder) {
   write("");
   std::string text;
   for (int c = std::getchar(); c != EOF; c = std::getchar()) text += static_cast<char>(c);
-  ForEachLine(text, fmt::format("the seeds of {}", op.name), [&](std::string_view line) {
+  ForEachLine(text, fmt::format("the seeds of {}", op), [&](std::string_view line) {
     const Case c = ParseCase(line);
-    if (c.op != &op) throw BadInput("this is a case of {}", c.op->name);
+    if (c.op->name != op) throw BadInput("this is a case of {}", c.op->name);
     write(Encode(c));
   });
 }
@@ -40,7 +39,7 @@ void WriteSeeds(const Operator& op, std::string_view folder) {
 
 int main(int argc, char** argv) try {
   if (argc != 3) throw lanefuzz::BadInput("usage: write_seeds OP FOLDER <CASES");
-  lanefuzz::WriteSeeds(lanefuzz::FindOperator(argv[1]), argv[2]);
+  lanefuzz::WriteSeeds(argv[1], argv[2]);
 } catch (const lanefuzz::BadInput& error) {
   std::fprintf(stderr, "lanefuzz: %s\n", error.what());
   return 2;

@@ -5,13 +5,9 @@
 
 #include "testers/case/bytes.h"
 #include "testers/case/edit.h"
-#include "testers/case/fields.h"
-#include "testers/case/random.h"
 
 namespace lanefuzz {
 namespace {
-
-constexpr double kLeastFuzzedScale = 0x1p-24;  // bytes hold 32 exponents from there
 
 class Mutator {
  public:
@@ -22,14 +18,15 @@ class Mutator {
     if (choice == 0) return AddSetup();
     if (choice == 1 && c_.setups.size() > 1) {
       c_.setups.erase(c_.setups.begin() + AnySetup());
-    } else if (choice == 2 && c_.op->FindField("kernel") != nullptr) {
-      TakeSpecialWindow();
-    } else if (choice == 5 && IsQuantized(c_.type()) && random_.OneIn(2)) {
+    } else if (choice == 2 && !c_.op->mutations.empty()) {
+      random_.Among(c_.op->mutations)(c_, random_);
+    } else if (choice == 5 && c_.op->output().FormatIn(c_.setups[0]).is_quantized() &&
+               c_.op->output().fields[Field::kStep] != nullptr && random_.OneIn(2)) {
       TakeSpecialMultiplier();
     } else if (choice <= 4) {
       // As often as a field is set, or cases would drift towards having everything at once.
       const Field& field = random_.Among(c_.op->fields);
-      for (Setup& setup : c_.setups) field.Reset(setup);
+      for (Settings& setup : c_.setups) field.Reset(setup);
     } else {
       ChangeField(AnySetup(), AnyField(random_.OneIn(2) ? Field::kWork : 0));
     }
@@ -39,7 +36,7 @@ class Mutator {
   size_t AnySetup() { return random_.Below(c_.setups.size()); }
 
   const Field& AnyField(int flags) {
-    while (true) {
+    while (true) {  // `runs` has every flag that is asked for
       const Field& field = random_.Among(c_.op->fields);
       if ((field.flags & flags) == flags) return field;
     }
@@ -48,22 +45,8 @@ class Mutator {
   // Stale state shows when one thing changes and the rest stays, or when an old size comes back.
   void AddSetup() {
     if (c_.setups.size() == kMaxFuzzedSetups) return;
-    c_.setups.push_back(Setup(random_.OneIn(3) ? c_.setups[AnySetup()] : c_.setups.back()));
+    c_.setups.push_back(Settings(random_.OneIn(3) ? c_.setups[AnySetup()] : c_.setups.back()));
     if (!random_.OneIn(4)) ChangeField(c_.setups.size() - 1, AnyField(Field::kPerSetup));
-  }
-
-  // The shapes that get fast paths. Further steps make them near misses.
-  void TakeSpecialWindow() {
-    constexpr int32_t kSizes[] = {1, 2, 3, 3, 3, 5, 5, 7};
-    const int32_t size = random_.Among(kSizes);
-    const int32_t stride = 1 + static_cast<int32_t>(random_.Below(2));
-    const int32_t pad = random_.OneIn(4) ? 0 : size / 2;
-    for (Setup& s : c_.setups) {
-      s.kernel = {size, size};
-      s.stride = {stride, stride};
-      s.dilation = {1, 1};
-      s.padding = {pad, pad, pad, pad};
-    }
   }
 
   // Scales that are picked one by one seldom give a multiplier next to a power of two, where its
@@ -72,16 +55,17 @@ class Mutator {
     const int around = random_.OneIn(2) ? 0 : random_.OneIn(2) ? -31 : 31;
     const int reach = around == 0 ? 16 : 2;
     const int exponent = around - reach + static_cast<int>(random_.Below(2 * reach + 1));
+    const Field& output_scale = *c_.op->output().fields[Field::kStep];
     for (int attempt = 0; attempt < 16; ++attempt) {
       double output = std::ldexp(1, -exponent);
       for (const Field& field : c_.op->fields) {
-        if (field.syntax != Field::kScale || field.tag == fields::kOutputScale.tag) continue;
+        if (field.syntax != Field::kScale || &field == &output_scale) continue;
         const double scale = DecodeSlot(field, 0, random_.Next());
         SetSlot(c_, 0, field, 0, scale);
         output *= scale;
       }
-      SetSlot(c_, 0, fields::kOutputScale, 0, output);
-      if (output >= kLeastFuzzedScale && output < kLeastFuzzedScale * 0x1p32) return;
+      SetSlot(c_, 0, output_scale, 0, output);
+      if (static_cast<unsigned>(std::ilogb(output) - kLeastScaleExponent) < 32) return;
     }
   }
 

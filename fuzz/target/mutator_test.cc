@@ -10,7 +10,9 @@
 #include "testers/case/bytes.h"
 #include "testers/case/edit.h"
 #include "testers/case/validity.h"
+#include "testers/operators/common.h"
 #include "testers/operators/registry.h"
+#include "testers/text/case_line.h"
 
 namespace lanefuzz {
 namespace {
@@ -81,9 +83,10 @@ TEST(Mutator, ReachesBoundariesAndSpecialWindows) {
   std::set<int> channels;
   std::set<std::vector<int>> windows;
   for (const Case& c : Walk(FindOperator("depthwise_conv"), 100'000)) {
-    const lanefuzz::Setup& s = c.setups[0];
-    channels.insert(s.channels);
-    windows.insert({s.kernel.h, s.kernel.w, s.stride.h, s.stride.w, s.padding.top, s.padding.left});
+    const Settings& s = c.setups[0];
+    channels.insert(s[fields::kChannels]);
+    windows.insert({s[fields::kKernel].h, s[fields::kKernel].w, s[fields::kStride].h,
+                    s[fields::kStride].w, s[fields::kPadding].top, s[fields::kPadding].left});
   }
   for (const int edge : {8, 16, 32, 64, 96, 256, 4096}) {
     for (const int near : {edge - 1, edge, edge + 1}) EXPECT_TRUE(channels.contains(near)) << near;
@@ -96,14 +99,15 @@ TEST(Mutator, ReachesBoundariesAndSpecialWindows) {
 
 TEST(Mutator, VariesTheSeedAndReachesMultipliersNextToPowersOfTwo) {
   const Operator& op = FindOperator("fully_connected");
-  const std::string input = Encode({&op, {{.type = Type::qu8}}});
+  const std::string input = Encode(ParseCase("fully_connected type=qu8"));
   std::set<int> seeds, exponents;
   for (int i = 0; i < 4000; ++i) {
-    const lanefuzz::Setup s = Decode(op, Mutate(op, input, kMaxInputBytes, i)).setups[0];
-    seeds.insert(s.seed);
+    const Settings s = Decode(op, Mutate(op, input, kMaxInputBytes, i)).setups[0];
+    seeds.insert(s[fields::kSeed]);
     int exponent = 0;
-    const double fraction =
-        std::frexp(double{s.input_scale} * s.weight_scale / s.output_scale, &exponent);
+    const double fraction = std::frexp(
+        double{s[fields::kInputScale]} * s[fields::kWeightScale] / s[fields::kOutputScale],
+        &exponent);
     if (fraction < 1 && fraction > 1 - 0x1p-24) exponents.insert(exponent);
   }
   EXPECT_GT(seeds.size(), 1500U);
@@ -113,14 +117,15 @@ TEST(Mutator, VariesTheSeedAndReachesMultipliersNextToPowersOfTwo) {
 
 TEST(Mutator, DropsSetupsAndCrossesFields) {
   const Operator& op = FindOperator("max_pool");
-  const std::string a = Encode({&op, {{.channels = 7}, {.batch = 2, .channels = 7}}});
-  const std::string b = Encode({&op, {{.stride = {3, 3}}}});
+  const std::string a = Encode(ParseCase("max_pool channels=7 then batch=2"));
+  const std::string b = Encode(ParseCase("max_pool stride=3x3"));
   int dropped = 0, crossed = 0;
   for (int i = 0; i < 200; ++i) {
     const Case mutant = Decode(op, Mutate(op, a, kMaxInputBytes, i));
-    dropped += mutant.setups.size() == 1 && mutant.setups[0].channels == 7 ? 1 : 0;
+    dropped += mutant.setups.size() == 1 && mutant.setups[0][fields::kChannels] == 7 ? 1 : 0;
     const Case child = Decode(op, CrossOver(op, a, b, kMaxInputBytes, i));
-    crossed += child.setups[0].channels == 7 && child.setups[0].stride.h == 3 ? 1 : 0;
+    crossed +=
+        child.setups[0][fields::kChannels] == 7 && child.setups[0][fields::kStride].h == 3 ? 1 : 0;
   }
   EXPECT_GT(dropped, 5);
   EXPECT_GT(crossed, 20);

@@ -85,6 +85,7 @@ struct SharedJob {
 
   // The job, which the supervisor fills in.
   FixedText<64> op;
+  FixedText<1 << 16> declarations;  // for a mutator that loads no plug-in
   FixedText<4096> plugin;
   FixedText<256> variant;
   FixedText<1024> kernel_glob;

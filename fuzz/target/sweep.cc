@@ -6,9 +6,7 @@
 namespace lanefuzz {
 
 void AddSweep(const Kernel& kernel, std::set<std::string>& inputs) {
-  // Some libraries reject a window of one element.
-  Case base{kernel.op, {Setup{}}};
-  if (kernel.op->FindField("kernel") != nullptr) base.setups[0].kernel.w = 2;
+  const Case base{kernel.op, {kernel.op->plainest}};
   inputs.insert(Encode(kernel.Fit(base)));
   for (const auto& [term, size] : kernel.tiles) {
     const int last = 2 * size + 1;

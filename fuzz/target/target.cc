@@ -16,12 +16,6 @@ std::vector<Type> TypesOf(const std::vector<const Kernel*>& kernels) {
   return {types.begin(), types.end()};
 }
 
-Type ChooseType(Type decoded, const std::vector<Type>& available) {
-  const bool is_available =
-      std::find(available.begin(), available.end(), decoded) != available.end();
-  return is_available ? decoded : available[static_cast<size_t>(decoded) % available.size()];
-}
-
 Target::Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed)
     : shared_(shared),
       kernels_(std::move(kernels)),

@@ -14,15 +14,13 @@ namespace lanefuzz {
 
 // The types that the kernels have, in the order of their enum.
 std::vector<Type> TypesOf(const std::vector<const Kernel*>& kernels);
-// No input is wasted on a type that no kernel has: it gets one of `available` instead.
-Type ChooseType(Type decoded, const std::vector<Type>& available);
 
 class Target {
  public:
   // Tells the engine of a feature below kFeatureCounters.
   using Feed = void (*)(uint32_t feature);
 
-  // Counts in `shared job`, and passes over the failures in its scopes. Throws BadInput if the job
+  // Counts in `shared`, and passes over the failures in its scopes. Throws BadInput if the job
   // has no kernel.
   Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed);
 
@@ -37,7 +35,7 @@ class Target {
  private:
   struct Member {
     const Kernel* kernel;
-    size_t index;                // on the shared
+    size_t index;                // in the shared job
     std::vector<size_t> scopes;  // that name it
   };
   // Kernels with one domain get one case, and share its reference.

@@ -20,9 +20,9 @@ double Digits(double value) {
 
 }  // namespace
 
-Complexity::Complexity(const Case& c) : setups(c.setups.size()), seed(c.setups[0].seed) {
+Complexity::Complexity(const Case& c) : setups(c.setups.size()), seed(c.setups[0][fields::kSeed]) {
   for (size_t i = 0; i < c.setups.size(); ++i) {
-    const Setup& setup = c.setups[i];
+    const Settings& setup = c.setups[i];
     for (const Field& field : c.op->fields) {
       if (field.tag == fields::kSeed.tag || (i > 0 && !field.Has(Field::kPerSetup))) continue;
       if (field.syntax == Field::kElements) {

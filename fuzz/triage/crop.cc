@@ -4,8 +4,7 @@
 #include <bit>
 
 #include "testers/case/edit.h"
-#include "testers/case/fields.h"
-#include "testers/case/operator.h"
+#include "testers/case/layout.h"
 
 namespace lanefuzz {
 namespace {
@@ -28,7 +27,7 @@ void ForEachList(const Case& c, const std::function<void(size_t, const Field&)>&
 // Turns every axis of the data round, so that an edit between two of these cuts from the front.
 Case Mirrored(Case c) {
   ForEachList(c, [&](size_t setup, const Field& field) {
-    const int64_t last = c.op->geometry(c.setups[setup]).shapes[field.role].Elements() - 1;
+    const int64_t last = SpelledShape(c, setup, field).Elements() - 1;
     Elements& elements = field.ElementsOf(c.setups[setup]);
     std::reverse(elements.begin(), elements.end());
     for (Element& element : elements) element.index = last - element.index;
@@ -39,13 +38,12 @@ Case Mirrored(Case c) {
 bool ReshapesData(const Case& before, const Case& after) {
   bool reshapes = false;
   ForEachList(before, [&](size_t setup, const Field& field) {
-    reshapes |= before.op->geometry(before.setups[setup]).shapes[field.role] !=
-                after.op->geometry(after.setups[setup]).shapes[field.role];
+    reshapes |= SpelledShape(before, setup, field) != SpelledShape(after, setup, field);
   });
   return reshapes;
 }
 
-int Rank(const Field& extents, const Setup& setup) {
+int Rank(const Field& extents, const Settings& setup) {
   int rank = 0;
   while (rank < extents.Slots() && extents.Get(setup, rank) != 0) ++rank;
   return rank;
@@ -54,7 +52,7 @@ int Rank(const Field& extents, const Setup& setup) {
 // An axis that two shapes share is cut in both, or they would no longer broadcast.
 void Shorten(Case& c, size_t setup, const Term& size, double cut) {
   const Field& field = *size.field;
-  Setup& s = c.setups[setup];
+  Settings& s = c.setups[setup];
   const double extent = field.Get(s, size.slot);
   SetSlot(c, setup, field, size.slot, extent - cut);
   if (field.syntax != Field::kExtents) return;
@@ -71,9 +69,9 @@ bool CropAxis(const Case& best, size_t setup, const Term& size, const Domain& do
   const auto extent = [&] {
     return static_cast<uint32_t>(size.field->Get(best.setups[setup], size.slot));
   };
-  const auto unit = static_cast<uint32_t>(size.field->tag == fields::kInputSize.tag
-                                              ? fields::kStride.Get(best.setups[setup], size.slot)
-                                              : 1);
+  const Field* step = best.op->FindField(size.field->step);
+  const auto unit =
+      static_cast<uint32_t>(step != nullptr ? step->Get(best.setups[setup], size.slot) : 1);
   bool progress = false;
   for (uint32_t cut = std::bit_floor(extent() / unit) * unit; cut >= unit;) {
     const auto shorten = [&](Case& c) {
@@ -106,7 +104,7 @@ bool Thin(const Case& best, size_t setup, const Field& field, size_t most_stretc
       elements.erase(elements.begin() + count * i / stretches,
                      elements.begin() + count * (i + 1) / stretches);
       if (!field.Has(Field::kPerSetup)) {
-        for (Setup& other : c.setups) field.Copy(c.setups[setup], other);
+        for (Settings& other : c.setups) field.Copy(c.setups[setup], other);
       }
       kept = keep(std::move(c));
     }

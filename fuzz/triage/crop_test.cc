@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "testers/operators/common.h"
 #include "testers/text/case_line.h"
 
 namespace lanefuzz {
@@ -11,14 +12,14 @@ namespace {
 
 // The input is all ones but for a 7 at `index`, and the case fails while that is there.
 std::string Cropped(const std::string& line, int64_t index, int64_t least_elements = 1) {
-  const auto size = [](const Case& c) {
-    return c.op->geometry(c.setups[0]).shapes[kInput].Elements();
-  };
+  const auto size = [](const Case& c) { return c.op->geometry(c.setups[0]).shapes[0].Elements(); };
   Case best = ParseCase(line);
   for (int64_t i = 0; i < size(best); ++i)
-    best.setups[0].input_data.push_back({i, i == index ? 7.0 : 1.0});
+    best.op->FindField("input_data")
+        ->ElementsOf(best.setups[0])
+        .push_back({i, i == index ? 7.0 : 1.0});
   CropData(best, {}, [&](Case c) {
-    const Elements& data = c.setups[0].input_data;
+    const Elements& data = c.op->FindField("input_data")->ElementsOf(c.setups[0]);
     if (size(c) < least_elements ||
         std::none_of(data.begin(), data.end(), [](const Element& e) { return e.value == 7; }))
       return false;
@@ -39,7 +40,7 @@ TEST(Crop, ClosesInOnAnElementAnywhere) {
 
 TEST(Crop, ThinsDataWhoseShapeMustStay) {
   const Case c = ParseCase(Cropped("softmax channels=4000", 3000, 4000));
-  EXPECT_EQ(c.setups[0].channels, 4000);
+  EXPECT_EQ(c.setups[0][fields::kChannels], 4000);
   EXPECT_LT(CountSpelled(c), 32);
 }
 

@@ -1,6 +1,7 @@
 #include "fuzz/triage/experiments.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "fuzz/triage/trials.h"
@@ -16,6 +17,8 @@ std::set<double> OtherValues(const Field& field, int slot, double value, bool fe
   std::set<double> values = {field.Default(slot)};
   if (field.syntax == Field::kScale) {
     values.insert({0.3125, 1, value / 2, value * 2});
+  } else if (field.syntax == Field::kReal) {
+    values.insert({field.least, field.most, std::midpoint(field.least, field.most)});
   } else if (field.syntax == Field::kClamp) {
     values.insert({0, field.Default() < 0 ? -0.4375 : 0.4375, -field.Default()});
   } else if (field.syntax == Field::kSides && slot == kAutomaticSlot) {
@@ -39,15 +42,6 @@ std::set<double> OtherValues(const Field& field, int slot, double value, bool fe
   return values;
 }
 
-void Transpose(Case& c) {
-  for (Setup& s : c.setups) {
-    for (Size* size : {&s.input, &s.kernel, &s.stride, &s.dilation, &s.adjustment})
-      std::swap(size->h, size->w);
-    std::swap(s.padding.top, s.padding.left);
-    std::swap(s.padding.bottom, s.padding.right);
-  }
-}
-
 std::vector<Case> Variations(const Case& c, bool few) {
   std::vector<Case> cases;
   const auto vary = [&](const std::function<void(Case&)>& change) {
@@ -57,7 +51,7 @@ std::vector<Case> Variations(const Case& c, bool few) {
   for (const Field& field : c.op->fields) {
     if (field.tag == fields::kType.tag || field.tag == fields::kSeed.tag) continue;
     vary([&](Case& e) {
-      for (Setup& s : e.setups) field.Reset(s);
+      for (Settings& s : e.setups) field.Reset(s);
     });
     for (size_t i = 0; i < (field.Has(Field::kPerSetup) ? c.setups.size() : 1); ++i) {
       if (field.syntax == Field::kSides) vary([&](Case& e) { MakeSidesExplicit(e, i, field); });
@@ -78,12 +72,10 @@ std::vector<Case> Variations(const Case& c, bool few) {
       }
     }
   }
-  vary(Transpose);
-  vary([](Case& e) {  // the mirror image of the clamps
-    for (Setup& s : e.setups) s.output_max = -std::exchange(s.output_min, -s.output_max);
-  });
+  for (const auto mirror : c.op->symmetries)
+    vary([&](Case& e) { std::ranges::for_each(e.setups, mirror); });
   for (size_t i = 0; i < c.setups.size() && c.setups.size() > 1; ++i) {
-    std::vector<Setup>& setups = cases.emplace_back(c).setups;
+    std::vector<Settings>& setups = cases.emplace_back(c).setups;
     setups.erase(setups.begin() + i);
   }
   return cases;

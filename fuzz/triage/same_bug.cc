@@ -38,7 +38,7 @@ struct Profile {
     if (shrunk.c.setups.size() > 1) needed.insert("then");
     for (const Field& field : shrunk.c.op->fields) {
       const Case without = Edited(shrunk.c, [&](Case& c) {
-        for (Setup& setup : c.setups) field.Reset(setup);
+        for (Settings& setup : c.setups) field.Reset(setup);
         trials.kernel().domain.Project(c);
       });
       if (without == shrunk.c) continue;
@@ -62,7 +62,7 @@ struct Profile {
 // Whether a shrunk case of `a` meets those conditions of `b` that the simplest case does not. The
 // other conditions are limits, which are often an accident of the case that was shrunk.
 bool MeetsNeeds(const Judge& judge, const Finding& a, const Finding& b, const Topics& ignored) {
-  const Case simplest = judge.FindKernel(b.bases[0].kernel)->Fit({b.scope.op, {Setup{}}});
+  const Case simplest = judge.FindKernel(b.bases[0].kernel)->Fit({b.scope.op, {Settings{}}});
   const Facts facts(simplest, 0);
   Predicate needs = b.scope.predicates[0];
   std::erase_if(needs, [&](const Condition& c) {
@@ -130,8 +130,9 @@ Likeness CompareBugs(Judge& judge, const Finding& old, const Finding& fresh,
     return std::min(Without(old_needs, aside).size(), Without(fresh_needs, aside).size());
   };
   // Where both need the same kind of values, sizes only give those a chance to occur.
-  const bool same_data = old_needs.contains("data") && fresh_needs.contains("data") &&
-                         old.bases[0].c.setups[0].data == fresh.bases[0].c.setups[0].data;
+  const bool same_data =
+      old_needs.contains("data") && fresh_needs.contains("data") &&
+      old.bases[0].c.setups[0][fields::kData] == fresh.bases[0].c.setups[0][fields::kData];
   if (same_data || Strays(old) || Strays(fresh)) aside.insert(kReach.begin(), kReach.end());
   if (alike && IsFailure(shared) && nested() && (same_data || IsSameAccess(judge, old, fresh)))
     return Likeness::kSame;

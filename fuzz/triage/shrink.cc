@@ -7,7 +7,7 @@
 #include "fuzz/triage/crop.h"
 #include "fuzz/triage/trials.h"
 #include "testers/case/edit.h"
-#include "testers/case/fields.h"
+#include "testers/case/layout.h"
 #include "testers/case/validity.h"
 #include "testers/check/problem.h"
 
@@ -76,7 +76,7 @@ class Shrinker {
       return Try([&](Case& c) {
         change(field.ElementsOf(c.setups[setup]));
         if (field.Has(Field::kPerSetup)) return;
-        for (Setup& other : c.setups) field.Copy(c.setups[setup], other);
+        for (Settings& other : c.setups) field.Copy(c.setups[setup], other);
       });
     };
     const auto count = [&] { return field.ElementsOf(best_.c.setups[setup]).size(); };
@@ -120,7 +120,7 @@ class Shrinker {
     for (const Field& field : best_.c.op->fields) {
       if (field.tag == fields::kType.tag) continue;
       progress |= Try([&](Case& c) {
-        for (Setup& setup : c.setups) field.Reset(setup);
+        for (Settings& setup : c.setups) field.Reset(setup);
       });
       for (size_t i = 0; i < (field.Has(Field::kPerSetup) ? best_.c.setups.size() : 1); ++i) {
         progress |= SimplifyField(i, field, thorough);
@@ -134,7 +134,7 @@ class Shrinker {
     bool progress =
         setup > 0 && Try([&](Case& c) { field.Copy(c.setups[setup - 1], c.setups[setup]); });
     if (field.syntax == Field::kElements) {
-      const Shape shape = best_.c.op->geometry(best_.c.setups[setup]).shapes[field.role];
+      const Shape shape = SpelledShape(best_.c, setup, field);
       const bool whole = shape.Elements() > 1 &&
                          std::ssize(field.ElementsOf(best_.c.setups[setup])) == shape.Elements();
       return (thorough && SimplifyElements(setup, field, whole)) || progress;
@@ -177,7 +177,7 @@ class Shrinker {
     }
     const auto step = [](Case& c, const Term& term, int divisor) {
       const double least = term.field->Default(term.slot);
-      for (Setup& s : c.setups) {
+      for (Settings& s : c.setups) {
         const double excess = term.field->Get(s, term.slot) - least;
         if (excess > 0)
           term.field->Set(s, term.slot,
@@ -205,28 +205,23 @@ Case Spelled(const Case& c, const Kernel& kernel) {
   problem.Prepare(c, kernel.weight_range);
   Case spelled = c;
   for (size_t i = 0; i < c.setups.size(); ++i) {
-    Setup& s = spelled.setups[i];
+    Settings& s = spelled.setups[i];
     for (const Field& field : c.op->fields) {
-      if (field.syntax != Field::kElements) continue;
+      const Quantization& quantization = problem.quantization(field.operand);
+      if (field.aspect == Field::kStep && problem.format(field.operand).is_quantized())
+        field.Set(s, 0, quantization.scale);
+      if (field.aspect != Field::kData) continue;
       Elements& elements = field.ElementsOf(s);
       elements.clear();
-      for (const double value :
-           problem.stage(field.Has(Field::kPerSetup) ? i : 0).values[field.role]) {
-        const int zero_point = problem.quantization(field.role).zero_point;
+      for (const double value : problem.tensor(i, field.operand).values) {
+        const int zero_point = quantization.zero_point;
         elements.push_back({std::ssize(elements), std::isnan(value) ? kNan
                                                   : zero_point != 0 ? value + zero_point
                                                                     : value});
       }
     }
-    s.data = Data::varied;
-    s.seed = 0;
-    if (!IsQuantized(s.type)) continue;
-    for (const auto& [field, role] :
-         {std::pair(&fields::kInputScale, kInput), std::pair(&fields::kInput2Scale, kInput2),
-          std::pair(&fields::kWeightScale, kWeights), std::pair(&fields::kOutputScale, kOutput)}) {
-      if (c.op->FindField(field->name) != nullptr)
-        field->Set(s, 0, problem.quantization(role).scale);
-    }
+    fields::kData.Reset(s);
+    fields::kSeed.Reset(s);
   }
   return spelled;
 }
@@ -238,8 +233,8 @@ Failure Shrink(Judge& judge, const Failure& failure, std::span<const Scope> othe
 }
 
 Failure SpellOut(Judge& judge, const Failure& failure) {
-  const Setup& first = failure.c.setups[0];
-  const bool depends_on_data = first.data != Data::varied || first.seed != 0;
+  const Settings& first = failure.c.setups[0];
+  const bool depends_on_data = !fields::kData.IsDefault(first) || !fields::kSeed.IsDefault(first);
   if (!depends_on_data || Measure(failure.c).elements > kMostElementsSpelled) return failure;
   Shrinker shrinker(judge, failure, {});
   if (!shrinker.Keep(Spelled(failure.c, *judge.FindKernel(failure.kernel)), false)) return failure;

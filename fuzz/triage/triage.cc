@@ -161,9 +161,7 @@ Failure Minimize(Judge& judge, const Failure& failure, const std::vector<KnownBu
 
 std::optional<Finding> ConfirmKnownBug(Judge& judge, const KnownBug& bug) {
   for (const Kernel& kernel : judge.kernels()) {
-    if (kernel.op != bug.c.op || kernel.declared.type != bug.c.type() ||
-        !bug.scope.HasKernel(kernel.name()))
-      continue;
+    if (!kernel.IsFor(bug.c) || !bug.scope.HasKernel(kernel.name())) continue;
     const Failure failure{kernel.name(), bug.c, judge.Check(kernel, bug.c, {})};
     if (failure.verdict.failed())
       return Finding{

@@ -8,6 +8,7 @@
 #include "fuzz/triage/fake_judge.h"
 #include "fuzz/triage/shrink.h"
 #include "testers/case/validity.h"
+#include "testers/operators/common.h"
 #include "testers/text/case_line.h"
 
 namespace lanefuzz {
@@ -40,7 +41,7 @@ TEST(Shrink, EndsAtTheSimplestCaseFromAnywhere) {
 
 TEST(Shrink, KeepsTheKind) {
   FakeJudge judge({{"channels >= 20", Kind::kCrash}, {"channels >= 2"}});
-  EXPECT_EQ(Shrink(judge, Fail(judge, "channels=77")).c.setups[0].channels, 20);
+  EXPECT_EQ(Shrink(judge, Fail(judge, "channels=77")).c.setups[0][fields::kChannels], 20);
 }
 
 TEST(Shrink, StaysOutOfAnotherFinding) {
@@ -65,7 +66,7 @@ TEST(Minimize, StaysOutOfKnownBugsButItsOwn) {
 
 TEST(Shrink, EndsWhenOnlySomeSeedsFail) {
   const auto some_seeds = [](const Case& c) {
-    return Mix(c.setups[0].seed, c.setups[0].channels) % 4 == 0;
+    return Mix(c.setups[0][fields::kSeed], c.setups[0][fields::kChannels]) % 4 == 0;
   };
   FakeJudge judge({{"channels >= 9", Kind::kMismatch, "*", some_seeds}});
   Random random(2);
@@ -73,7 +74,7 @@ TEST(Shrink, EndsWhenOnlySomeSeedsFail) {
     const Failure shrunk = Shrink(judge, judge.Draw(random));
     Validate(shrunk.c);
     EXPECT_TRUE(judge.Check(judge.kernels()[0], shrunk.c).failed());
-    EXPECT_EQ(shrunk.c.setups[0].channels, 9) << FormatCase(shrunk.c);
+    EXPECT_EQ(shrunk.c.setups[0][fields::kChannels], 9) << FormatCase(shrunk.c);
   }
 }
 
@@ -149,7 +150,7 @@ TEST(Triage, KeepsAFailureThatDoesNotRecurAsFlaky) {
   ASSERT_EQ(findings.size(), 1);
   EXPECT_TRUE(findings[0].flaky);
   EXPECT_EQ(findings[0].recurred * 4, findings[0].rechecked);
-  EXPECT_EQ(findings[0].example.c.setups[0].channels, 7);
+  EXPECT_EQ(findings[0].example.c.setups[0][fields::kChannels], 7);
 }
 
 TEST(Describe, ReadsAsOneFinding) {

@@ -13,7 +13,7 @@ constexpr int64_t kHangPatienceMs = 20;
 constexpr int64_t kOtherPatienceMs = 200;
 
 void SetSeed(Case& c, int32_t seed) {
-  for (Setup& setup : c.setups) setup.seed = seed;
+  for (Settings& setup : c.setups) setup.Set(fields::kSeed, seed);
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ void MakeSidesExplicit(Case& c, size_t setup, const Field& field) {
 
 Case Retyped(const Case& c, const Kernel& kernel) {
   return Edited(c, [&](Case& edited) {
-    for (Setup& setup : edited.setups) setup.type = kernel.declared.type;
+    for (Settings& setup : edited.setups) setup.Set(fields::kType, kernel.declared.type);
   });
 }
 

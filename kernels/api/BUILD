@@ -2,6 +2,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 exports_files([
     "golden/abi.c",
+    "golden/v1/lanefuzz.h",
     "lanefuzz.h",
 ])
 

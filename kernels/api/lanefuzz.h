@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,7 +32,14 @@ typedef enum lf_type {
   LF_TYPE_S8
 } lf_type;
 
-typedef enum lf_element { LF_F32, LF_F16, LF_U8, LF_S8, LF_S32 } lf_element;
+typedef enum lf_element {
+  LF_F32,
+  LF_F16,
+  LF_U8,
+  LF_S8,
+  LF_S32,
+  LF_OTHER /* the tensor's `format` says which */
+} lf_element;
 
 typedef enum lf_layout { LF_NHWC, LF_NCHW } lf_layout;
 
@@ -64,7 +73,19 @@ typedef struct lf_tensor {
   int32_t zero_point;
   float scale;                 /* real value = scale * (element - zero_point) */
   const float* channel_scales; /* QC8 weights: replaces `scale`, one per output channel */
+  const char* name;            /* of the operand */
+  const char* format;          /* such as "f16" or "q4_0" */
+  /* The last axis is stored in blocks, and its stride is that of a block. In most formats a block
+   * is one element. */
+  size_t block_elements, block_bytes;
 } lf_tensor;
+
+/* A field that has no member in lf_params. The value of a choice is its position, from 0. */
+typedef struct lf_field {
+  const char* name;
+  double value[LF_MAX_RANK]; /* most have one */
+  const char* choice;        /* null unless it is one */
+} lf_field;
 
 /* Fields that an operator lacks hold their neutral value. */
 typedef struct lf_params {
@@ -82,6 +103,8 @@ typedef struct lf_params {
   /* Always exact in the output's element type. With no clamp: its extremes, or infinities. */
   float output_min, output_max;
   int32_t threads;
+  const lf_field* fields;
+  size_t field_count;
 } lf_params;
 
 typedef struct lf_host lf_host;
@@ -100,7 +123,37 @@ typedef struct lf_call {
   const lf_tensor* output;     /* of an in-place add or mul: shares its data with an input */
   void* scratch;               /* in `run`: what `plan` asked for, dirty */
   const lf_contract* contract; /* the kernel's own, with its strings null */
+  /* Every operand, in the operator's order, null where the case lacks one. Those with the five
+   * names above are there too. */
+  const lf_tensor* const* operands;
+  size_t operand_count;
 } lf_call;
+
+/* The operand of this name, or null. */
+static inline const lf_tensor* lf_operand(const lf_call* call, const char* name) {
+  for (size_t i = 0; i < call->operand_count; ++i) {
+    if (call->operands[i] && strcmp(call->operands[i]->name, name) == 0) return call->operands[i];
+  }
+  return NULL;
+}
+
+/* These three abort if there is no such operand or field. */
+static inline void* lf_data(const lf_call* call, const char* operand) {
+  const lf_tensor* tensor = lf_operand(call, operand);
+  if (!tensor) abort();
+  return tensor->data;
+}
+
+static inline const lf_field* lf_find_field(const lf_params* params, const char* name) {
+  for (size_t i = 0; i < params->field_count; ++i) {
+    if (strcmp(params->fields[i].name, name) == 0) return &params->fields[i];
+  }
+  abort();
+}
+
+static inline double lf_value(const lf_call* call, const char* field) {
+  return lf_find_field(call->params, field)->value[0];
+}
 
 /* What a kernel needs for one set-up. It arrives zeroed. */
 typedef struct lf_plan {
@@ -275,6 +328,57 @@ typedef struct lf_depthwise {
   size_t pass_taps, accumulator_bytes;
 } lf_depthwise;
 
+/* ---- A plug-in's own operators and formats ---- */
+
+/* What a reference says of one output. Make it with one of the two functions below. */
+typedef struct lf_result {
+  double low, high, magnitude, roundings;
+} lf_result;
+
+/* The exact value. A kernel may be off by `roundings` roundings of a number of this magnitude,
+ * which for a sum is that of its terms added up, and then rounds to the output's format. */
+static inline lf_result lf_exact(double value, double magnitude, double roundings) {
+  const lf_result result = {value, value, magnitude, roundings};
+  return result;
+}
+
+/* Anything from `low` to `high`, rounded to the output's format. */
+static inline lf_result lf_between(double low, double high) {
+  const lf_result result = {low, high, 0, 0};
+  return result;
+}
+
+/* Lists are separated by `;`. An extent is a whole-number expression in the int fields, with
+ * + - * / % and parentheses. */
+typedef struct lf_operator {
+  uint32_t struct_size;
+  const char* name;
+  /* "int rows 1..100; float gain 0.5..2; choice edge zero|repeat" */
+  const char* fields;
+  /* "input x[rows, n] strided -8..8; constant s8 taps[3]; output y[rows, n - 2]". Without a
+   * format, an operand has the case's `type`. A constant is given once, to `create`. */
+  const char* operands;
+  const char*
+      conditions;   /* that a valid case meets, such as "taps <= n; n % 4 == 0"; may be null */
+  const char* work; /* operations for each output, as an extent; null for 1 */
+  /* One of these two. For `reference`, the data of an input is its values as dense doubles, and
+   * that of an output is an lf_result for each element. */
+  void (*reference)(const lf_call* call);
+  /* Runs as a kernel does, on dense tensors and with a null state. Outputs must have its bits. */
+  const char* (*same_as)(void* state, const lf_call* call);
+} lf_operator;
+
+/* A format of blocks. Every byte of a block that is not part of a scale may hold any code. */
+typedef struct lf_format {
+  uint32_t struct_size;
+  const char* name;
+  size_t block_elements, block_bytes;
+  const char* scales; /* the format and byte offset of each, such as "f16@0 f16@2" */
+  /* `magnitudes` gets, for each value, the sum of the magnitudes of what a kernel may add apart,
+   * such as a scaled code and its offset. */
+  void (*decode)(const void* block, double* values, double* magnitudes);
+} lf_format;
+
 /* ---- Kernels and plug-ins ---- */
 
 /* For each case lanefuzz calls `create`, then for each set-up `plan` and one or more `run`, then
@@ -337,7 +441,20 @@ struct lf_host {
                     const lf_igemm* igemm);
   void (*add_depthwise)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
                         const lf_depthwise* depthwise);
+  /* Both copy the struct and its strings. Each takes the place of a built-in one of its name. */
+  void (*add_operator)(const lf_host* host, const lf_operator* op);
+  void (*add_format)(const lf_host* host, const lf_format* format);
 };
+
+static inline void lf_add_operator(const lf_host* host, lf_operator op) {
+  op.struct_size = sizeof op;
+  host->add_operator(host, &op);
+}
+
+static inline void lf_add_format(const lf_host* host, lf_format format) {
+  format.struct_size = sizeof format;
+  host->add_format(host, &format);
+}
 
 static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contract contract) {
   kernel.struct_size = sizeof kernel;

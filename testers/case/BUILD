@@ -4,7 +4,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
 folder_library(
     name = "case",
     deps = [
-        "//reference:operands",
+        "//reference",
         "//testers/tensor",
         "//third_party:fmt",
     ],

@@ -6,14 +6,13 @@
 #include <cmath>
 #include <cstring>
 
-#include "testers/case/fields.h"
-
 namespace lanefuzz {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr uint8_t kTagMask = 127;
+constexpr std::string_view kMarker("\0lf2\xa7", kRecordBytes);
+constexpr uint8_t kUnmarkedTagMask = 127;
 
 // The low four bits of a code are its style, which picks a distribution; the high 24 pick from it.
 constexpr uint32_t kDefaultStyle = 0, kSmallStyle = 1, kUsualStyle = 7, kLongStyle = 15;
@@ -42,7 +41,6 @@ uint32_t EncodeInteger(const Field& f, double value) {
 }
 
 // Bits 4 to 8 are the exponent, the rest the mantissa; the style may bring it near a power of two.
-constexpr int kLeastExponent = -24;
 constexpr uint32_t kMantissaMask = (1 << 23) - 1;
 
 double DecodeScale(uint32_t code) {
@@ -50,12 +48,12 @@ double DecodeScale(uint32_t code) {
   uint32_t mantissa = code >> 9;
   if (style % 4 == 1) mantissa = 0;
   if (style % 4 == 2) mantissa = (mantissa % 8 - 4) & kMantissaMask;
-  return std::bit_cast<float>((127 + kLeastExponent + (code >> 4 & 31)) << 23 | mantissa);
+  return std::bit_cast<float>((127 + kLeastScaleExponent + (code >> 4 & 31)) << 23 | mantissa);
 }
 
 uint32_t EncodeScale(double value) {
   const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
-  const int exponent = std::clamp(static_cast<int>(bits >> 23) - 127 - kLeastExponent, 0, 31);
+  const int exponent = std::clamp(static_cast<int>(bits >> 23) - 127 - kLeastScaleExponent, 0, 31);
   return kLongStyle | exponent << 4 | (bits & kMantissaMask) << 9;
 }
 
@@ -77,11 +75,31 @@ uint32_t EncodeClamp(const Field& f, double value) {
   return Code(kLongStyle, std::clamp<double>(value * 64 + kClampOffset, 0, 2 * kClampOffset - 1));
 }
 
+// Evenly over a real's floats where they have one sign, which makes each order of magnitude as
+// likely, and otherwise evenly over its range. The two ends have a style each.
+double DecodeReal(const Field& f, uint32_t code) {
+  if (Style(code) == kSmallStyle) return f.least;
+  if (Style(code) == kUsualStyle) return f.most;
+  const double share = Pick(code) * 0x1p-24;
+  if (f.least <= 0) return static_cast<float>(f.least + share * (double{f.most} - f.least));
+  const auto least = std::bit_cast<uint32_t>(f.least), most = std::bit_cast<uint32_t>(f.most);
+  return std::bit_cast<float>(least + static_cast<uint32_t>(share * (most - least)));
+}
+
+uint32_t EncodeReal(const Field& f, double value) {
+  if (value <= f.least || value >= f.most) return value <= f.least ? kSmallStyle : kUsualStyle;
+  uint32_t pick = 0;  // the last that gives no more than the value
+  for (uint32_t bit = 1 << 23; bit != 0; bit >>= 1)
+    pick |= DecodeReal(f, Code(kLongStyle, pick | bit)) <= value ? bit : 0;
+  return Code(kLongStyle, pick);
+}
+
 uint32_t EncodeSlot(const Field& f, int slot, double value) {
   if (f.syntax == Field::kChoice) return static_cast<uint32_t>(value);
   if (value == f.Default(slot)) return kDefaultStyle;
   if (f.syntax == Field::kScale) return EncodeScale(value);
   if (f.syntax == Field::kClamp) return EncodeClamp(f, value);
+  if (f.syntax == Field::kReal) return EncodeReal(f, value);
   return EncodeInteger(f, value);
 }
 
@@ -100,15 +118,22 @@ uint32_t EncodeElement(const Element& element) {
   return index | static_cast<uint32_t>(value + 128);
 }
 
-void Apply(const Operator& op, uint8_t tag, uint32_t code, Case& c) {
+double DecodeChoice(const Field& field, uint32_t code, size_t codes, size_t choices) {
+  return code % codes < choices ? code % codes : field.Default();
+}
+
+void Apply(const Operator& op, uint8_t tag, uint32_t code, bool is_marked, Case& c) {
+  if (!is_marked && tag > fields::kLastUnmarkedTag) return;
   for (const Field& field : op.fields) {
     const int slot = tag - field.tag;
     if (slot < 0 || slot >= std::max(field.Slots(), 1)) continue;
     // What only creation can set applies to every set-up, wherever its record stands.
-    for (Setup& setup :
+    for (Settings& setup :
          std::span(c.setups).last(field.Has(Field::kPerSetup) ? 1 : c.setups.size())) {
       if (field.syntax == Field::kElements) {
         field.ElementsOf(setup).push_back(DecodeElement(code));
+      } else if (field.syntax == Field::kChoice && !is_marked) {
+        field.Set(setup, 0, DecodeChoice(field, code, field.fuzz_max + 1, field.unmarked_choices));
       } else {
         field.Set(setup, slot, DecodeSlot(field, slot, code));
       }
@@ -121,8 +146,8 @@ void Apply(const Operator& op, uint8_t tag, uint32_t code, Case& c) {
 
 double DecodeSlot(const Field& field, int slot, uint32_t code) {
   if (field.syntax == Field::kChoice) {
-    const uint32_t choice = code % (field.fuzz_max + 1);
-    return choice < field.choices.size() ? choice : field.Default();
+    const size_t choices = field.choices.size();
+    return DecodeChoice(field, code, std::max<size_t>(field.fuzz_max + 1, choices), choices);
   }
   if (Style(code) == kDefaultStyle) return field.Default(slot);
   if (field.Has(Field::kRare) && Style(code) != kLongStyle) return field.Default(slot);
@@ -130,6 +155,7 @@ double DecodeSlot(const Field& field, int slot, uint32_t code) {
     return Style(code) < kUsualStyle ? 1 : 0;
   if (field.syntax == Field::kScale) return DecodeScale(code);
   if (field.syntax == Field::kClamp) return DecodeClamp(field, code);
+  if (field.syntax == Field::kReal) return DecodeReal(field, code);
   return DecodeInteger(field, code);
 }
 
@@ -140,18 +166,20 @@ Element DecodeElement(uint32_t code) {
 }
 
 Case Decode(const Operator& op, std::string_view bytes) {
-  Case c{&op, {Setup{}}};
+  Case c{&op, {Settings{}}};
   bytes = bytes.substr(0, kMaxInputBytes);
+  const bool is_marked = !op.predates_marker || bytes.starts_with(kMarker);
   for (; bytes.size() >= kRecordBytes; bytes.remove_prefix(kRecordBytes)) {
-    const uint8_t tag = bytes[0] & kTagMask;
+    const uint8_t tag = is_marked ? bytes[0] : bytes[0] & kUnmarkedTagMask;
     uint32_t code = 0;
     std::memcpy(&code, &bytes[1], sizeof code);
     if (tag != fields::kThenTag) {
-      Apply(op, tag, code, c);
+      Apply(op, tag, code, is_marked, c);
     } else if (c.setups.size() < kMaxFuzzedSetups) {
-      Setup& next = c.setups.emplace_back(Setup(c.setups.back()));
-      next.input_data.clear();
-      next.input2_data.clear();
+      Settings& next = c.setups.emplace_back(Settings(c.setups.back()));
+      for (const Field& field : op.fields) {
+        if (field.syntax == Field::kElements && field.Has(Field::kPerSetup)) field.Reset(next);
+      }
     }
   }
   return c;
@@ -159,7 +187,9 @@ Case Decode(const Operator& op, std::string_view bytes) {
 
 std::string Encode(const Case& c) {
   std::string bytes;
+  bool needs_marker = false;
   const auto record = [&](int tag, uint32_t code) {
+    needs_marker |= tag > fields::kLastUnmarkedTag;
     bytes += static_cast<char>(tag);
     bytes.append(reinterpret_cast<const char*>(&code), sizeof code);
   };
@@ -172,6 +202,8 @@ std::string Encode(const Case& c) {
         const double value = field.Get(c.setups[i], slot);
         const double before = i > 0 ? field.Get(c.setups[i - 1], slot) : field.Default(slot);
         if (value != before) record(field.tag + slot, EncodeSlot(field, slot, value));
+        needs_marker |=
+            field.syntax == Field::kChoice && value >= field.unmarked_choices && value != before;
       }
       if (field.syntax != Field::kElements) continue;
       // A few elements, so that they never crowd out the fields of later set-ups.
@@ -181,7 +213,9 @@ std::string Encode(const Case& c) {
       }
     }
   }
-  return bytes;
+  return needs_marker && c.op->predates_marker ? Marked(bytes) : bytes;
 }
+
+std::string Marked(std::string_view records) { return std::string(kMarker).append(records); }
 
 }  // namespace lanefuzz

@@ -1,141 +1,19 @@
-// A case: an operator and its set-ups. Generated tests spell Setup with designated initializers,
-// so members keep their names, their order and their defaults; new ones may go anywhere.
+// A case: an operator, and the settings of each of its set-ups.
 #pragma once
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <limits>
 #include <vector>
 
+#include "testers/case/fields.h"
+
 namespace lanefuzz {
-
-// In the order of lf_type.
-enum class Type : int32_t { f32, f16, qu8, qs8, qc8, u8, s8 };
-enum class Layout : int32_t { nhwc, nchw };
-enum class Data : int32_t {
-  varied,
-  exact,
-  sparse,
-  positive,
-  negative,
-  extremes,
-  wide,
-  tiny,
-  special
-};
-enum class Buffers : int32_t { fresh, reused };
-enum class InPlace : int32_t { no, input, input2 };
-
-constexpr bool IsQuantized(Type type) {
-  return type == Type::qu8 || type == Type::qs8 || type == Type::qc8;
-}
-
-inline constexpr float kInf = std::numeric_limits<float>::infinity();
-inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-// A clamp at the far infinity is `auto`: it is chosen from the data, to bind on part of the output.
-inline constexpr float kAutoMin = kInf, kAutoMax = -kInf;
-inline constexpr int32_t kAutoZeroPoint = std::numeric_limits<int32_t>::min();
-
-struct Size {
-  int32_t h = 0, w = 0;
-  bool operator==(const Size&) const = default;
-};
-
-struct Sides {
-  int32_t top = 0, right = 0, bottom = 0, left = 0;
-  int32_t automatic = 0;  // `same` for padding, `auto` for a border; the sides are then 0
-  bool operator==(const Sides&) const = default;
-};
-inline constexpr Sides kAutomatic{.automatic = 1};
-
-struct Range {
-  int32_t begin = 0, end = 0;  // both 0: everything
-  bool operator==(const Range&) const = default;
-};
-
-// Up to six extents, outermost first, followed by zeros.
-using Extents = std::array<int32_t, 6>;
-
-// An element that the case spells out, by its row-major index in the logical shape.
-struct Element {
-  int64_t index;
-  double value;  // as stored, with the zero point
-
-  bool operator==(const Element& other) const {
-    return index == other.index &&
-           std::bit_cast<uint64_t>(value) == std::bit_cast<uint64_t>(other.value);
-  }
-};
-using Elements = std::vector<Element>;  // by rising index
-
-// Every element of a tensor.
-inline Elements Values(std::initializer_list<double> values) {
-  Elements elements;
-  for (const double value : values) elements.push_back({std::ssize(elements), value});
-  return elements;
-}
-
-// The fields of every operator. Those that an operator lacks keep their default.
-struct Setup {
-  Type type = Type::f32;
-  int32_t batch = 1;
-  Size input{1, 1};
-  Extents shape{1};
-  Extents shape2{1};
-  int32_t channels = 1;
-  int32_t input_channels = 1;
-  int32_t output_channels = 1;
-  int32_t groups = 1;
-  int32_t depth_multiplier = 1;
-  Size kernel{1, 1};
-  Size stride{1, 1};
-  Size dilation{1, 1};
-  Sides padding;
-  Size adjustment;
-  int32_t count_padding = false;
-  Range row_range;
-  int32_t bias = true;
-  int32_t transposed_weights = false;
-  InPlace in_place = InPlace::no;
-  Layout layout = Layout::nhwc;
-  Sides border;
-  int32_t input_stride = 0;  // 0: dense
-  int32_t output_stride = 0;
-  int32_t input_batch_stride = 0;
-  int32_t output_batch_stride = 0;
-  int32_t input_zero_point = kAutoZeroPoint;
-  float input_scale = 0;  // 0: chosen from the seed and the data
-  int32_t input2_zero_point = kAutoZeroPoint;
-  float input2_scale = 0;
-  int32_t weight_zero_point = kAutoZeroPoint;
-  float weight_scale = 0;
-  int32_t output_zero_point = kAutoZeroPoint;
-  float output_scale = 0;
-  float output_min = -kInf;
-  float output_max = kInf;
-  int32_t threads = 1;
-  int32_t runs = 1;
-  Buffers buffers = Buffers::fresh;
-  Data data = Data::varied;
-  int32_t seed = 0;
-  Elements input_data;
-  Elements input2_data;
-  Elements weight_data;
-  Elements bias_data;
-
-  bool operator==(const Setup&) const = default;
-};
 
 struct Operator;
 
 struct Case {
   const Operator* op = nullptr;
-  std::vector<Setup> setups;  // never empty; they differ only in fields that a set-up may change
+  std::vector<Settings> setups;  // never empty; they differ only in fields that a set-up may change
 
-  Type type() const { return setups.front().type; }
+  Type type() const { return setups.front()[fields::kType]; }
   bool operator==(const Case&) const = default;
 };
 

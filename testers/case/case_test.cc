@@ -7,6 +7,7 @@
 #include "testers/case/edit.h"
 #include "testers/case/fields.h"
 #include "testers/case/validity.h"
+#include "testers/operators/common.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
@@ -99,9 +100,11 @@ TEST(Domain, ExcludesAnAutomaticClampThatItCannotBound) {
 TEST(Bytes, DecodeUndoesEncode) {
   ForRandomCases(1500, [](Case c) {
     for (auto& setup : c.setups) {
-      for (Elements* e :
-           {&setup.input_data, &setup.input2_data, &setup.weight_data, &setup.bias_data})
-        e->resize(std::min<size_t>(e->size(), 4));  // all that Encode keeps
+      for (const Field& field : c.op->fields) {
+        if (field.syntax != Field::kElements) continue;
+        Elements& e = field.ElementsOf(setup);
+        e.resize(std::min<size_t>(e.size(), 4));  // all that Encode keeps
+      }
     }
     EXPECT_TRUE(Decode(*c.op, Encode(c)) == c) << FormatCase(Fit(c, {}));
   });
@@ -122,7 +125,8 @@ TEST(Text, ParseUndoesFormat) {
 TEST(Edited, KeepsSpelledElementsAtTheirCoordinates) {
   const Case c = ParseCase("max_pool input=2x3 input_data=1,2,3,4,5,6");
   const auto resized = [&](Size size) {
-    return FormatCase(Edited(c, [&](Case& edited) { edited.setups[0].input = size; }));
+    return FormatCase(
+        Edited(c, [&](Case& edited) { edited.setups[0].Set(fields::kInputSize, size); }));
   };
   EXPECT_EQ(resized({2, 2}), "max_pool type=f32 input=2x2 input_data=1,2,4,5");
   EXPECT_EQ(resized({1, 3}), "max_pool type=f32 input=1x3 input_data=1,2,3");
@@ -141,11 +145,24 @@ TEST(Edited, ResettingAnyFieldLeavesAValidCase) {
   });
 }
 
+TEST(Bytes, NewFieldsCountOnlyBehindTheMarker) {
+  const Case c = ParseCase("fully_connected weight_type=q4_0 input_channels=32");
+  const std::string marked = Encode(c), records = marked.substr(kRecordBytes);
+  ASSERT_EQ(marked, Marked(records));
+  EXPECT_TRUE(Decode(*c.op, marked) == c);
+  const Case old = ParseCase("fully_connected input_channels=32");
+  EXPECT_TRUE(Decode(*c.op, records) == old);
+  EXPECT_EQ(Encode(old).size(), kRecordBytes);
+}
+
 TEST(Validate, RefusesValuesThatNoParserSaw) {
   const Operator& op = FindOperator("depthwise_conv");
-  EXPECT_THROW(Validate({&op, {{.stride = {0, 1}}}}), BadInput);
-  EXPECT_THROW(Validate({&op, {{.channels = -1}}}), BadInput);
-  EXPECT_THROW(Validate({&op, {{.type = Type::qu8, .input_scale = -1}}}), BadInput);
+  for (const auto& [name, value] :
+       {std::pair("stride", 0), {"channels", -1}, {"input_scale", -1}}) {
+    Case c = ParseCase("depthwise_conv type=qu8");
+    op.FindField(name)->Set(c.setups[0], 0, value);
+    EXPECT_THROW(Validate(c), BadInput) << name;
+  }
   EXPECT_THROW(Validate({&op, {}}), BadInput);
 }
 

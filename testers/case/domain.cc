@@ -33,7 +33,7 @@ bool Trim(Case& c, const Domain& domain) {
     if (!field.Has(Field::kWork)) continue;
     for (int slot = 0; slot < field.Slots(); ++slot) {
       Dimension d{&field, slot, domain.Floor(field, slot)};
-      for (const Setup& s : c.setups)
+      for (const Settings& s : c.setups)
         d.length = std::max(d.length, (field.Get(s, slot) - d.floor) / field.usual);
       if (d.length > longest.length) std::swap(d, longest);
       if (d.length > second.length) second = d;
@@ -41,7 +41,7 @@ bool Trim(Case& c, const Domain& domain) {
   }
   const Dimension& d = longest.length > 1 && second.length > 0 ? second : longest;
   if (d.field == nullptr) return false;
-  for (Setup& s : c.setups) {
+  for (Settings& s : c.setups) {
     const double value = d.field->Get(s, d.slot);
     if (value > d.floor) d.field->Set(s, d.slot, d.floor + std::floor((value - d.floor) / 2));
   }
@@ -107,8 +107,8 @@ std::optional<Domain::Exclusion> Domain::Excludes(const Case& c) const {
 }
 
 void Domain::Project(Case& c) const {
-  for (Setup& s : c.setups) {
-    s.type = type_.value_or(s.type);
+  for (Settings& s : c.setups) {
+    if (type_) s.Set(fields::kType, *type_);
     for (const Field* field : fixed_) field->Copy(c.setups[0], s);
     for (const auto& [field, slot, min, max, step] : limits_) {
       // Automatic sides would escape the limit.

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "testers/case/bytes.h"
-#include "testers/case/fields.h"
+#include "testers/case/layout.h"
 #include "testers/case/validity.h"
 
 namespace lanefuzz {
@@ -29,23 +29,23 @@ std::optional<int64_t> Reindex(int64_t index, const Shape& from, const Shape& to
 Case Edited(const Case& c, const std::function<void(Case&)>& change) {
   Case edited = c;
   change(edited);
-  std::vector<std::array<Elements, kRoles>> spelled(c.setups.size());
+  std::vector<std::array<Elements, kMaxOperands>> spelled(c.setups.size());
   const auto for_each_tensor = [&](auto visit) {
     for (size_t i = 0; i < c.setups.size(); ++i) {
       for (const Field& field : c.op->fields) {
-        if (field.syntax == Field::kElements)
-          visit(i, field.role, field.ElementsOf(edited.setups[i]));
+        if (field.syntax == Field::kElements) visit(i, field, field.ElementsOf(edited.setups[i]));
       }
     }
   };
-  for_each_tensor(
-      [&](size_t i, Role role, Elements& elements) { spelled[i][role].swap(elements); });
+  for_each_tensor([&](size_t i, const Field& field, Elements& elements) {
+    spelled[i][field.operand].swap(elements);
+  });
   Repair(edited);
-  for_each_tensor([&](size_t i, Role role, Elements& elements) {
-    if (spelled[i][role].empty()) return;
-    const Shape from = c.op->geometry(c.setups[i]).shapes[role];
-    const Shape to = c.op->geometry(edited.setups[i]).shapes[role];
-    for (const Element& e : spelled[i][role]) {
+  for_each_tensor([&](size_t i, const Field& field, Elements& elements) {
+    if (spelled[i][field.operand].empty()) return;
+    const Shape from = SpelledShape(c, i, field);
+    const Shape to = SpelledShape(edited, i, field);
+    for (const Element& e : spelled[i][field.operand]) {
       if (const auto index = Reindex(e.index, from, to)) elements.push_back({*index, e.value});
     }
   });
@@ -54,7 +54,7 @@ Case Edited(const Case& c, const std::function<void(Case&)>& change) {
 }
 
 void SetSlot(Case& c, size_t setup, const Field& field, int slot, double value) {
-  for (Setup& s :
+  for (Settings& s :
        field.Has(Field::kPerSetup) ? std::span(c.setups).subspan(setup, 1) : std::span(c.setups)) {
     if (field.syntax == Field::kSides && slot != kAutomaticSlot) field.Set(s, kAutomaticSlot, 0);
     field.Set(s, slot, value);
@@ -71,16 +71,17 @@ Case RandomCase(const Operator& op, Random& random) {
   }
   // With a lone channel or tap, much of an output is padding or all equal, so sizes are seldom left
   // out.
+  constexpr int32_t kLeastUsualSize = 7;
   std::string sizes;
   for (const Field& field : op.fields) {
-    if (!field.Has(Field::kWork) || field.min != 1 || field.usual < fields::kKernel.usual) continue;
+    if (!field.Has(Field::kWork) || field.min < 1 || field.usual < kLeastUsualSize) continue;
     for (int slot = 0; slot < field.Slots(); ++slot) {
       if (random.OneIn(8)) continue;
       sizes += static_cast<char>(field.tag + slot);
       for (size_t i = 1; i < kRecordBytes; ++i) sizes += static_cast<char>(random.Next());
     }
   }
-  return Decode(op, sizes + bytes);
+  return Decode(op, Marked(sizes + bytes));
 }
 
 }  // namespace lanefuzz

@@ -16,10 +16,13 @@ class Facts {
 
   double operator[](const Term& term) const { return term.read(term, *this); }
 
+  const Shape& first_input() const { return geometry.shapes[0]; }
+  const Shape& first_output() const { return geometry.shapes[op.first_output]; }
+
   const Operator& op;
   const size_t index;
-  const Setup& setup;
-  const Setup& previous;  // the first set-up is its own
+  const Settings& setup;
+  const Settings& previous;  // the first set-up is its own
   const Geometry geometry;
 };
 

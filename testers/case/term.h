@@ -5,11 +5,8 @@
 #include <vector>
 
 #include "testers/case/case.h"
-#include "testers/case/field.h"
 
 namespace lanefuzz {
-
-class Facts;
 
 struct Term {
   std::string name;
@@ -19,6 +16,16 @@ struct Term {
   int slot = 0;
   bool is_slot = false;
   bool is_count = false;  // it makes sense to take its residue
+};
+
+// A term that an operator adds to those of its fields.
+struct DerivedTerm {
+  std::string_view name;
+  decltype(Term::read) read;
+  std::vector<std::string_view> movers;  // the first of these fields that the operator has moves it
+  int slot = 0;                          // of that field, if it is a size
+  bool is_count = false;
+  bool is_general = false;  // a condition on it says more than one on a single slot
 };
 
 // General terms come first, so that of two that explain a failure equally the wider is chosen.

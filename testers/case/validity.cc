@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "testers/case/fields.h"
 #include "testers/case/layout.h"
 #include "testers/case/operator.h"
-#include "testers/tensor/element.h"
 
 namespace lanefuzz {
 namespace {
 
-std::string_view TypeName(const Setup& s) { return fields::kTypeNames[static_cast<int>(s.type)]; }
+using namespace fields;
 
 bool TooLargeToLayOut(const Geometry& geometry) {
   return std::any_of(geometry.shapes.begin(), geometry.shapes.end(),
@@ -19,103 +17,126 @@ bool TooLargeToLayOut(const Geometry& geometry) {
 }
 
 // A case written in C++ has not been through the parser, and geometry divides by some of these.
-void RequireInLimits(const Field& field, const Setup& s) {
-  if (field.syntax == Field::kClamp) return;
+void RequireInLimits(const Field& field, const Settings& s) {
   for (int slot = 0; slot < field.Slots(); ++slot) {
     const double value = field.Get(s, slot);
     const bool inside = field.syntax == Field::kScale ? value > 0 && std::isfinite(value)
+                        : field.IsReal()              ? value >= field.least && value <= field.most
                                                       : value >= field.min && value <= field.limit;
     if (!inside && value != field.Default(slot))
       throw BadInput("{} cannot hold {}", field.name, value);
   }
 }
 
-void ConstrainFields(const Operator& op, Setup& s, const Rules& rules) {
+void ConstrainFields(const Operator& op, Settings& s, const Rules& rules) {
+  const Type type = s[kType], chosen = ChooseType(type, op.types);
   rules.Require(
-      std::find(op.types.begin(), op.types.end(), s.type) != op.types.end(),
-      [&] { s.type = op.types[static_cast<size_t>(s.type) % op.types.size()]; },
-      "{} has no type {}", op.name, TypeName(s));
+      type == chosen, [&] { s.Set(kType, chosen); }, "{} has no type {}", op.name,
+      PresetOf(type).name);
   for (const Field& field : op.fields) {
-    if (field.Has(Field::kQuantized) && !IsQuantized(s.type)) {
-      rules.Require(
-          field.IsDefault(s), [&] { field.Reset(s); }, "{} is for quantized types, not {}",
-          field.name, TypeName(s));
-    }
-  }
-  for (Sides* sides : {&s.padding, &s.border}) {
+    if (field.syntax != Field::kSides) continue;
+    const FieldOf<Sides> sides = field;
     rules.Require(
-        sides->automatic == 0 || *sides == kAutomatic, [&] { *sides = kAutomatic; },
+        s[sides].automatic == 0 || s[sides] == kAutomatic, [&] { s.Set(sides, kAutomatic); },
         "automatic padding or borders cannot have sides too");
   }
 }
 
-void ConstrainZeroPoints(Setup& s, const Rules& rules) {
-  if (!IsQuantized(s.type)) return;
-  rules.Require(
-      s.type == Type::qu8 || s.weight_zero_point == kAutoZeroPoint || s.weight_zero_point == 0,
-      [&] { s.weight_zero_point = kAutoZeroPoint; }, "the weight_zero_point of {} is 0",
-      TypeName(s));
-  const auto lowest = static_cast<int32_t>(Lowest(ElementOf(s.type, kInput)));
-  for (const Field* field : {&fields::kInputZeroPoint, &fields::kInput2ZeroPoint,
-                             &fields::kWeightZeroPoint, &fields::kOutputZeroPoint}) {
-    const auto value = static_cast<int32_t>(field->Get(s));
+void ConstrainQuantization(const Operand& operand, Settings& s, const Rules& rules) {
+  const Format& format = operand.FormatIn(s);
+  const Field* const zero_point = operand.fields[Field::kZeroPoint];
+  for (const Field* field : {zero_point, operand.fields[Field::kStep]}) {
+    if (field == nullptr || format.is_quantized()) continue;
     rules.Require(
-        value == kAutoZeroPoint || (value >= lowest && value <= lowest + 255),
-        [&] { field->Set(s, 0, lowest + ((value - lowest) & 255)); },
-        "{}={} is outside {}'s range of {} to {}", field->name, value, TypeName(s), lowest,
-        lowest + 255);
+        field->IsDefault(s), [&] { field->Reset(s); }, "{} is for quantized types, not {}",
+        field->name, format.name);
   }
+  if (zero_point == nullptr || zero_point->IsDefault(s)) return;
+  const auto value = static_cast<int32_t>(zero_point->Get(s));
+  const auto lowest = static_cast<int32_t>(format.lowest);
+  const auto mask = static_cast<int32_t>(format.highest - format.lowest);
+  if (operand.is_factor && lowest < 0) {
+    return rules.Require(
+        value == 0, [&] { zero_point->Reset(s); }, "the {} of {} is 0", zero_point->name,
+        format.name);
+  }
+  rules.Require(
+      value >= lowest && value <= lowest + mask,
+      [&] { zero_point->Set(s, 0, lowest + ((value - lowest) & mask)); },
+      "{}={} is outside {}'s range of {} to {}", zero_point->name, value, format.name, lowest,
+      lowest + mask);
 }
 
-void ConstrainClamps(Setup& s, const Rules& rules) {
-  const lf_element element = ElementOf(s.type, kOutput);
-  for (const Field* field : {&fields::kOutputMin, &fields::kOutputMax}) {
-    const double value = field->Get(s);
-    if (IsFloat(element) || std::isinf(value)) continue;
+void ConstrainClamps(const Format& format, Settings& s, const Rules& rules) {
+  for (const auto& field : {std::cref(kOutputMin), std::cref(kOutputMax)}) {
+    const double value = s[field.get()];
+    if (format.is_float() || std::isinf(value)) continue;
     // Fuzzed clamps are 64ths around 0: count them as steps from the middle of the type.
     rules.Require(
-        value == Nearest(element, value),
+        value == format.Nearest(value),
         [&] {
-          field->Set(s, 0,
-                     Nearest(element, Lowest(element) + 128 + std::remainder(value * 64, 256)));
+          s.Set(field.get(), format.Nearest(format.lowest + 128 + std::remainder(value * 64, 256)));
         },
-        "{}={} is not a whole number from {} to {}", field->name, static_cast<float>(value),
-        Lowest(element), Highest(element));
+        "{}={} is not a whole number from {} to {}", field.get().name, static_cast<float>(value),
+        format.lowest, format.highest);
   }
+  const float min = s[kOutputMin], max = s[kOutputMax];
   rules.Require(
-      s.output_min <= s.output_max || s.output_min == kAutoMin || s.output_max == kAutoMax,
-      [&] { std::swap(s.output_min, s.output_max); }, "output_min={} is above output_max={}",
-      s.output_min, s.output_max);
+      min <= max || min == kAutoMin || max == kAutoMax,
+      [&] { s.Set(kOutputMin, max), s.Set(kOutputMax, min); },
+      "output_min={} is above output_max={}", min, max);
 }
 
-void ConstrainStride(const Field& field, Role role, int axis, const Geometry& geometry, Setup& s,
+// A kernel's domain asks for whole blocks, so only a case that no kernel takes loses its format.
+void ConstrainBlocks(const Operand& operand, const Shape& shape, const AxisOrder& order,
+                     Settings& s, const Rules& rules) {
+  const Field* field = operand.fields[Field::kFormat];
+  const Format& format = operand.FormatIn(s);
+  if (field == nullptr || format.block == 1 || shape.rank == 0) return;
+  const int last = shape.rank - 1;
+  rules.Require(
+      shape[last] % format.block == 0 && (order == AxisOrder{} || order[last] == last),
+      [&] { field->Reset(s); },
+      "{}={} needs the last axis of {} innermost in memory and a multiple of {}; it is {} long",
+      field->name, format.name, operand.name, format.block, shape[last]);
+}
+
+void ConstrainStride(const Operator& op, const Field& field, const Geometry& geometry, Settings& s,
                      const Rules& rules) {
   const double stride = field.Get(s);
   if (stride == 0) return;
-  const TensorDescriptor tensor = Describe(s, geometry, role);
-  const int64_t dense = tensor.DenseStride(axis) / tensor.stride(0);
+  const TensorDescriptor tensor = Describe(op, s, geometry, field.operand);
+  if (tensor.rank() == 0) return;
+  const int64_t dense = tensor.DenseStride(AxisOf(field, geometry)) / tensor.stride(0);
   rules.Require(
       stride >= dense, [&] { field.Set(s, 0, std::min<double>(dense + stride, field.limit)); },
       "{}={} would overlap: the dense stride is {}", field.name, stride, dense);
 }
 
-void ConstrainElements(const Field& field, const Shape& shape, Setup& s, const Rules& rules) {
+void ConstrainElements(const Operand& operand, const Shape& shape, Settings& s,
+                       const Rules& rules) {
+  const Field& field = *operand.fields[Field::kData];
   Elements& elements = field.ElementsOf(s);
   if (elements.empty()) return;
-  const auto count = static_cast<int64_t>(std::min(CountElements(shape), 0x1p62));
+  const Format& format = operand.FormatIn(s).stored();
+  const auto count = static_cast<int64_t>(
+      std::min(CountElements(StoredShape(shape, operand.FormatIn(s))), 0x1p62));
   rules.Require(
       count > 0, [&] { elements.clear(); }, "{} is given, but the case has no {}", field.name,
-      kRoleNames[field.role]);
-  const lf_element type = ElementOf(s.type, field.role);
+      operand.name);
   for (Element& e : elements) {
     rules.Require(
         e.index >= 0 && e.index < count, [&] { e.index %= count; },
         "{} has an element {}, but the tensor has only {}", field.name, e.index, count);
     rules.Require(
-        IsFloat(type) || e.value == Nearest(type, e.value),
-        [&] { e.value = Nearest(type, e.value); },
-        "{} holds {}, which is not a whole number from {} to {}", field.name, e.value, Lowest(type),
-        Highest(type));
+        operand.Takes(e.value), [&] { e.value = operand.Within(e.value, format); },
+        "{} holds {}, which is not from {} to {}", field.name, e.value, operand.least,
+        operand.most);
+    rules.Require(
+        format.is_float() || e.value == format.Nearest(e.value),
+        [&] { e.value = format.Nearest(e.value); },
+        "{} holds {}, which is not a whole number from {} to {}", field.name, e.value,
+        format.lowest, format.highest);
   }
   const auto sort = [&] {
     std::stable_sort(elements.begin(), elements.end(),
@@ -129,34 +150,43 @@ void ConstrainElements(const Field& field, const Shape& shape, Setup& s, const R
       "the indices of {} must rise", field.name);
 }
 
-void Constrain(const Operator& op, Setup& s, const Rules& rules) {
+void Constrain(const Operator& op, Settings& s, const Rules& rules) {
   ConstrainFields(op, s, rules);
-  ConstrainZeroPoints(s, rules);
-  ConstrainClamps(s, rules);
-  if (op.constrain != nullptr) op.constrain(s, rules);
+  op.constrain(s, rules);
   const Geometry geometry = op.geometry(s);
+  for (size_t i = 0; i < op.operands.size(); ++i) {
+    ConstrainBlocks(op.operands[i], geometry.shapes[i], geometry.orders[i], s, rules);
+    ConstrainQuantization(op.operands[i], s, rules);
+  }
+  ConstrainClamps(op.output().FormatIn(s), s, rules);
   if (TooLargeToLayOut(geometry)) return;  // whoever asked will refuse it or trim it
-  ConstrainStride(fields::kInputStride, kInput, kRowAxis, geometry, s, rules);
-  ConstrainStride(fields::kOutputStride, kOutput, kRowAxis, geometry, s, rules);
-  ConstrainStride(fields::kInputBatchStride, kInput, kBatchAxis, geometry, s, rules);
-  ConstrainStride(fields::kOutputBatchStride, kOutput, kBatchAxis, geometry, s, rules);
-  for (const Field& field : op.fields) {
-    if (field.syntax == Field::kElements)
-      ConstrainElements(field, geometry.shapes[field.role], s, rules);
+  for (size_t i = 0; i < op.operands.size(); ++i) {
+    const Operand& operand = op.operands[i];
+    for (const Field* field :
+         {operand.fields[Field::kStride], operand.fields[Field::kBatchStride]}) {
+      if (field != nullptr) ConstrainStride(op, *field, geometry, s, rules);
+    }
+    if (i < op.first_output) ConstrainElements(operand, geometry.shapes[i], s, rules);
   }
 }
 
 }  // namespace
 
 CaseSize Measure(const Case& c) {
+  const Operator& op = *c.op;
   CaseSize size;
-  for (const Setup& setup : c.setups) {
-    const Geometry geometry = c.op->geometry(setup);
-    for (const Shape& shape : geometry.shapes) size.elements += CountElements(shape);
-    size.work += CountElements(geometry.shapes[kOutput]) * geometry.work_per_output * setup.runs;
-    if (TooLargeToLayOut(geometry)) continue;
-    for (const Role role : {kInput, kOutput})
-      size.bytes += Describe(setup, geometry, role).TotalSize();
+  for (const Settings& s : c.setups) {
+    const Geometry geometry = op.geometry(s);
+    const bool can_lay_out = !TooLargeToLayOut(geometry);
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      const double elements = CountElements(geometry.shapes[i]);
+      const bool is_output = i >= op.first_output;
+      size.elements += elements;
+      if (is_output) size.work += elements * geometry.work_per_output * s[kRuns];
+      // The other buffers have no gaps, so their elements already count them.
+      if (can_lay_out && (i == 0 || is_output || op.operands[i].fields[Field::kStride] != nullptr))
+        size.bytes += Describe(op, s, geometry, i).TotalSize();
+    }
   }
   return size;
 }
@@ -166,7 +196,7 @@ void Validate(const Case& c) {
     throw BadInput("a case has 1 to {} set-ups", kMaxSetups);
   }
   for (size_t i = 0; i < c.setups.size(); ++i) {
-    Setup setup = c.setups[i];
+    Settings setup = c.setups[i];
     for (const Field& field : c.op->fields) {
       RequireInLimits(field, setup);
       if (!field.Has(Field::kPerSetup) && !field.Equal(setup, c.setups[0])) {
@@ -192,7 +222,7 @@ void Validate(const Case& c) {
 }
 
 void Repair(Case& c) {
-  for (Setup& setup : c.setups) Constrain(*c.op, setup, Rules(Rules::kRepair));
+  for (Settings& setup : c.setups) Constrain(*c.op, setup, Rules(Rules::kRepair));
 }
 
 }  // namespace lanefuzz

@@ -10,6 +10,7 @@ folder_library(
     deps = [
         "//kernels/drivers",
         "//testers/case",
+        "//testers/declared",
         "//testers/operators",
         "//testers/text",
     ],

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "testers/case/fields.h"
 #include "testers/case/layout.h"
+#include "testers/check/arguments.h"
+#include "testers/check/call.h"
 #include "testers/check/compare.h"
 #include "testers/check/plugin.h"
 #include "testers/check/poison.h"
@@ -14,11 +15,6 @@
 
 namespace lanefuzz {
 namespace {
-
-bool Overwrites(const Setup& setup, Role role) {
-  return (role == kInput && setup.in_place == InPlace::input) ||
-         (role == kInput2 && setup.in_place == InPlace::input2);
-}
 
 // Declining is no excuse for a stray access on the way there.
 Verdict Declined(const char* reason) {
@@ -64,20 +60,23 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
   if (std::string reason = kernel.Exclusion(c); !reason.empty())
     return {Kind::kSkip, std::move(reason)};
   kernel_ = &kernel;
-  problem_.Prepare(c, kernel.weight_range);
+  operands_ = c.op->operands;
+  try {
+    problem_.Prepare(c, kernel.weight_range);
+  } catch (ReferenceFailure& failure) {
+    return std::move(failure.verdict);
+  }
   Arena& arena = Arena::Get();
   arena.Reset(placement);
   scratch_ = nullptr;
   CurrentImplementation().clear();
-  for (const Role role : {kInput, kInput2, kWeights, kBias, kOutput}) {
-    tensors_[role].Clear();
-    Describe(role, 0);
-  }
-  for (const Role role : {kWeights, kBias}) {
-    const Pattern pattern = InputPattern(ElementOf(c.type(), role), false, placement);
-    tensors_[role].Place(kRoleNames[role].data(), 1, kernel.declared.contract.weight_slack, pattern,
-                         false);
-    tensors_[role].Write(Packed(role, 0));
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    tensors_[i].Clear();
+    Describe(i, 0);
+    if (operands_[i].use != Operand::kConstant) continue;
+    tensors_[i].Place(1, kernel.declared.contract.weight_slack,
+                      InputPattern(problem_.format(i), false, placement), false);
+    tensors_[i].Write(problem_.tensor(0, i).packed);
   }
 
   const lf_kernel& functions = kernel.functions;
@@ -102,40 +101,31 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
   return verdict;
 }
 
-void Checker::Describe(Role role, size_t setup, lf_sides least_border) {
-  const Geometry& geometry = problem_.stage(setup).geometry;
-  if (geometry.shapes[role].rank == 0) {
-    if (tensors_[role].view() != nullptr) tensors_[role].Describe({});
-    return;
-  }
-  TensorDescriptor descriptor =
-      lanefuzz::Describe(problem_.the_case().setups[setup], geometry, role, least_border);
-  tensors_[role].Describe(std::move(descriptor.SetQuantization(problem_.quantization(role))));
+void Checker::Describe(size_t operand, size_t setup, lf_sides least_border) {
+  const Case& c = problem_.the_case();
+  const Problem::Stage& stage = problem_.stage(setup);
+  tensors_[operand].Describe(
+      stage.geometry.shapes[operand].rank == 0
+          ? TensorDescriptor()
+          : lanefuzz::Describe(*c.op, c.setups[setup], stage.geometry, operand, least_border),
+      operands_[operand], stage.operands[operand]);
+  views_[operand] = tensors_[operand].view();
 }
 
 lf_call Checker::Call(size_t setup) const {
-  return {sizeof(lf_call),
-          Host(),
-          &problem_.stage(setup).operands.params,
-          tensors_[kInput].view(),
-          tensors_[kInput2].view(),
-          tensors_[kWeights].view(),
-          tensors_[kBias].view(),
-          tensors_[kOutput].view(),
-          scratch_ != nullptr ? scratch_->data : nullptr,
-          &kernel_->declared.contract};
-}
-
-std::span<const std::byte> Checker::Packed(Role role, size_t setup) const {
-  return problem_.stage(role == kWeights || role == kBias ? 0 : setup).packed[role];
+  lf_call call =
+      MakeCall(problem_.stage(setup).operands.params, std::span(views_).first(operands_.size()));
+  call.scratch = scratch_ != nullptr ? scratch_->data : nullptr;
+  call.contract = &kernel_->declared.contract;
+  return call;
 }
 
 Verdict Checker::RunSetups(void* state) {
   const Case& c = problem_.the_case();
   Verdict all{.weak = true};
   for (size_t setup = 0; setup < c.setups.size(); ++setup) {
-    if (setup > 0) {
-      for (const Role role : {kInput, kInput2, kOutput}) Describe(role, setup);
+    for (size_t i = 0; setup > 0 && i < operands_.size(); ++i) {
+      if (operands_[i].use != Operand::kConstant) Describe(i, setup);
     }
     lf_plan plan{.struct_size = sizeof plan};
     const lf_call call = Call(setup);
@@ -145,7 +135,7 @@ Verdict Checker::RunSetups(void* state) {
     });
     Verdict verdict =
         reason != nullptr ? Declined(reason) : PlaceBuffers(setup, plan).value_or(Verdict{});
-    for (int run = 0; run < c.setups[setup].runs && verdict.kind == Kind::kPass; ++run)
+    for (int run = 0; run < c.setups[setup][fields::kRuns] && verdict.kind == Kind::kPass; ++run)
       verdict = Run(state, setup);
     verdict.setup = all.setup = static_cast<int>(setup);
     if (verdict.kind != Kind::kPass) return verdict;
@@ -156,28 +146,26 @@ Verdict Checker::RunSetups(void* state) {
 }
 
 std::optional<Verdict> Checker::PlaceBuffers(size_t setup, const lf_plan& plan) {
-  if (auto failure = CheckPlan(plan, problem_.stage(setup).geometry.shapes[kOutput]))
-    return failure;
+  const Problem::Stage& stage = problem_.stage(setup);
+  if (auto failure = CheckPlan(plan, stage.operands.output().shape)) return failure;
   const Case& c = problem_.the_case();
-  const Setup& s = c.setups[setup];
   const lf_contract& contract = kernel_->declared.contract;
   Arena& arena = Arena::Get();
-  const lf_element element = ElementOf(c.type(), kOutput);
-  const bool reuse = s.buffers == Buffers::reused;
-  for (const Role role : {kInput, kInput2, kOutput}) {
-    const bool is_output = role == kOutput;
+  const bool reuse = c.setups[setup][fields::kBuffers] == Buffers::reused;
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    if (operands_[i].use == Operand::kConstant) continue;
+    const bool is_output = operands_[i].use == Operand::kOutput;
     const lf_sides border = is_output ? plan.output_border : plan.input_border;
-    if ((border.top | border.right | border.bottom | border.left) != 0)
-      Describe(role, setup, border);
-    if (is_output && s.in_place != InPlace::no) {
-      tensors_[role].Share(tensors_[Overwrites(s, kInput) ? kInput : kInput2]);
+    if ((border.top | border.right | border.bottom | border.left) != 0) Describe(i, setup, border);
+    if (i == c.op->first_output && stage.geometry.overwritten) {
+      tensors_[i].Share(tensors_[*stage.geometry.overwritten]);
       continue;
     }
-    tensors_[role].Place(kRoleNames[role].data(), plan.alignment,
-                         is_output ? contract.output_slack : contract.input_slack,
-                         is_output ? OutputPattern(element, arena.placement())
-                                   : InputPattern(element, c.op->takes_maximum, arena.placement()),
-                         reuse);
+    const Format& format = problem_.format(i);
+    tensors_[i].Place(plan.alignment, is_output ? contract.output_slack : contract.input_slack,
+                      is_output ? OutputPattern(format, arena.placement())
+                                : InputPattern(format, c.op->takes_maximum, arena.placement()),
+                      reuse);
   }
   if (scratch_ != nullptr) Arena::Retire(*scratch_);
   scratch_ =
@@ -189,34 +177,26 @@ std::optional<Verdict> Checker::PlaceBuffers(size_t setup, const lf_plan& plan) 
 }
 
 Verdict Checker::Run(void* state, size_t setup) {
-  for (const Role role : {kInput, kInput2}) tensors_[role].Write(Packed(role, setup));
-  tensors_[kOutput].Write({});
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    if (operands_[i].use == Operand::kInput) tensors_[i].Write(problem_.tensor(setup, i).packed);
+    if (operands_[i].use == Operand::kOutput) tensors_[i].Write({});
+  }
   if (scratch_ != nullptr) scratch_->pattern.Fill(scratch_->data, scratch_->end());
   const lf_call call = Call(setup);
   if (const char* reason =
           Watched("run", setup, [&] { return CheckedCall(kernel_->functions.run, state, &call); }))
     return Declined(reason);
 
-  const Range rows = problem_.the_case().setups[setup].row_range;
-  tensors_[kOutput].TakeOutput(rows, output_);
+  const Operator& op = *kernel_->op;
+  const Problem::Stage& stage = problem_.stage(setup);
+  for (size_t i = op.first_output; i < operands_.size(); ++i)
+    tensors_[i].TakeOutput(i == op.first_output ? stage.geometry.written : Region{}, outputs_[i]);
   if (auto failure = InspectMemory(setup)) return *failure;
 
   const Expectation& expectation = problem_.Expect(setup, kernel_->declared.contract);
   Verdict verdict{.weak = expectation.weak, .observations = expectation.observations};
-  // With a range of rows, each image has a stretch of its own to compare.
-  const Problem::Stage& stage = problem_.stage(setup);
-  const Shape& shape = stage.geometry.shapes[kOutput];
-  const size_t stretches = rows == Range{} ? 1 : shape[0];
-  const size_t length = output_.size() / stretches;
-  size_t wrong = 0;
-  for (size_t i = 0; i < stretches; ++i) {
-    wrong += Compare(std::span(output_).subspan(i * length, length),
-                     (i * shape[1] + rows.begin) * shape[2] * shape[3], stage, verdict);
-  }
-  if (wrong > 0) {
-    verdict.symptom.value = Hint(output_, stage, verdict).value_or(verdict.symptom.value);
-    verdict.Fail(Kind::kMismatch, {static_cast<int64_t>(wrong), std::ssize(output_)});
-  }
+  for (size_t i = op.first_output; i < operands_.size() && !verdict.failed(); ++i)
+    Compare(outputs_[i], {op, stage, expectation.allowed, i}, verdict);
   return verdict;
 }
 
@@ -224,12 +204,14 @@ std::optional<Verdict> Checker::InspectMemory(size_t setup) {
   std::optional<Verdict> stray = Arena::Get().Inspect();
   if (stray && stray->kind == Kind::kBadWrite) return stray;
   const bool writes_borders = kernel_->declared.contract.writes_borders;
-  for (const Role role : {kInput, kInput2, kWeights, kBias}) {
-    if (Overwrites(problem_.the_case().setups[setup], role)) continue;
-    if (auto failure = tensors_[role].CheckUnchanged(Packed(role, setup), writes_borders))
-      return failure;
+  for (size_t i = 0; i < operands_.size(); ++i) {
+    if (problem_.stage(setup).geometry.overwritten == i) continue;
+    std::optional<Verdict> failure =
+        operands_[i].use == Operand::kOutput
+            ? tensors_[i].CheckGaps(writes_borders)
+            : tensors_[i].CheckUnchanged(problem_.tensor(setup, i).packed, writes_borders);
+    if (failure) return failure;
   }
-  if (auto failure = tensors_[kOutput].CheckGaps(writes_borders)) return failure;
   return stray;
 }
 

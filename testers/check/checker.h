@@ -24,19 +24,20 @@ class Checker {
   Verdict Check(const Kernel& kernel, const Case& c);
 
  private:
-  void Describe(Role role, size_t setup, lf_sides least_border = {});
+  void Describe(size_t operand, size_t setup, lf_sides least_border = {});
   lf_call Call(size_t setup) const;
   Verdict RunSetups(void* state);
   std::optional<Verdict> PlaceBuffers(size_t setup, const lf_plan& plan);
   Verdict Run(void* state, size_t setup);
   std::optional<Verdict> InspectMemory(size_t setup);
-  std::span<const std::byte> Packed(Role role, size_t setup) const;
 
   const Kernel* kernel_ = nullptr;
   Problem problem_;
-  std::array<StagedTensor, kRoles> tensors_;
+  std::span<const Operand> operands_;
+  std::array<StagedTensor, kMaxOperands> tensors_;
+  std::array<const lf_tensor*, kMaxOperands> views_{};
   Buffer* scratch_ = nullptr;
-  std::vector<float> output_;
+  std::array<std::vector<double>, kMaxOperands> outputs_;  // by operand
 };
 
 }  // namespace lanefuzz

@@ -8,7 +8,6 @@
 #include "reference/vectorized.h"
 #include "testers/case/layout.h"
 #include "testers/check/poison.h"
-#include "testers/tensor/element.h"
 #include "testers/text/value.h"
 
 namespace lanefuzz {
@@ -18,11 +17,11 @@ using reference::Allowed;
 
 constexpr size_t kElementsShown = 3;
 
-std::string Coordinates(const Shape& shape, int64_t index, bool is_image) {
+std::string Coordinates(const Shape& shape, int64_t index, std::string_view axes) {
   std::vector<std::string> parts(shape.rank);
   for (int axis = shape.rank - 1; axis >= 0; index /= shape[axis--]) {
-    parts[axis] = is_image ? fmt::format("{}={}", "nyxc"[axis], index % shape[axis])
-                           : fmt::format("{}", index % shape[axis]);
+    parts[axis] = !axes.empty() ? fmt::format("{}={}", axes[axis], index % shape[axis])
+                                : fmt::format("{}", index % shape[axis]);
   }
   return fmt::format("{}", fmt::join(parts, " "));
 }
@@ -41,40 +40,24 @@ std::string Describe(const Allowed& a) {
 }
 
 // Within one more step, or a few more widths of the interval.
-bool IsSlight(float value, const Allowed& a, lf_type type) {
-  const float size = std::max(std::abs(a.low), std::abs(a.high));
-  const float step = type == LF_TYPE_F32   ? size * 0x1p-23F
-                     : type == LF_TYPE_F16 ? std::max(size * 0x1p-10F, 0x1p-24F)
-                                           : 1;
-  const float room = type <= LF_TYPE_F16 ? std::max(step, 2 * (a.high - a.low)) : step;
+bool IsSlight(double value, const Allowed& a, const Format& format) {
+  double room = 1;
+  if (const reference::Precision* p = format.precision) {
+    const double size = std::max(std::abs(a.low), std::abs(a.high));
+    room = std::max({2 * size / p->exact_integers, p->min_denormal, 2 * (a.high - a.low)});
+  }
   return std::isfinite(room) && value >= a.low - room && value <= a.high + room;
 }
 
-WrongValue Classify(float value, const Allowed& a, lf_type type) {
-  const lf_element element = ElementOf(static_cast<Type>(type), kOutput);
-  const Pattern pattern = OutputPattern(element, Arena::Get().placement());
-  float unwritten = 0;
-  Unpack(element, reinterpret_cast<const std::byte*>(&pattern.word), {&unwritten, 1});
-  return ClassOfWrongValue(value, a.low, a.high, value == unwritten, IsSlight(value, a, type));
+double Unwritten(const Format& format) {
+  const Pattern pattern = OutputPattern(format, Arena::Get().placement());
+  double value = 0;
+  format.unpack(reinterpret_cast<const std::byte*>(&pattern.word), {&value, 1});
+  return value;
 }
 
-}  // namespace
-
-bool IsAllowed(float value, const Allowed& a, const lf_params& params) {
-  if (std::isnan(value)) return (a.flags & Allowed::kNan) != 0;
-  if (value >= a.low && value <= a.high) {
-    return value != 0 || (a.flags & Allowed::kSignedZero) == 0 ||
-           std::signbit(value) == std::signbit(a.low);
-  }
-  if (value == 0 && (a.flags & Allowed::kFlushedBound) != 0) return true;
-  return (a.flags & Allowed::kClampBound) != 0 &&
-         (value == params.output_min || value == params.output_max);
-}
-
-size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage& stage,
-               Verdict& verdict) {
-  const Allowed* allowed = stage.expectation.allowed.data() + first;
-  // Without branches, for the usual output: every element plainly inside its interval.
+// Without branches, for the usual output: every element plainly inside its interval.
+bool IsPlainlyRight(std::span<const double> actual, const Allowed* allowed, Verdict& verdict) {
   const auto [any_doubtful, any_near_bound] = reference::Vectorized([=] {
     int doubtful = 0, near_bound = 0;
     for (size_t i = 0; i < actual.size(); ++i) {
@@ -88,45 +71,83 @@ size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage
     return std::pair(doubtful != 0, near_bound != 0);
   });
   if (any_near_bound) verdict.observations |= kErrorNearBound;
-  if (!any_doubtful) return 0;
-
-  const Shape& shape = stage.geometry.shapes[kOutput];
-  const lf_params& params = stage.operands.params;
-  size_t count = 0;
-  for (size_t i = 0; i < actual.size(); ++i) {
-    if (IsAllowed(actual[i], allowed[i], params)) continue;
-    ++count;
-    const auto index = static_cast<int64_t>(first + i);
-    verdict.slight =
-        (verdict.wrong.empty() || verdict.slight) && IsSlight(actual[i], allowed[i], params.type);
-    if (verdict.wrong.empty()) verdict.symptom.got = FormatNumber(actual[i]);
-    verdict.symptom.AddWrongValue(Classify(actual[i], allowed[i], params.type));
-    if (verdict.wrong.size() < kElementsShown) {
-      const bool is_image = stage.geometry.shapes[kInput2].rank == 0;
-      verdict.detail += fmt::format(
-          "{}output[{}] = {}, allowed {}", verdict.wrong.empty() ? "" : "\n",
-          Coordinates(shape, index, is_image), FormatNumber(actual[i]), Describe(allowed[i]));
-    }
-    if (verdict.wrong.size() < Verdict::kMostListed) verdict.wrong.push_back(index);
-  }
-  if (count > 0) verdict.shape.assign(shape.extents.begin(), shape.extents.begin() + shape.rank);
-  return count;
+  return !any_doubtful;
 }
 
-std::optional<WrongValue> Hint(std::span<const float> actual, const Problem::Stage& stage,
-                               const Verdict& verdict) {
-  const lf_params& params = stage.operands.params;
-  if (!IsQuantized(static_cast<Type>(params.type))) return std::nullopt;
-  const auto is_huge = [&](int64_t i) {
-    return std::abs(stage.expectation.allowed[i].exact) >= 0x1p29F;
-  };
-  if (std::all_of(verdict.wrong.begin(), verdict.wrong.end(), is_huge))
-    return WrongValue::kOverflow;
-  const float zero = std::clamp(static_cast<float>(stage.operands.output.zero_point),
-                                params.output_min, params.output_max);
-  const auto is_zero = [&](float value) { return value == zero; };
-  if (std::all_of(actual.begin(), actual.end(), is_zero)) return WrongValue::kZero;
-  return std::nullopt;
+void NoteWrong(double value, size_t index, const ExpectedOutput& e, Verdict& verdict) {
+  const Allowed& a = e.allowed[index];
+  const Format& format = e.operand.format->stored();
+  const bool is_first = verdict.wrong.empty(), slight = IsSlight(value, a, format);
+  verdict.slight = (is_first || verdict.slight) && slight;
+  if (is_first) verdict.symptom.got = FormatNumber(value);
+  verdict.symptom.AddWrongValue(
+      ClassOfWrongValue(value, a.low, a.high, value == Unwritten(format), slight));
+  if (verdict.wrong.size() < kElementsShown) {
+    verdict.detail +=
+        fmt::format("{}{}[{}] = {}, allowed {}", is_first ? "" : "\n", e.declared.name,
+                    Coordinates(e.shape, index, e.declared.axes), FormatNumber(value), Describe(a));
+  }
+  if (verdict.wrong.size() < Verdict::kMostListed) verdict.wrong.push_back(index);
+}
+
+// The class of a mismatch, if it has the marks of a fault in requantizing. Whether a sum meets such
+// a fault depends on the data, so no condition on a case's fields can tell.
+void NoteRequantization(std::span<const double> actual, const ExpectedOutput& e, Verdict& verdict) {
+  if (!e.operand.format->is_quantized()) return;
+  const double zero =
+      std::clamp<double>(e.operand.zero_point, e.params.output_min, e.params.output_max);
+  if (std::ranges::all_of(verdict.wrong,
+                          [&](int64_t i) { return std::abs(e.allowed[i].exact) >= 0x1p29F; })) {
+    verdict.symptom.value = WrongValue::kOverflow;
+  } else if (std::ranges::all_of(actual, [&](double value) { return value == zero; })) {
+    verdict.symptom.value = WrongValue::kZero;
+  }
+}
+
+}  // namespace
+
+bool IsAllowed(double value, const Allowed& a, const lf_params& params) {
+  if (std::isnan(value)) return (a.flags & Allowed::kNan) != 0;
+  if (value >= a.low && value <= a.high) {
+    return value != 0 || (a.flags & Allowed::kSignedZero) == 0 ||
+           std::signbit(value) == std::signbit(a.low);
+  }
+  if (value == 0 && (a.flags & Allowed::kFlushedBound) != 0) return true;
+  return (a.flags & Allowed::kClampBound) != 0 &&
+         (value == params.output_min || value == params.output_max);
+}
+
+ExpectedOutput::ExpectedOutput(const Operator& op, const Problem::Stage& stage,
+                               std::span<const Allowed> of_all_outputs, size_t index)
+    : declared(op.operands[index]), operand(stage.operands[index]), params(stage.operands.params) {
+  for (size_t i = op.first_output; i <= index; ++i) {
+    of_all_outputs = of_all_outputs.subspan(allowed.size());
+    shape = StoredShape(stage.operands[i].shape, *stage.operands[i].format);
+    allowed = of_all_outputs.first(shape.Elements());
+  }
+  length = period = allowed.size();
+  if (index != op.first_output || stage.geometry.written.range == Range{}) return;
+  written = stage.geometry.written;
+  for (int axis = 0; axis < written.axis; ++axis) period /= shape[axis];
+  offset = period / shape[written.axis] * written.range.begin;
+  length = period / shape[written.axis] * (written.range.end - written.range.begin);
+}
+
+void Compare(std::span<const double> actual, const ExpectedOutput& e, Verdict& verdict) {
+  int64_t count = 0;
+  for (size_t first = 0; first < actual.size(); first += e.length) {
+    const size_t start = e.IndexOf(first);
+    if (IsPlainlyRight(actual.subspan(first, e.length), &e.allowed[start], verdict)) continue;
+    for (size_t i = 0; i < e.length; ++i) {
+      if (IsAllowed(actual[first + i], e.allowed[start + i], e.params)) continue;
+      ++count;
+      NoteWrong(actual[first + i], start + i, e, verdict);
+    }
+  }
+  if (count == 0) return;
+  verdict.shape.assign(e.shape.extents.begin(), e.shape.extents.begin() + e.shape.rank);
+  NoteRequantization(actual, e, verdict);
+  verdict.Fail(Kind::kMismatch, {count, std::ssize(actual)});
 }
 
 }  // namespace lanefuzz

@@ -1,7 +1,6 @@
-// Compares an output with its allowed values, in one way for every type.
+// Compares an output with its allowed values, in one way for every format.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "testers/check/problem.h"
@@ -9,16 +8,27 @@
 
 namespace lanefuzz {
 
-bool IsAllowed(float value, const reference::Allowed& allowed, const lf_params& params);
+bool IsAllowed(double value, const reference::Allowed& allowed, const lf_params& params);
 
-// Compares the elements from `first` on. Returns how many are wrong, and adds them to `verdict`,
-// whose summary is left to the caller.
-size_t Compare(std::span<const float> actual, size_t first, const Problem::Stage& stage,
-               Verdict& verdict);
+// One output of one set-up.
+struct ExpectedOutput {
+  ExpectedOutput(const Operator& op, const Problem::Stage& stage,
+                 std::span<const reference::Allowed> of_all_outputs, size_t operand);
 
-// The class of a mismatch, if it has the marks of a fault in requantizing. Whether a sum
-// meets such a fault depends on the data, so no condition on a case's fields can tell.
-std::optional<WrongValue> Hint(std::span<const float> actual, const Problem::Stage& stage,
-                               const Verdict& verdict);
+  // The row-major index of the written part's element `i`.
+  size_t IndexOf(size_t i) const { return i / length * period + offset + i % length; }
+
+  const Operand& declared;
+  const reference::Operand& operand;
+  const lf_params& params;
+  Shape shape;  // as stored
+  std::span<const reference::Allowed> allowed;
+  // The part that is written is a stretch of `length` elements in every `period`.
+  Region written;
+  size_t offset = 0, length, period;
+};
+
+// `actual` is the part that is written. If any of it is wrong, `verdict` becomes a mismatch.
+void Compare(std::span<const double> actual, const ExpectedOutput& expected, Verdict& verdict);
 
 }  // namespace lanefuzz

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "reference/vectorized.h"
-#include "testers/case/random.h"
-#include "testers/tensor/element.h"
+#include "testers/case/layout.h"
 
 namespace lanefuzz {
 namespace {
@@ -80,9 +80,9 @@ Canvas::Canvas(const Shape& shape, uint64_t tensor_hash, std::span<double> value
 }
 
 // Small whole numbers, whose sums are exact in any order. Sparse ones stay so in long f16 sums.
-int32_t SmallInteger(Data mode, Role role, uint32_t bits) {
+int32_t SmallInteger(Data mode, bool is_factor, uint32_t bits) {
   const int32_t sign = (bits & 1) != 0 ? -1 : 1;
-  if (mode == Data::sparse && role == kWeights) return (bits & 6) == 0 ? sign : 0;
+  if (mode == Data::sparse && is_factor) return (bits & 6) == 0 ? sign : 0;
   return sign * (1 + Below(bits, mode == Data::sparse ? 2 : 4));
 }
 
@@ -92,13 +92,10 @@ bool OnHighSide(uint64_t tensor_bits, uint32_t row_bits) {
 }
 
 void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
-  const bool half = source.element == LF_F16;
-  const int precision = half ? 11 : 24;
-  const double step = PowerOfTwo(-precision);
-  const double least = PowerOfTwo(half ? -24 : -149);
-  const double highest = Highest(source.element);
-  const Role role = source.role;
-  const bool is_input = role == kInput || role == kInput2;
+  const reference::Precision& limits = *source.format.precision;
+  const int precision = std::ilogb(limits.exact_integers), exponents = std::ilogb(limits.max) + 1;
+  const double step = PowerOfTwo(-precision), least = limits.min_denormal, highest = limits.max;
+  const bool is_factor = source.operand.is_factor, is_input = source.operand.use == Operand::kInput;
   // In (-1, 1), never 0, with every bit of the mantissa in use.
   const auto varied = [=](uint32_t bits) {
     const int32_t magnitude = static_cast<int32_t>(bits >> (32 - precision)) |
@@ -110,28 +107,30 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
       return canvas.Paint([=](uint32_t bits, uint32_t) { return varied(bits); });
     case Data::exact:
     case Data::sparse:
-      return canvas.Paint([=](uint32_t bits, uint32_t) { return SmallInteger(mode, role, bits); });
+      return canvas.Paint(
+          [=](uint32_t bits, uint32_t) { return SmallInteger(mode, is_factor, bits); });
     case Data::positive:
     case Data::negative: {
-      const uint32_t sign = mode == Data::negative && role != kWeights ? 1 : 0;
+      const uint32_t sign = mode == Data::negative && !is_factor ? 1 : 0;
       return canvas.Paint([=](uint32_t bits, uint32_t) { return varied((bits & ~1U) | sign); });
     }
     case Data::extremes: {
       // Sums of a few of them stay finite, but not in any narrower type.
-      const double size = is_input ? PowerOfTwo(half ? 11 : 120) : 1;
+      const double size =
+          is_input ? PowerOfTwo(exponents - std::bit_width<unsigned>(exponents)) : 1;
       return canvas.Paint([=, hash = canvas.hash](uint32_t bits, uint32_t row) {
         return size * varied((bits & ~1U) | 0xc0000000 | (OnHighSide(hash, row) ? 0 : 1));
       });
     }
     case Data::wide:
       return canvas.Paint([=](uint32_t bits, uint32_t) {
-        return varied(bits) * PowerOfTwo(half ? static_cast<int>(bits >> 1 & 7) - 4
-                                              : static_cast<int>(bits >> 1 & 63) - 32);
+        return varied(bits) *
+               PowerOfTwo(static_cast<int>(bits >> 1 & (exponents / 2 - 1)) - exponents / 4);
       });
     case Data::tiny:
       // On both sides of the least normal number.
       return canvas.Paint([=](uint32_t bits, uint32_t) {
-        return role == kWeights ? varied(bits) : varied(bits) / step * least;
+        return is_factor ? varied(bits) : varied(bits) / step * least;
       });
     case Data::special: {
       const double specials[] = {kNan, kInf, -kInf, -0.0, 0.0, least, highest, -highest};
@@ -146,18 +145,19 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
 }
 
 void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) {
-  const bool is_bias = source.element == LF_S32;
+  const Format& format = source.format;
+  const bool is_sum = format.bytes > 2;
   const bool narrowed = source.range.min != source.range.max;
-  // Relative to the zero point, as all values here are. The bias is about as large as a product.
+  // Relative to the zero point, as all values here are. A sum starts about as large as a product.
   const auto low = static_cast<int32_t>(
-      is_bias ? -8191 : (narrowed ? source.range.min : Lowest(source.element)) - source.zero_point);
+      is_sum ? -8191 : (narrowed ? source.range.min : format.lowest) - source.zero_point);
   const auto high = static_cast<int32_t>(
-      is_bias ? 8191 : (narrowed ? source.range.max : Highest(source.element)) - source.zero_point);
+      is_sum ? 8191 : (narrowed ? source.range.max : format.highest) - source.zero_point);
   const auto between = [](uint32_t bits, int32_t from, int32_t to) {
     return from + Below(bits, to - from + 1);
   };
   const int32_t zero = std::clamp(0, low, high);
-  const Role role = source.role;
+  const bool is_factor = source.operand.is_factor;
   switch (mode) {
     case Data::varied:
       return canvas.Paint([=](uint32_t bits, uint32_t) { return between(bits, low, high); });
@@ -166,14 +166,14 @@ void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) 
     case Data::tiny:
       return canvas.Paint([=](uint32_t bits, uint32_t) {
         const int32_t value =
-            mode == Data::tiny ? between(bits, -1, 1) : SmallInteger(mode, role, bits);
+            mode == Data::tiny ? between(bits, -1, 1) : SmallInteger(mode, is_factor, bits);
         return std::clamp(value < low || value > high ? -value : value, low, high);
       });
     case Data::positive:
     case Data::negative: {
       // A zero point at the end of the type leaves no room on one side: take that end's half.
       const int32_t middle = zero == low || zero == high ? (low + high) / 2 : zero;
-      const bool below = mode == Data::negative && role != kWeights;
+      const bool below = mode == Data::negative && !is_factor;
       return canvas.Paint([=](uint32_t bits, uint32_t) {
         return below ? between(bits, low, middle - 1) : between(bits, middle, high);
       });
@@ -184,16 +184,40 @@ void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) 
         return OnHighSide(hash, row) ? high - inset : low + inset;
       });
     case Data::wide:
-      // A bias of up to 2^27 takes the sum past what a float holds exactly.
+      // A start of up to 2^27 takes a sum past what a float holds exactly.
       return canvas.Paint([=](uint32_t bits, uint32_t) {
-        return is_bias ? static_cast<int32_t>(bits) >> (4 + bits % 16)
-                       : std::clamp(between(bits, low, high) >> (bits & 7), low, high);
+        return is_sum ? static_cast<int32_t>(bits) >> (4 + bits % 16)
+                      : std::clamp(between(bits, low, high) >> (bits & 7), low, high);
       });
     case Data::special: {
       const int32_t specials[] = {low, high, zero, std::min(low + 1, high)};
       return canvas.Paint([=](uint32_t bits, uint32_t) {
         return (bits & 4) == 0 ? specials[bits & 3] : between(bits, low, high);
       });
+    }
+  }
+}
+
+// A block's codes are any bytes. Its scales are floats of the data's kind, or 1 where sums are to
+// be exact, and are never infinite or NaN.
+void PaintBlocks(const Shape& shape, uint64_t hash, Data mode, const TensorSource& source,
+                 std::span<double> bytes) {
+  const Format& format = source.format;
+  const bool is_plain = mode == Data::extremes || mode == Data::special;
+  PaintIntegers(Canvas(StoredShape(shape, format), hash, bytes), is_plain ? mode : Data::varied,
+                {source.operand, format.stored()});
+  Shape blocks = shape;
+  blocks.extents[shape.rank - 1] /= format.block;
+  std::vector<double> scales(blocks.Elements(), 1);
+  for (const auto& [of_scale, offset] : format.block_scales) {
+    if (of_scale == nullptr) break;
+    if (mode != Data::exact && mode != Data::sparse)
+      PaintFloats(Canvas(blocks, Mix(hash, offset), scales), mode, {source.operand, *of_scale});
+    for (size_t block = 0; block < scales.size(); ++block) {
+      const double scale = std::isfinite(scales[block]) ? scales[block] : 0;
+      std::byte packed[sizeof(float)];
+      of_scale->pack({&scale, 1}, 0, packed);
+      reference::kU8.unpack(packed, bytes.subspan(block * format.bytes + offset, of_scale->bytes));
     }
   }
 }
@@ -205,20 +229,37 @@ bool IntegerRange::Contains(double value) const {
          (multiple <= 1 || static_cast<int>(value) % multiple == 0);
 }
 
-void GenerateValues(const Setup& setup, const TensorSource& source, const Shape& shape,
+void GenerateValues(const Settings& setup, const TensorSource& source, const Shape& shape,
                     std::vector<double>& values) {
-  values.resize(shape.Elements());
+  const Operand& operand = source.operand;
+  const Format& format = source.format;
+  values.resize(StoredShape(shape, format).Elements());
   if (values.empty()) return;
-  const Canvas canvas(shape, Mix(Mix(setup.seed, source.role), source.setup_index), values);
-  (IsFloat(source.element) ? PaintFloats : PaintIntegers)(canvas, setup.data, source);
+  const Data mode = setup[fields::kData];
+  const uint64_t hash = Mix(Mix(setup[fields::kSeed], operand.stream), source.setup_index);
+  if (format.scales == Format::kInBlocks) {
+    PaintBlocks(shape, hash, mode, source, values);
+  } else {
+    (format.is_float() ? PaintFloats : PaintIntegers)(Canvas(shape, hash, values), mode, source);
+  }
   if (source.range.multiple > 1) {
     for (double& value : values)
       value -= (static_cast<int>(value) + source.zero_point) % source.range.multiple;
   }
-  const Elements* const spelled[] = {&setup.input_data, &setup.input2_data, &setup.weight_data,
-                                     &setup.bias_data};
-  for (const auto& [index, value] : *spelled[source.role])
-    values[index] = Nearest(source.element, value) - source.zero_point;
+  if (operand.least != operand.most) {
+    for (double& value : values) value = operand.Within(value, format);
+  }
+  for (const auto& [index, value] : operand.fields[Field::kData]->ElementsOf(setup))
+    values[index] = format.stored().Nearest(value) - source.zero_point;
+}
+
+float Mantissa(const Settings& setup, uint64_t stream) {
+  const Data mode = setup[fields::kData];
+  if (mode == Data::exact || mode == Data::sparse) return 1;
+  constexpr uint32_t kMask = (1 << 23) - 1;
+  const int32_t seed = setup[fields::kSeed];
+  const auto bits = static_cast<uint32_t>(Mix(Mix(seed, stream), 5));
+  return std::bit_cast<float>(0x3f800000 | ((seed % 8 == 7 ? bits % 8 - 4 : bits) & kMask));
 }
 
 }  // namespace lanefuzz

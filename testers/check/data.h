@@ -19,16 +19,20 @@ struct IntegerRange {
 };
 
 struct TensorSource {
-  Role role;
-  lf_element element;
+  const Operand& operand;
+  const Format& format;
   size_t setup_index;
   int32_t zero_point;
   IntegerRange range;
 };
 
-// Fills `values` in row-major order, with the zero point subtracted. Elements that the set-up
-// spells out replace generated ones.
-void GenerateValues(const Setup& setup, const TensorSource& source, const Shape& shape,
+// Fills `values` with the tensor's elements of Format::stored, in row-major order and with the zero
+// point subtracted. Elements that the set-up spells out replace generated ones.
+void GenerateValues(const Settings& setup, const TensorSource& source, const Shape& shape,
                     std::vector<double>& values);
+
+// In [1, 2), for an automatic scale. Small whole numbers get 1, so that their outputs land on exact
+// ties; other data gets a full mantissa, or for some seeds one next to a power of two.
+float Mantissa(const Settings& setup, uint64_t stream);
 
 }  // namespace lanefuzz

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "testers/text/printable.h"
+#include "testers/case/operator.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -17,7 +18,9 @@ std::string DescribeFailure(const Failure& failure) {
   const Verdict& verdict = failure.verdict;
   std::string text(NameOf(verdict.kind));
   for (char& c : text) c = static_cast<char>(std::toupper(c));
-  text += fmt::format(" {}: {}", failure.kernel, verdict.summary);
+  text += verdict.symptom.call == kTheReference
+              ? fmt::format(" the reference of {}: {}", failure.c.op->name, verdict.summary)
+              : fmt::format(" {}: {}", failure.kernel, verdict.summary);
   text += failure.c.setups.size() > 1 ? fmt::format(" (set-up {})\n", verdict.setup + 1) : "\n";
   for (const std::string_view line : Split(verdict.detail, '\n')) {
     if (!Trimmed(line).empty()) text += fmt::format("  {}\n", Trimmed(line));

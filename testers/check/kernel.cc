@@ -1,13 +1,12 @@
 #include "testers/check/kernel.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "testers/case/layout.h"
 #include "testers/case/validity.h"
+#include "testers/check/contract.h"
 #include "testers/operators/registry.h"
-#include "testers/tensor/element.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
@@ -15,12 +14,16 @@
 namespace lanefuzz {
 namespace {
 
-// Pooling gained its layout after plug-ins had been written for it, so a kernel must ask for NCHW.
+// A domain leaves open what it does not name, so a field that plug-ins were written without must be
+// asked for.
 Predicate ParseDomain(const Operator& op, std::string_view text) {
   Predicate conditions = ParsePredicate(op, text);
-  const auto on_layout = [](const Condition& c) { return c.term->name == "layout"; };
-  if (op.name.ends_with("_pool") && std::none_of(conditions.begin(), conditions.end(), on_layout))
-    conditions.push_back(ParsePredicate(op, "layout == nhwc").front());
+  for (const Term& term : op.terms) {
+    if (!term.is_slot || !term.field->Has(Field::kOptIn) ||
+        std::ranges::any_of(conditions, [&](auto& c) { return c.term == &term; }))
+      continue;
+    conditions.push_back({&term, Condition::kEqual, term.field->Default(term.slot)});
+  }
   return conditions;
 }
 
@@ -51,7 +54,7 @@ std::vector<Tile> ParseTiles(const Operator& op, std::string_view text) {
   return tiles;
 }
 
-void RequirePossible(const KernelDeclaration& d, const Operator& op) {
+void RequireSound(const KernelDeclaration& d, const Operator& op) {
   const auto is_plain = [](unsigned char c) { return c > ' ' && c <= '~'; };
   if (d.name.empty() || d.name.size() > 200 ||
       !std::all_of(d.name.begin(), d.name.end(), is_plain)) {
@@ -61,25 +64,20 @@ void RequirePossible(const KernelDeclaration& d, const Operator& op) {
     throw BadInput("{} does not have its type ({} in lf_type)", op.name, static_cast<int>(d.type));
   }
   const lf_contract& c = d.contract;
-  // C lets an enum hold any number, which C++ may not read as that enum.
-  const auto past = [](const auto& value, uint32_t last) {
-    return std::bit_cast<uint32_t>(value) > last;
-  };
-  if (past(c.accumulator, LF_ACCUMULATE_F16) || past(c.requantization, LF_REQUANTIZE_GEMMLOWP) ||
-      past(c.nan, LF_NAN_IGNORE) || past(c.padding, LF_PADDING_SKIPPED) ||
-      past(c.empty_window, LF_EMPTY_IDENTITY)) {
-    throw BadInput("its contract holds a value that is in no enum");
-  }
-  if (std::max({c.input_slack, c.weight_slack, c.output_slack}) > 4096)
-    throw BadInput("slack is at most 4096 bytes");
-  if (!(c.extra_error >= 0 && std::isfinite(c.extra_error)))
-    throw BadInput("extra_error is negative or not finite");
-  const lf_element weights = ElementOf(d.type, kWeights);
+  RequirePossible(c);
+  const Format& weights = *PresetOf(d.type).weights;
   const bool narrowed = c.weight_min != 0 || c.weight_max != 0;
-  if (c.weight_multiple < 0 ||
-      (narrowed && (c.weight_min >= c.weight_max || c.weight_min < Lowest(weights) ||
-                    c.weight_max > Highest(weights)))) {
+  if (narrowed && (c.weight_min >= c.weight_max || c.weight_min < weights.lowest ||
+                   c.weight_max > weights.highest)) {
     throw BadInput("its range of weights is empty or outside their type");
+  }
+}
+
+// The spelled-out elements of the operands that a range of weights is about.
+void ForEachFactor(const Operator& op, auto& setup, auto visit) {
+  for (const Operand& operand : op.operands) {
+    if (operand.is_factor && operand.FormatIn(setup).is_quantized())
+      visit(operand.fields[Field::kData]->ElementsOf(setup));
   }
 }
 
@@ -88,21 +86,28 @@ void RequirePossible(const KernelDeclaration& d, const Operator& op) {
 Kernel::Kernel(KernelDeclaration declaration) : declared(std::move(declaration)) {
   try {
     op = &FindOperator(declared.op);
-    RequirePossible(declared, *op);
+    RequireSound(declared, *op);
     domain =
         Domain(declared.type, ParseDomain(*op, declared.domain), ParseFixed(*op, declared.fixed));
     tiles = ParseTiles(*op, declared.tiles);
-    if (IsQuantized(declared.type)) {
-      weight_range = {declared.contract.weight_min, declared.contract.weight_max,
-                      declared.contract.weight_multiple};
-    }
-    const Case smallest = Fit({op, {Setup{}}});
+    weight_range = {declared.contract.weight_min, declared.contract.weight_max,
+                    declared.contract.weight_multiple};
+    const Case smallest = Fit({op, {Settings{}}});
     if (domain.Excludes(smallest) || smallest.type() != declared.type)
       throw BadInput("no valid case meets its domain");
     Validate(smallest);
   } catch (const BadInput& error) {
     throw BadInput("kernel {}: {}", Quoted(declared.name), error.what());
   }
+}
+
+bool Kernel::IsFor(const Case& c) const {
+  if (c.op != op || c.type() != declared.type) return false;
+  Case projected{op, {c.setups[0]}};
+  domain.Project(projected);
+  return std::ranges::all_of(op->operands, [&](const Operand& operand) {
+    return &operand.FormatIn(c.setups[0]) == &operand.FormatIn(projected.setups[0]);
+  });
 }
 
 std::string Kernel::Exclusion(const Case& c) const {
@@ -112,17 +117,19 @@ std::string Kernel::Exclusion(const Case& c) const {
                ? "it needs " + FormatCondition(*exclusion->unmet)
                : fmt::format("a later set-up cannot change {}", exclusion->changed->name);
   }
-  for (const Element& weight : c.setups[0].weight_data) {
-    if (!weight_range.Contains(weight.value)) return "a weight is outside its range";
-  }
-  return "";
+  bool is_outside = false;
+  ForEachFactor(*op, c.setups[0], [&](const Elements& elements) {
+    for (const Element& e : elements) is_outside |= !weight_range.Contains(e.value);
+  });
+  return is_outside ? "a weight is outside its range" : "";
 }
 
 Case Kernel::Fit(const Case& decoded) const {
   Case c = lanefuzz::Fit(decoded, domain);
-  for (Setup& setup : c.setups) {
-    std::erase_if(setup.weight_data,
-                  [&](const Element& e) { return !weight_range.Contains(e.value); });
+  for (Settings& setup : c.setups) {
+    ForEachFactor(*op, setup, [&](Elements& elements) {
+      std::erase_if(elements, [&](const Element& e) { return !weight_range.Contains(e.value); });
+    });
   }
   return c;
 }

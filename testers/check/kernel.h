@@ -32,6 +32,8 @@ struct Kernel {
   const std::string& name() const { return declared.name; }
   bool runnable() const { return declared.missing_cpu.empty(); }
 
+  // Whether the case has its operator, its type and the formats that it asks for.
+  bool IsFor(const Case& c) const;
   // Why the kernel does not take a valid case of its operator and type; empty if it does.
   std::string Exclusion(const Case& c) const;
   // A decoded case, brought inside the kernel's domain and data ranges.

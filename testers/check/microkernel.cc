@@ -69,7 +69,7 @@ template <typename Microkernel>
 void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
             KernelDeclaration& declaration, lf_kernel& functions) {
   const Operator& op = FindOperator(declaration.op);
-  if (!drivers.contains(op.name)) {
+  if (!drivers.contains(op.name) || !op.declaration.empty()) {
     std::vector<std::string_view> served;
     for (const auto& entry : drivers) served.push_back(entry.first);
     throw BadInput("this kind of microkernel serves {}, not {}", fmt::join(served, ", "), op.name);

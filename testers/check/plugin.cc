@@ -7,13 +7,16 @@
 #include <cfenv>
 #include <cstring>
 #include <deque>
+#include <set>
 
 #include "testers/check/arena.h"
 #include "testers/check/cpu.h"
 #include "testers/check/microkernel.h"
+#include "testers/check/own_reference.h"
 #include "testers/check/poison.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/shared_object.h"
+#include "testers/declared/declaration.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -24,24 +27,63 @@ namespace {
 struct Registration {
   Plugin plugin;
   std::vector<std::pair<KernelDeclaration, lf_kernel>> kernels;
+  std::set<std::string> declared;  // operators and formats
   std::string error;
+
+  // Keeps the first error.
+  void Try(const std::string& subject, auto add) {
+    try {
+      add();
+    } catch (const BadInput& refusal) {
+      if (error.empty()) error = subject + refusal.what();
+    }
+  }
+  void RequireFirst(std::string_view what, std::string_view name) {
+    if (!declared.insert(fmt::format("{} {}", what, name)).second)
+      throw BadInput("two {} are named {}", what, Quoted(name));
+  }
 };
 Registration* registration = nullptr;
 
 std::string Text(const char* text) { return text != nullptr ? text : ""; }
 
-// A struct of an older plug-in is shorter, and the rest is zero.
+// A struct of an older plug-in is shorter, and the rest is zero. That of a newer one is longer, and
+// what we would drop from it might be a promise or a limit.
 template <typename T>
-T Widen(const T* given) {
+T Widen(const T* given, std::string_view type) {
   T whole{};
-  if (given != nullptr)
-    std::memcpy(&whole, given, std::min<size_t>(given->struct_size, sizeof whole));
+  if (given == nullptr) return whole;
+  const std::span bytes(reinterpret_cast<const char*>(given), given->struct_size);
+  const size_t known = std::min(bytes.size(), sizeof whole);
+  std::memcpy(&whole, given, known);
+  registration->Try("", [&] {
+    if (std::ranges::any_of(bytes.subspan(known), [](char byte) { return byte != 0; }))
+      throw BadInput("an {} sets a member that this lanefuzz does not know; use a newer one", type);
+  });
   return whole;
 }
 
+void AddOperator(const lf_host*, const lf_operator* given) {
+  registration->Try("", [declared = Widen(given, "lf_operator")] {
+    Operator& op = Declare(declared);
+    registration->RequireFirst("operators", op.name);
+    op.reference = OwnReference(op, declared);
+  });
+}
+
+void AddOwnFormat(const lf_host*, const lf_format* given) {
+  registration->Try("", [declared = Widen(given, "lf_format")] {
+    Format& format = Declare(declared);
+    registration->RequireFirst("formats", format.name);
+    if (declared.decode == nullptr)
+      throw BadInput("format {} has no `decode`", Quoted(format.name));
+    format.decode = declared.decode;
+  });
+}
+
 void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract* given_contract) {
-  const lf_kernel kernel = Widen(given_kernel);
-  lf_contract contract = Widen(given_contract);
+  const lf_kernel kernel = Widen(given_kernel, "lf_kernel");
+  lf_contract contract = Widen(given_contract, "lf_contract");
   const auto take = [](const char*& text) { return Text(std::exchange(text, nullptr)); };
   KernelDeclaration declaration{Text(kernel.name),     Text(kernel.op),
                                 Text(kernel.isa),      std::bit_cast<Type>(kernel.type),
@@ -58,12 +100,9 @@ void AddMicrokernel(const lf_host* host, const lf_kernel* kernel, const lf_contr
   AddKernel(host, kernel, contract);
   auto& [declaration, functions] = registration->kernels.back();
   static auto& kept = *new std::deque<Microkernel>;  // drivers refer to them
-  try {
-    AttachDriver(kept.emplace_back(Widen(given)), declaration, functions);
-  } catch (const BadInput& error) {
-    if (!registration->error.empty()) return;
-    registration->error = fmt::format("kernel {}: {}", Quoted(declaration.name), error.what());
-  }
+  registration->Try(fmt::format("kernel {}: ", Quoted(declaration.name)), [&] {
+    AttachDriver(kept.emplace_back(Widen(given, "lf_gemm, or its like,")), declaration, functions);
+  });
 }
 
 void* Allocate(const lf_host*, const char* name, size_t bytes, size_t alignment) {
@@ -93,6 +132,8 @@ lf_host host = {
     .add_gemm = AddMicrokernel<lf_gemm>,
     .add_igemm = AddMicrokernel<lf_igemm>,
     .add_depthwise = AddMicrokernel<lf_depthwise>,
+    .add_operator = AddOperator,
+    .add_format = AddOwnFormat,
 };
 
 }  // namespace

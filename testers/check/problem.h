@@ -8,11 +8,22 @@
 #include "reference/operands.h"
 #include "testers/case/operator.h"
 #include "testers/check/data.h"
-#include "testers/tensor/descriptor.h"
+#include "testers/check/verdict.h"
 
 namespace lanefuzz {
 
-// The allowed values of one set-up's output under one contract.
+struct Quantization {
+  float scale = 1;
+  int32_t zero_point = 0;
+  std::vector<float> channel_scales;
+};
+
+// Thrown where a plug-in's own reference has gone wrong, and the process lives on.
+struct ReferenceFailure {
+  Verdict verdict;
+};
+
+// The allowed values of one set-up's outputs, one after another, under one contract.
 struct Expectation {
   std::vector<reference::Allowed> allowed;
   bool weak = false;
@@ -23,34 +34,47 @@ struct Expectation {
 // is reused from case to case.
 class Problem {
  public:
+  struct Tensor {
+    std::vector<double> values;               // of Format::stored, less the zero point
+    std::vector<std::byte> packed;            // as the kernel gets them
+    std::vector<double> decoded, magnitudes;  // of a format of blocks
+  };
+
   struct Stage {
     Geometry geometry;
     reference::Operands operands;
     reference::Exact exact;
-    // Less the zero point, and as the kernel gets them. Weights and bias are in the first stage.
-    std::array<std::vector<double>, kOutput> values;
-    std::array<std::vector<std::byte>, kOutput> packed;
+    // By operand. A constant is in the first stage alone.
+    std::array<Tensor, kMaxOperands> tensors;
+    std::vector<lf_field> fields;
     Expectation expectation;
     std::optional<lf_contract> expectation_contract;
   };
 
-  // `c` must be valid. Generated 8-bit weights stay within `weight_range`.
+  // `c` must be valid. May throw ReferenceFailure. Generated 8-bit weights stay within
+  // `weight_range`.
   void Prepare(const Case& c, const IntegerRange& weight_range = {});
 
   const Case& the_case() const { return case_; }
   const Stage& stage(size_t setup) const { return stages_[setup]; }
-  const Quantization& quantization(Role role) const { return quantization_[role]; }
+  const Tensor& tensor(size_t setup, size_t operand) const {
+    return stages_[case_.op->operands[operand].use == Operand::kConstant ? 0 : setup]
+        .tensors[operand];
+  }
+  const Format& format(size_t operand) const { return *stages_[0].operands[operand].format; }
+  const Quantization& quantization(size_t operand) const { return quantization_[operand]; }
   const Expectation& Expect(size_t setup, const lf_contract& contract);
 
  private:
-  void ChooseInputQuantization();
+  void ChooseQuantization();
+  void Generate(size_t setup, size_t operand);
   void Evaluate(size_t setup);
   void ChooseOutputScale();
   void ChooseClamps();
 
   Case case_;
   IntegerRange weight_range_;
-  std::array<Quantization, kRoles> quantization_;
+  std::array<Quantization, kMaxOperands> quantization_;
   std::vector<Stage> stages_;  // only grows
 };
 

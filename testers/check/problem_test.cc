@@ -12,7 +12,6 @@
 #include "testers/check/verdict.h"
 #include "testers/operators/registry.h"
 #include "testers/portability/tensor_hash.h"
-#include "testers/tensor/element.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 
@@ -21,21 +20,27 @@ namespace {
 
 using reference::MakeShape;
 
-void ForEachSource(const std::function<void(const Setup&, const TensorSource&)>& visit) {
-  for (int i = 0; i < 7 * std::ssize(fields::kDataNames) * 8; ++i) {
-    const Setup setup{
-        .type = static_cast<Type>(i % 7), .data = static_cast<Data>(i / 7 / 8), .seed = i};
-    for (const Role role : {kInput, kWeights, kBias}) {
-      const lf_element element = ElementOf(setup.type, role);
-      const int steps = std::array{0, 1, 128, 255}[i % 4];
-      const int zero_point = SizeOf(element) == 1 ? static_cast<int>(Lowest(element)) + steps : 0;
+const Operand& OfConv(size_t index) { return FindOperator("conv").operands[index]; }
+
+void ForEachSource(const std::function<void(const Settings&, const TensorSource&)>& visit) {
+  constexpr int kTypes = std::size(kPresets);
+  for (int i = 0; i < kTypes * std::ssize(fields::kDataNames) * 8; ++i) {
+    Settings setup;
+    setup.Set(fields::kType, static_cast<Type>(i % kTypes));
+    setup.Set(fields::kData, static_cast<Data>(i / kTypes / 8));
+    setup.Set(fields::kSeed, i);
+    for (const size_t operand : {0, 1, 2}) {
+      const Format& format = OfConv(operand).FormatIn(setup);
+      const int steps = std::array{0, 1, 128, 255}[i / kTypes % 4];
+      const int zero_point = format.bytes == 1 ? static_cast<int>(format.lowest) + steps : 0;
       SCOPED_TRACE(i);
-      visit(setup, {role, element, 0, zero_point});
+      visit(setup, {OfConv(operand), format, 0, zero_point});
     }
   }
 }
 
-std::vector<double> Generate(const Setup& setup, const TensorSource& source, const Shape& shape) {
+std::vector<double> Generate(const Settings& setup, const TensorSource& source,
+                             const Shape& shape) {
   std::vector<double> values;
   GenerateValues(setup, source, shape, values);
   return values;
@@ -44,17 +49,17 @@ std::vector<double> Generate(const Setup& setup, const TensorSource& source, con
 bool Same(double a, double b) { return Element{0, a} == Element{0, b}; }
 
 TEST(Data, IsExactInItsType) {
-  ForEachSource([](const lanefuzz::Setup& setup, const TensorSource& source) {
+  ForEachSource([](const Settings& setup, const TensorSource& source) {
     for (const double value : Generate(setup, source, MakeShape(8, 64))) {
       const double stored = value + source.zero_point;
-      ASSERT_TRUE(std::isnan(stored) || Nearest(source.element, stored) == stored) << stored;
+      ASSERT_TRUE(std::isnan(stored) || source.format.Nearest(stored) == stored) << stored;
     }
   });
 }
 
 TEST(Data, StaysInAKernelsRangeOfWeights) {
-  ForEachSource([](const lanefuzz::Setup& setup, TensorSource source) {
-    if (source.element != LF_S8 || source.role != kWeights) return;
+  ForEachSource([](const Settings& setup, TensorSource source) {
+    if (source.format.element != LF_S8 || !source.operand.is_factor) return;
     source.zero_point = 0;
     source.range = {-64, 63, 2};
     for (const double value : Generate(setup, source, MakeShape(8, 64)))
@@ -63,7 +68,7 @@ TEST(Data, StaysInAKernelsRangeOfWeights) {
 }
 
 TEST(Data, DependsOnCoordinatesAndNotOnTheShape) {
-  ForEachSource([](const lanefuzz::Setup& setup, const TensorSource& source) {
+  ForEachSource([](const Settings& setup, const TensorSource& source) {
     const auto small = Generate(setup, source, MakeShape(2, 3, 4));
     const auto large = Generate(setup, source, MakeShape(2, 3, 5, 7));
     for (int i = 0; i < 24; ++i)
@@ -73,10 +78,12 @@ TEST(Data, DependsOnCoordinatesAndNotOnTheShape) {
 
 TEST(Data, DiffersBetweenSeedsTensorsAndSetups) {
   const Shape shape = MakeShape(8);
-  const auto first = Generate({}, {kInput, LF_F32}, shape);
-  EXPECT_NE(first, Generate({.seed = 1}, {kInput, LF_F32}, shape));
-  EXPECT_NE(first, Generate({}, {kWeights, LF_F32}, shape));
-  EXPECT_NE(first, Generate({}, {kInput, LF_F32, 1}, shape));
+  Settings seeded;
+  seeded.Set(fields::kSeed, 1);
+  const auto first = Generate({}, {OfConv(0), reference::kF32}, shape);
+  EXPECT_NE(first, Generate(seeded, {OfConv(0), reference::kF32}, shape));
+  EXPECT_NE(first, Generate({}, {OfConv(1), reference::kF32}, shape));
+  EXPECT_NE(first, Generate({}, {OfConv(0), reference::kF32, 1}, shape));
 }
 
 bool IsWeak(Problem& problem, const Case& c) {

@@ -3,49 +3,44 @@
 #include <algorithm>
 #include <cstring>
 
+#include "testers/check/arguments.h"
 #include "testers/check/poison.h"
 #include "testers/tensor/copy.h"
-#include "testers/tensor/element.h"
 
 namespace lanefuzz {
-namespace {
 
-size_t Count(const lf_tensor& tensor) {
-  size_t count = 1;
-  for (size_t axis = 0; axis < tensor.rank; ++axis) count *= tensor.shape[axis];
-  return count;
+void StagedTensor::Describe(const TensorDescriptor& descriptor, const Operand& declared,
+                            const reference::Operand& operand) {
+  descriptor_ = descriptor;
+  channel_scales_ = operand.channel_scales;
+  view_ = Named(descriptor_.View(nullptr), declared, operand);
 }
 
-}  // namespace
-
-void StagedTensor::Describe(TensorDescriptor descriptor) {
-  descriptor_ = std::move(descriptor);
-  view_ = descriptor_.View(nullptr);
+void StagedTensor::PlaceIn(Buffer& buffer) {
+  buffer_ = &buffer;
+  view_.data = buffer.data + descriptor_.Offset();
 }
 
-void StagedTensor::Place(const char* name, size_t alignment, size_t slack, Pattern pattern,
-                         bool reuse) {
+void StagedTensor::Place(size_t alignment, size_t slack, Pattern pattern, bool reuse) {
   if (descriptor_.rank() == 0) return;
   Arena& arena = Arena::Get();
-  const BufferSpec spec{name, static_cast<size_t>(descriptor_.TotalSize()),
-                        std::max(alignment, SizeOf(descriptor_.element())), slack, pattern};
+  const BufferSpec spec{view_.name, static_cast<size_t>(descriptor_.TotalSize()),
+                        std::max(alignment, AlignmentOf(descriptor_.format())), slack, pattern};
   Buffer* const old = std::exchange(shared_, false) ? nullptr : buffer_;
   if (old != nullptr && !reuse) Arena::Retire(*old);
-  buffer_ = old != nullptr && reuse ? &arena.Reuse(*old, spec) : &arena.Allocate(spec);
-  view_ = descriptor_.View(buffer_->data);
+  PlaceIn(old != nullptr && reuse ? arena.Reuse(*old, spec) : arena.Allocate(spec));
 
-  const std::span scales(descriptor_.quantization().channel_scales);
+  const std::span scales = channel_scales_;
   if (scales.empty()) return;
   const Buffer& copy = arena.Allocate({"channel scales", scales.size_bytes(), sizeof(float), slack,
-                                       InputPattern(LF_F32, false, arena.placement())});
+                                       InputPattern(reference::kF32, false, arena.placement())});
   view_.channel_scales = static_cast<float*>(std::memcpy(copy.data, scales.data(), copy.size));
 }
 
 void StagedTensor::Share(const StagedTensor& input) {
   if (buffer_ != nullptr && !shared_) Arena::Retire(*buffer_);
-  buffer_ = input.buffer_;
   shared_ = true;
-  view_ = descriptor_.View(buffer_->data);
+  PlaceIn(*input.buffer_);
 }
 
 void StagedTensor::Write(std::span<const std::byte> packed) {
@@ -72,16 +67,17 @@ std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> p
                 {change - copy_.begin(), std::ssize(copy_)});
 }
 
-void StagedTensor::TakeOutput(Range rows, std::vector<float>& values) {
+void StagedTensor::TakeOutput(const Region& slice, std::vector<double>& values) {
   lf_tensor part = view_;
-  if (rows != Range{}) {
-    part.data = static_cast<std::byte*>(part.data) + rows.begin * part.stride[1];
-    part.shape[1] = rows.end - rows.begin;
+  if (const auto [axis, range] = slice; range != Range{}) {
+    part.data = static_cast<std::byte*>(part.data) + range.begin * part.stride[axis];
+    part.shape[axis] = range.end - range.begin;
   }
-  values.resize(Count(part));
-  copy_.resize(values.size() * SizeOf(part.element));
+  const Format& format = descriptor_.format().stored();
+  copy_.resize(DenseBytes(part));
+  values.resize(copy_.size() / format.bytes);
   Gather(part, copy_.data());
-  Unpack(part.element, copy_.data(), values);
+  format.unpack(copy_.data(), values);
   if (copy_.size() == buffer_->size) return;
   // A dense array starts on a word, and a pattern repeats with the element.
   buffer_->pattern.Fill(copy_.data(), copy_.data() + copy_.size());
@@ -90,7 +86,7 @@ void StagedTensor::TakeOutput(Range rows, std::vector<float>& values) {
 
 void StagedTensor::RefillWithinBorders() {
   const lf_tensor whole = descriptor_.BorderedView(buffer_->data);
-  std::vector<std::byte> dense(Count(whole) * SizeOf(whole.element));
+  std::vector<std::byte> dense(DenseBytes(whole));
   buffer_->pattern.Fill(dense.data(), dense.data() + dense.size());
   Scatter(dense.data(), whole);
 }
@@ -100,7 +96,7 @@ std::optional<Verdict> StagedTensor::CheckGaps(bool writes_borders) {
   if (writes_borders) RefillWithinBorders();
   const std::byte* change = buffer_->pattern.FindChange(buffer_->data, buffer_->end());
   if (change == nullptr) return std::nullopt;
-  return Failed(Kind::kBadWrite, {"output", Side::kGap},
+  return Failed(Kind::kBadWrite, {buffer_->name, Side::kGap},
                 {change - buffer_->data, buffer_->end() - buffer_->data});
 }
 

@@ -7,6 +7,7 @@
 
 #include "testers/check/arena.h"
 #include "testers/check/problem.h"
+#include "testers/tensor/descriptor.h"
 
 namespace lanefuzz {
 
@@ -15,10 +16,12 @@ class StagedTensor {
   // Forgets the buffer, which the arena has taken back.
   void Clear() { buffer_ = nullptr; }
 
-  // Gives the tensor its layout. Its view has no data until it is placed.
-  void Describe(TensorDescriptor descriptor);
+  // Gives the tensor its layout, of rank 0 if there is none. Its view has no data until it is
+  // placed. It refers to `operand`.
+  void Describe(const TensorDescriptor& descriptor, const Operand& declared,
+                const reference::Operand& operand);
   // Finds it a buffer: that of the set-up before if `reuse`, or else a new one, retiring the old.
-  void Place(const char* name, size_t alignment, size_t slack, Pattern pattern, bool reuse);
+  void Place(size_t alignment, size_t slack, Pattern pattern, bool reuse);
   // Takes the place of an input that the operator overwrites.
   void Share(const StagedTensor& input);
 
@@ -27,9 +30,8 @@ class StagedTensor {
   // A failure if any byte has changed since Write; those of the borders may be exempt.
   std::optional<Verdict> CheckUnchanged(std::span<const std::byte> packed, bool writes_borders);
 
-  // Moves the elements of `rows` of every image (all, if there are no rows) into `values`, and
-  // leaves the pattern in their place.
-  void TakeOutput(Range rows, std::vector<float>& values);
+  // Moves the elements of `part` into `values`, and leaves the pattern in their place.
+  void TakeOutput(const Region& part, std::vector<double>& values);
   // After TakeOutput: a failure if anything but those elements was written.
   std::optional<Verdict> CheckGaps(bool writes_borders);
 
@@ -37,9 +39,11 @@ class StagedTensor {
   const lf_tensor* view() const { return descriptor_.rank() > 0 ? &view_ : nullptr; }
 
  private:
+  void PlaceIn(Buffer& buffer);
   void RefillWithinBorders();
 
   TensorDescriptor descriptor_;
+  std::span<const float> channel_scales_;
   lf_tensor view_{};
   Buffer* buffer_ = nullptr;
   bool shared_ = false;

@@ -32,6 +32,9 @@ inline constexpr std::string_view kWrongValueNames[] = {
 // Of one output that is not in [low, high]. That is empty if only NaN is allowed.
 WrongValue ClassOfWrongValue(double value, double low, double high, bool unwritten, bool slight);
 
+// Stands for a kernel's function where it was a plug-in's reference that went wrong.
+inline constexpr char kTheReference[] = "the reference";
+
 // An instruction, in terms that hold from one process to the next. All empty in generated code.
 struct Site {
   std::string module;    // the name of its file, without the folder

@@ -1,6 +1,17 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 cc_library(
+    name = "setup",
+    srcs = ["setup_members.cc"],
+    hdrs = [
+        "setup.h",
+        "setup_members.h",
+    ],
+    visibility = ["//testers:users"],
+    deps = ["//testers/case"],
+)
+
+cc_library(
     name = "regression",
     srcs = ["regression.cc"],
     hdrs = [
@@ -9,6 +20,7 @@ cc_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        ":setup",
         "//testers/worker:client",
         "@googletest//:gtest",
     ],

@@ -4,6 +4,7 @@
 
 #include "testers/case/validity.h"
 #include "testers/check/failure.h"
+#include "testers/gtest/setup_members.h"
 #include "testers/gtest/test_backend.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
@@ -37,17 +38,25 @@ Backend& TestBackend() {
 
 internal::Outcome internal::RunRegression(bool to_fail, std::string_view kernel_name,
                                           std::string_view op, const std::vector<Setup>& setups) {
-  const Case c{&FindOperator(op), setups};
+  Case c{&FindOperator(op)};
+  try {
+    for (const Setup& setup : setups) c.setups.push_back(ToSettings(*c.op, setup));
+  } catch (const BadInput& error) {
+    return {Outcome::kFailed, error.what()};
+  }
   Validate(c);
-  const std::string line = FormatCase(c);
+  return RunRegression(to_fail, kernel_name, FormatCase(c));
+}
+
+internal::Outcome internal::RunRegression(bool to_fail, std::string_view kernel_name,
+                                          std::string_view line) {
+  const Kernel* kernel = TestBackend().FindKernel(kernel_name);  // which may declare the operator
+  const Case c = ParseCase(line);
   const auto fail = [&](const std::string& why) {
     return Outcome{Outcome::kFailed, fmt::format("{}\n{}", Trimmed(why), Labelled("case", line))};
   };
-  if (ParseCase(line) != c) return fail(fmt::format("a field is set that {} does not have", op));
-  const Kernel* kernel = TestBackend().FindKernel(kernel_name);
   if (kernel == nullptr) return fail(fmt::format("there is no kernel {}", kernel_name));
-  if (kernel->op != c.op || kernel->declared.type != c.type())
-    return fail(kernel->name() + " is for another operator or type");
+  if (!kernel->IsFor(c)) return fail(kernel->name() + " is for another operator or type");
   if (!kernel->runnable()) return {Outcome::kSkipped, kernel->Exclusion(c)};
 
   const Verdict verdict = TestBackend().Check(*kernel, c, {.thorough = true});

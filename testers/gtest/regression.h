@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "testers/case/case.h"
+#include "testers/gtest/setup.h"
 
 namespace lanefuzz {
 namespace internal {
@@ -23,6 +23,9 @@ struct Outcome {
 __attribute__((visibility("default"))) Outcome RunRegression(bool to_fail, std::string_view kernel,
                                                              std::string_view op,
                                                              const std::vector<Setup>& setups);
+
+__attribute__((visibility("default"))) Outcome RunRegression(bool to_fail, std::string_view kernel,
+                                                             std::string_view case_line);
 
 inline void Report(const Outcome& outcome) {
   if (outcome.result == Outcome::kSkipped) GTEST_SKIP() << outcome.message;
@@ -38,10 +41,18 @@ inline void ExpectPass(std::string_view kernel, std::string_view op,
   internal::Report(internal::RunRegression(false, kernel, op, setups));
 }
 
+inline void ExpectPass(std::string_view kernel, std::string_view case_line) {
+  internal::Report(internal::RunRegression(false, kernel, case_line));
+}
+
 // For a bug in an outside library: passes while the case fails, and fails once it is fixed.
 inline void ExpectKnownBug(std::string_view kernel, std::string_view op,
                            const std::vector<Setup>& setups) {
   internal::Report(internal::RunRegression(true, kernel, op, setups));
+}
+
+inline void ExpectKnownBug(std::string_view kernel, std::string_view case_line) {
+  internal::Report(internal::RunRegression(true, kernel, case_line));
 }
 
 }  // namespace lanefuzz

@@ -30,7 +30,7 @@ struct Counts {
 Counts Replay(const Kernel& kernel, const std::vector<Case>& cases) {
   Counts counts;
   for (const Case& c : cases) {
-    if (c.op != kernel.op || c.type() != kernel.declared.type) continue;
+    if (!kernel.IsFor(c)) continue;
     const Verdict verdict = TestBackend().Check(kernel, c, {});
     if (verdict.kind == Kind::kSkip) {
       ++counts.skipped;
@@ -48,12 +48,13 @@ Counts Replay(const Kernel& kernel, const std::vector<Case>& cases) {
 TEST(Replay, EveryCasePassesOnEveryKernel) {
   const std::string files = VariableOrEmpty("LANEFUZZ_CASES");
   const std::string required = VariableOrEmpty("LANEFUZZ_REQUIRE");
+  const std::vector<Kernel>& kernels = TestBackend().kernels();  // which may declare operators
   std::vector<Case> cases;
   for (const std::string_view file : Words(files)) {
     for (Case& c : ReadCases(file)) cases.push_back(std::move(c));
   }
   int ran = 0;
-  for (const Kernel& kernel : TestBackend().kernels()) {
+  for (const Kernel& kernel : kernels) {
     const Counts counts = Replay(kernel, cases);
     fmt::print("{}: {} ran, {} weak, {} skipped\n", Printable(kernel.name()), counts.ran,
                counts.weak, counts.skipped);

@@ -8,6 +8,7 @@ unit_test(
     ]),
     deps = [
         "//testers/check",
+        "//testers/gtest:setup",
         "//third_party:onnx",
     ],
 )

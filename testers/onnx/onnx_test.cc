@@ -27,7 +27,7 @@ void Check(const Example& example) {
   problem.Prepare(example.c);
   problem.Expect(0, lf_contract{});
   const Problem::Stage& stage = problem.stage(0);
-  const Shape& shape = stage.geometry.shapes[kOutput];
+  const Shape& shape = stage.operands.output().shape;
   ASSERT_EQ(Dims(shape.extents.begin(), shape.extents.begin() + shape.rank),
             example.expected.shape);
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "testers/gtest/setup_members.h"
 #include "testers/operators/registry.h"
 
 namespace lanefuzz::onnx_vectors {
@@ -21,9 +22,10 @@ Elements Spell(const Array& array) {
   return elements;
 }
 
-Example MakeExample(std::string_view op, Setup s, const Array& expected) {
-  return {
-      {&FindOperator(op), {std::move(s)}}, expected, expected.kind == Array::kInt32 ? 0x1p32 : 0};
+Example MakeExample(std::string_view op, const Setup& s, const Array& expected) {
+  return {{&FindOperator(op), {ToSettings(FindOperator(op), s)}},
+          expected,
+          expected.kind == Array::kInt32 ? 0x1p32 : 0};
 }
 
 // Integers that the vector gives no quantization stand for themselves.
@@ -79,7 +81,9 @@ Size ToSize(const std::vector<double>& numbers, int32_t neutral) {
           numbers.empty() ? neutral : static_cast<int32_t>(numbers.back())};
 }
 
-Geometry GeometryOf(std::string_view op, const Setup& s) { return FindOperator(op).geometry(s); }
+Geometry GeometryOf(std::string_view op, const Setup& s) {
+  return FindOperator(op).geometry(ToSettings(FindOperator(op), s));
+}
 
 // Sets the input and the window, and returns the input's channels.
 int32_t SetWindow(const Vector& v, std::string_view op, Size kernel, Setup& s) {
@@ -96,7 +100,7 @@ int32_t SetWindow(const Vector& v, std::string_view op, Size kernel, Setup& s) {
   s.padding = {.top = before.h, .right = after.w, .bottom = after.h, .left = before.w};
   if (v.auto_pad.starts_with("SAME")) s.padding = kAutomatic;
   if (v.auto_pad == "SAME_LOWER") {  // the odd element goes before the input
-    const Sides p = GeometryOf(op, s).padding;
+    const lf_sides p = GeometryOf(op, s).params.padding;
     s.padding = {.top = p.bottom, .right = p.left, .bottom = p.top, .left = p.right};
   }
   return static_cast<int32_t>(input.shape[3]);
@@ -145,7 +149,7 @@ Examples ConvTranspose(const Vector& v) {
   s.adjustment = ToSize(v.List("output_padding", {}), 0);
   if (v.attributes.contains("output_shape")) {
     const Size wanted = ToSize(v.List("output_shape", {}), 1);
-    const Shape natural = GeometryOf("deconv", s).shapes[kOutput];
+    const Shape natural = GeometryOf("deconv", s).shapes[3];
     s.adjustment.h += wanted.h - natural[1];
     s.adjustment.w += wanted.w - natural[2];
   }

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:test.bzl", "unit_test")
 load(":operators.bzl", "OPERATORS")
 
@@ -10,24 +10,10 @@ genrule(
     ),
 )
 
-cc_library(
+folder_library(
     name = "operators",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = [
-            "*_test.cc",
-            "registry.h",
-        ],
-    ) + ["declarations.h"],
-    hdrs = ["registry.h"],
-    visibility = ["//testers:users"],
-    deps = [
-        "//reference",
-        "//testers/case",
-    ],
+    apart = ["declarations.h"],
+    deps = ["//testers/case"],
 )
 
 unit_test(

@@ -1,66 +1,33 @@
-#include "testers/operators/binary.h"
+// Operators on the elements of two inputs that broadcast against each other.
 
 #include <algorithm>
 
-#include "testers/case/random.h"
-#include "testers/operators/common.h"
+#include "reference/operators.h"
+#include "testers/operators/extents.h"
 
 namespace lanefuzz::operators {
 namespace {
 
-int Rank(const Extents& extents) {
-  return static_cast<int>(std::find(extents.begin(), extents.end(), 0) - extents.begin());
-}
+using namespace fields;
 
-// With leading axes of extent 1, up to `rank`.
-Shape Widened(const Extents& extents, int rank) {
-  Shape shape{rank};
-  std::copy_n(extents.begin(), Rank(extents),
-              std::fill_n(shape.extents.begin(), rank - Rank(extents), 1));
-  return shape;
-}
-
-Geometry Shapes(const Setup& s) {
-  const int rank = std::max(Rank(s.shape), Rank(s.shape2));
-  Geometry g;
-  const Shape& first = g.shapes[kInput] = Widened(s.shape, rank);
-  const Shape& second = g.shapes[kInput2] = Widened(s.shape2, rank);
-  g.shapes[kOutput].rank = rank;
-  for (int axis = 0; axis < rank; ++axis) {
-    g.shapes[kOutput].extents[axis] = std::max(first[axis], second[axis]);
-  }
+Geometry Broadcast(const Settings& s) {
+  const int rank = std::max(Rank(s[kShape]), Rank(s[kShape2]));
+  Geometry g{.shapes = {Widened(s[kShape], rank), Widened(s[kShape2], rank), {rank}}};
+  for (int axis = 0; axis < rank; ++axis)
+    g.shapes[2].extents[axis] = std::max(g.shapes[0][axis], g.shapes[1][axis]);
+  if (s[kInPlace] != InPlace::no) g.overwritten = s[kInPlace] == InPlace::input ? 0 : 1;
   return g;
 }
 
-// Fuzzed extents are drawn one by one, so they seldom broadcast, and it is the repairs that vary
-// the ranks and the axes that do. They choose by the seed, from 0 to 3. The default seed always
-// chooses 0, so that an edit to a shrunk or typed case has no side effects.
-int32_t Choose(const Setup& s, uint64_t question) {
-  return s.seed == 0 ? 0 : static_cast<int32_t>(Mix(Mix(s.seed, kRoles), question) % 4);
-}
-
-void RequireNoGaps(const Field& field, Extents& extents, const Setup& s, const Rules& rules) {
-  int end = LF_MAX_RANK;
-  while (end > 1 && extents[end - 1] == 0) --end;
-  const auto close = [&] {
-    Extents closed{1};
-    for (int slot = 0, rank = 0; slot < end; ++slot) {
-      const int32_t extent = extents[slot] != 0 ? extents[slot] : Choose(s, field.tag + slot);
-      if (extent != 0) closed[rank++] = extent;
-    }
-    extents = closed;
-  };
-  rules.Require(Rank(extents) == end, close, "{} has an extent of 0", field.name);
-}
-
-void RequireBroadcast(Setup& s, const Rules& rules) {
-  for (int back = 1; back <= std::min(Rank(s.shape), Rank(s.shape2)); ++back) {
-    int32_t& first = s.shape[Rank(s.shape) - back];
-    int32_t& second = s.shape2[Rank(s.shape2) - back];
+void RequireBroadcast(Settings& s, const Rules& rules) {
+  Extents shape = s[kShape], shape2 = s[kShape2];
+  for (int back = 1; back <= std::min(Rank(shape), Rank(shape2)); ++back) {
+    int32_t& first = shape[Rank(shape) - back];
+    int32_t& second = shape2[Rank(shape2) - back];
     const auto reconcile = [&] {
       const int32_t choice = Choose(s, back);
       if (Choose(s, 0) == 1) {
-        s.shape2 = s.shape;
+        shape2 = shape;
       } else if (choice < 2) {
         second = first;
       } else {
@@ -71,36 +38,44 @@ void RequireBroadcast(Setup& s, const Rules& rules) {
                   "shape and shape2 do not broadcast: an extent of {} meets one of {}", first,
                   second);
   }
+  s.Set(kShape, shape);
+  s.Set(kShape2, shape2);
 }
 
-void Constrain(Setup& s, const Rules& rules) {
-  RequireNoGaps(fields::kShape, s.shape, s, rules);
-  RequireNoGaps(fields::kShape2, s.shape2, s, rules);
+void ConstrainPair(Settings& s, const Rules& rules) {
+  RequireNoGaps(kShape, s, rules);
+  RequireNoGaps(kShape2, s, rules);
   RequireBroadcast(s, rules);
-  if (s.in_place == InPlace::no) return;
-  const Role role = s.in_place == InPlace::input ? kInput : kInput2;
-  const Geometry g = Shapes(s);
+  const Geometry g = Broadcast(s);
+  if (!g.overwritten) return;
   const auto grow = [&] {
-    std::copy_n(g.shapes[kOutput].extents.begin(), LF_MAX_RANK,
-                (role == kInput ? s.shape : s.shape2).begin());
+    Extents whole{};
+    std::ranges::copy(g.shapes[2].extents, whole.begin());
+    s.Set(*g.overwritten == 0 ? kShape : kShape2, whole);
   };
-  rules.Require(g.shapes[role] == g.shapes[kOutput], grow,
-                "the output cannot overwrite {}, which is broadcast", kRoleNames[role]);
+  rules.Require(g.shapes[*g.overwritten] == g.shapes[2], grow,
+                "the output cannot overwrite {}, which is broadcast",
+                kInPlaceNames[*g.overwritten + 1]);
+}
+
+Operator Binary(std::string_view name, const reference::Reference& reference) {
+  return WithChannels({
+      .name = name,
+      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
+      .operands = {kInput, kInput2, kOutput},
+      .fields = Table({{kShape, kShape2, kInPlace, kInput2Data, kInput2ZeroPoint, kInput2Scale},
+                       QuantizationFields(),
+                       ClampFields()}),
+      .constrain = ConstrainPair,
+      .geometry = Broadcast,
+      .reference = reference,
+      .predates_marker = true,
+  });
 }
 
 }  // namespace
 
-Operator Binary(std::string_view name, const reference::Reference& reference) {
-  using namespace fields;
-  return {
-      .name = name,
-      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
-      .fields = Table({{kShape, kShape2, kInPlace, kInput2Data, kInput2ZeroPoint, kInput2Scale},
-                       QuantizationFields()}),
-      .constrain = Constrain,
-      .geometry = Shapes,
-      .reference = &reference,
-  };
-}
+Operator Add() { return Binary("add", reference::Add()); }
+Operator Mul() { return Binary("mul", reference::Mul()); }
 
 }  // namespace lanefuzz::operators

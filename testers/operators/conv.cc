@@ -1,32 +1,29 @@
-#include "reference/conv.h"
-
-#include "testers/operators/common.h"
+#include "reference/operators.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {
 
-Geometry Shapes(const Setup& s) {
-  return WithFilters(
-      SlideWindow(s, int64_t{s.groups} * s.input_channels, int64_t{s.groups} * s.output_channels),
-      s);
+using namespace fields;
+
+Geometry ConvShapes(const Settings& s) {
+  const int64_t groups = s[kGroups];
+  return WithFilters(SlideWindow(s, groups * s[kInputChannels], groups * s[kOutputChannels]), s);
 }
 
 }  // namespace
 
 Operator Conv() {
-  return {
+  return OnImages({
       .name = "conv",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
-      .fields = Table({{fields::kLayout},
-                       ImageFields(),
-                       GroupedFilterFields(),
-                       WeightFields(),
-                       QuantizationFields(),
-                       WeightQuantizationFields()}),
+      .operands = {kInput, kWeights, kBias, kImage},
+      .fields = Table({{kLayout}, GroupedFilterFields(), QuantizedWeightFields()}),
       .constrain = RequireWindowFits,
-      .geometry = Shapes,
-      .reference = &reference::kConv,
-  };
+      .geometry = ConvShapes,
+      .reference = reference::BlockedConv(),
+      .derived = {InputLeftOver()},
+  });
 }
 
 }  // namespace lanefuzz::operators

@@ -1,23 +1,24 @@
-#include "reference/conv_hwc2chw.h"
-
-#include "testers/operators/common.h"
+#include "reference/operators.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {
 
-Geometry Shapes(const Setup& s) {
-  Geometry geometry = SlideWindow(s, s.input_channels, s.output_channels);
-  geometry.planar_output = true;
+using namespace fields;
+
+Geometry PlanarOutput(const Settings& s) {
+  Geometry geometry = SlideWindow(s, s[kInputChannels], s[kOutputChannels]);
+  geometry.orders[1] = kPlanar;
   return WithFilters(geometry, s);
 }
 
-void Constrain(Setup& s, const Rules& rules) {
+void RequireRows(Settings& s, const Rules& rules) {
   RequireWindowFits(s, rules);
-  const auto rows = static_cast<int32_t>(Shapes(s).shapes[kOutput][1]);
-  Range& range = s.row_range;
+  const auto rows = static_cast<int32_t>(SlideWindow(s, 1, 1).shapes[1][1]);
+  const Range range = s[kRowRange];
   const auto wrap = [&] {
-    range.begin %= rows;
-    range.end = range.begin + 1 + range.end % (rows - range.begin);
+    const int32_t begin = range.begin % rows;
+    s.Set(kRowRange, {begin, begin + 1 + range.end % (rows - begin)});
   };
   rules.Require(range == Range{} || (range.begin < range.end && range.end <= rows), wrap,
                 "row_range={},{} is empty or outside the output's {} rows", range.begin, range.end,
@@ -27,18 +28,19 @@ void Constrain(Setup& s, const Rules& rules) {
 }  // namespace
 
 Operator ConvHwc2Chw() {
-  using namespace fields;
-  return {
+  return OnImages({
       .name = "conv_hwc2chw",
       .types = {Type::f32, Type::f16},
+      .operands = {kInput, kWeights, kBias, kImage},
       .fields = Table({{kInputChannels.Fuzzed(8, 4200), kOutputChannels.Fuzzed(26, 4200)},
                        {kKernel, kStride, kPadding, kRowRange},
-                       ImageFields(),
                        WeightFields()}),
-      .constrain = Constrain,
-      .geometry = Shapes,
-      .reference = &reference::kConvHwc2Chw,
-  };
+      .constrain = RequireRows,
+      .geometry = PlanarOutput,
+      .reference = reference::BlockedConv(),
+      .derived = {InputLeftOver()},
+      .traits = {{"row range", "row_range.end >= 1"}},
+  });
 }
 
 }  // namespace lanefuzz::operators

@@ -1,67 +1,67 @@
-#include "reference/deconv.h"
-
 #include <algorithm>
 
+#include "reference/operators.h"
 #include "reference/window.h"
-#include "testers/operators/common.h"
+#include "testers/case/facts.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {
 
-using reference::MakeShape;
-using reference::WindowSpan;
+using namespace fields;
 
 // Padding crops the output. `same` crops it to input * stride, before the adjustment.
-Geometry Shapes(const Setup& s) {
-  const int64_t span_h = WindowSpan(s.kernel.h, s.dilation.h);
-  const int64_t span_w = WindowSpan(s.kernel.w, s.dilation.w);
-  const Sides crop = s.padding.automatic == 0
-                         ? s.padding
-                         : SplitPadding(std::max<int64_t>(span_h - s.stride.h, 0),
-                                        std::max<int64_t>(span_w - s.stride.w, 0));
-  Geometry g{.padding = crop};
-  g.shapes[kInput] = MakeShape(s.batch, s.input.h, s.input.w, int64_t{s.groups} * s.input_channels);
-  g.shapes[kOutput] = MakeShape(
-      s.batch,
-      int64_t{s.input.h - 1} * s.stride.h + span_h + s.adjustment.h - crop.top - crop.bottom,
-      int64_t{s.input.w - 1} * s.stride.w + span_w + s.adjustment.w - crop.left - crop.right,
-      int64_t{s.groups} * s.output_channels);
-  return WithFilters(g, s);
+Geometry Scattered(const Settings& s) {
+  const Size input = s[kInputSize], stride = s[kStride], more = s[kAdjustment];
+  const int64_t span_h = reference::WindowSpan(s[kKernel].h, s[kDilation].h);
+  const int64_t span_w = reference::WindowSpan(s[kKernel].w, s[kDilation].w);
+  const Sides crop = s[kPadding].automatic == 0
+                         ? s[kPadding]
+                         : SplitPadding(std::max<int64_t>(span_h - stride.h, 0),
+                                        std::max<int64_t>(span_w - stride.w, 0));
+  return Images(s, crop, int64_t{s[kGroups]} * s[kInputChannels],
+                int64_t{input.h - 1} * stride.h + span_h + more.h - crop.top - crop.bottom,
+                int64_t{input.w - 1} * stride.w + span_w + more.w - crop.left - crop.right,
+                int64_t{s[kGroups]} * s[kOutputChannels]);
 }
 
-void Constrain(Setup& s, const Rules& rules) {
-  const auto require = [&](int32_t Size::* side, int axis, std::string_view lines) {
-    const int32_t stride = s.stride.*side, bound = std::max(stride, s.dilation.*side);
-    int32_t& adjustment = s.adjustment.*side;
+void RequireSomeOutput(Settings& s, const Rules& rules) {
+  for (const int axis : {0, 1}) {
+    const auto get = [&](const Field& field) { return static_cast<int64_t>(field.Get(s, axis)); };
+    const std::string_view lines = axis == 0 ? "rows" : "columns";
+    const int64_t stride = get(kStride), bound = std::max(stride, get(kDilation));
     rules.Require(
-        adjustment < bound, [&] { adjustment %= bound; },
-        "an adjustment of {} {} must be less than the stride or the dilation", adjustment, lines);
-    const int64_t output = Shapes(s).shapes[kOutput][axis];
-    int32_t& input = s.input.*side;
+        get(kAdjustment) < bound, [&] { kAdjustment.Set(s, axis, get(kAdjustment) % bound); },
+        "an adjustment of {} {} must be less than the stride or the dilation", get(kAdjustment),
+        lines);
+    const int64_t output = Scattered(s).shapes[1][axis + 1], input = get(kInputSize);
+    const int64_t enough = input + 1 - output / stride + (input - 1) % 4;
     rules.Require(
-        output > 0, [&] { input += static_cast<int32_t>(1 - output / stride) + (input - 1) % 4; },
+        output > 0, [&] { kInputSize.Set(s, axis, enough); },
         "the padding crops all {} of the output", lines);
-  };
-  require(&Size::h, 1, "rows");
-  require(&Size::w, 2, "columns");
+  }
+}
+
+double ReadStrideExceedsOutput(const Term&, const Facts& f) {
+  return f.setup[kStride].h > f.first_output()[1] || f.setup[kStride].w > f.first_output()[2];
 }
 
 }  // namespace
 
 Operator Deconv() {
-  return {
+  return OnImages({
       .name = "deconv",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
-      .fields = Table({{fields::kAdjustment, fields::kInputSize.Fuzzed(9, 4200)},
-                       ImageFields(),
+      .operands = {kInput, kWeights, kBias, kImage},
+      .fields = Table({{kAdjustment, kInputSize.Fuzzed(9, 4200)},
                        GroupedFilterFields(),
-                       WeightFields(),
-                       QuantizationFields(),
-                       WeightQuantizationFields()}),
-      .constrain = Constrain,
-      .geometry = Shapes,
-      .reference = &reference::kDeconv,
-  };
+                       QuantizedWeightFields()}),
+      .constrain = RequireSomeOutput,
+      .geometry = [](const Settings& s) { return WithFilters(Scattered(s), s); },
+      .reference = reference::BlockedDeconv(),
+      .derived = {{"stride_exceeds_output", ReadStrideExceedsOutput, {"adjustment"}}},
+      .traits = {{"adjustment", "max(adjustment) >= 1"}},
+  });
 }
 
 }  // namespace lanefuzz::operators

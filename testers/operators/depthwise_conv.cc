@@ -1,34 +1,37 @@
-#include "reference/depthwise_conv.h"
-
-#include "testers/operators/common.h"
+#include "reference/operators.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {
 
-Geometry Shapes(const Setup& s) {
-  const int64_t output_channels = int64_t{s.channels} * s.depth_multiplier;
-  return WithWeights(SlideWindow(s, s.channels, output_channels), s,
-                     reference::MakeShape(s.kernel.h, s.kernel.w, output_channels),
-                     int64_t{s.kernel.h} * s.kernel.w);
+using namespace fields;
+
+Geometry DepthwiseShapes(const Settings& s) {
+  const Size kernel = s[kKernel];
+  const int64_t outputs = int64_t{s[kChannels]} * s[kDepthMultiplier];
+  return WithWeights(SlideWindow(s, s[kChannels], outputs), s,
+                     reference::MakeShape(kernel.h, kernel.w, outputs),
+                     int64_t{kernel.h} * kernel.w);
 }
 
 }  // namespace
 
 Operator DepthwiseConv() {
-  using namespace fields;
-  return {
+  Operand weights = kWeights;
+  weights.channel_axis = 2;
+  return OnImages({
       .name = "depthwise_conv",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
-      .fields = Table(
-          {{kChannels, kDepthMultiplier, kKernel, kStride, kDilation, kPadding, kLayout, kBorder},
-           ImageFields(),
-           WeightFields(),
-           QuantizationFields(),
-           WeightQuantizationFields()}),
+      .operands = {kInput, weights, kBias, kImage},
+      .fields = Table({{kChannels, kDepthMultiplier, kLayout, kBorder},
+                       WindowFields(),
+                       QuantizedWeightFields()}),
       .constrain = RequireWindowFits,
-      .geometry = Shapes,
-      .reference = &reference::kDepthwiseConv,
-  };
+      .geometry = DepthwiseShapes,
+      .reference = reference::DepthwiseConv(),
+      .derived = {InputLeftOver()},
+      .traits = {{"depth multiplier", "depth_multiplier >= 2"}, {"border", "max(border) >= 1"}},
+  });
 }
 
 }  // namespace lanefuzz::operators

@@ -1,22 +1,22 @@
-#include "reference/max_pool.h"
-
-#include "testers/operators/common.h"
+#include "reference/operators.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 
+using namespace fields;
+
 Operator MaxPool() {
-  using namespace fields;
-  return {
+  return OnImages({
       .name = "max_pool",
       .types = {Type::f32, Type::f16, Type::u8, Type::s8},
-      .fields =
-          Table({ImageFields(),
-                 {kChannels.Fuzzed(100, 4200), kKernel, kStride, kDilation, kPadding, kLayout}}),
+      .operands = {kInput, kImage},
+      .fields = Table({{kChannels.Fuzzed(100, 4200), kLayout.With(Field::kOptIn)}, WindowFields()}),
       .constrain = RequireWindowFits,
-      .geometry = [](const Setup& s) { return SlideWindow(s, s.channels, s.channels); },
-      .reference = &reference::kMaxPool,
+      .geometry = [](const Settings& s) { return SlideWindow(s, s[kChannels], s[kChannels]); },
+      .reference = reference::MaxPool(),
       .takes_maximum = true,
-  };
+      .derived = {InputLeftOver()},
+  });
 }
 
 }  // namespace lanefuzz::operators

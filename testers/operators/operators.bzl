@@ -1,4 +1,4 @@
-"""The registry: each operator, with the function in NAME.cc that declares it."""
+"""The registry: each operator, with the function that declares it."""
 
 OPERATORS = {
     "fully_connected": "FullyConnected",

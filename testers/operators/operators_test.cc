@@ -20,7 +20,7 @@ constexpr int kDraws = 2000;
 
 Shape OutputOf(std::string_view line) {
   const Case c = ParseCase(line);
-  return c.op->geometry(c.setups[0]).shapes[kOutput];
+  return c.op->geometry(c.setups[0]).shapes[c.op->first_output];
 }
 
 std::vector<Case> Draw(std::string_view op, Type type) {
@@ -60,10 +60,10 @@ TEST(Operators, FuzzedShapesHaveEveryRankAndBroadcastEitherWayOnEveryAxis) {
   for (const Case& c : Draw("add", Type::f32)) {
     ASSERT_NO_THROW(Validate(c)) << FormatCase(c);
     const auto shapes = c.op->geometry(c.setups[0]).shapes;
-    const int rank = shapes[kOutput].rank;
+    const int rank = shapes[2].rank;
     ranks.insert(rank);
     for (int axis = 0; axis < rank; ++axis) {
-      const int64_t first = shapes[kInput][axis], second = shapes[kInput2][axis];
+      const int64_t first = shapes[0][axis], second = shapes[1][axis];
       if (first * second > 1) relations.insert({rank - axis, (first > second) - (first < second)});
     }
   }
@@ -77,7 +77,7 @@ TEST(Operators, QuantizedSoftmaxMostlyCoversZeroToOne) {
     int standard = 0;
     for (const Case& c : Draw("softmax", type)) {
       problem.Prepare(c);
-      const Quantization& q = problem.quantization(kOutput);
+      const Quantization& q = problem.quantization(c.op->first_output);
       standard += q.scale == 0x1p-8F && q.zero_point == lowest ? 1 : 0;
     }
     EXPECT_GT(standard, kDraws * 3 / 4);
@@ -89,7 +89,7 @@ TEST(Operators, AutomaticSoftmaxScalesGiveVariedOutputs) {
   for (const std::string data : {"varied", "exact", "positive", "tiny"}) {
     Problem problem;
     problem.Prepare(ParseCase("softmax type=qu8 channels=40 data=" + data));
-    std::set<float> outputs;
+    std::set<double> outputs;
     for (const auto& allowed : problem.Expect(0, {}).allowed) outputs.insert(allowed.low);
     EXPECT_GE(outputs.size(), 3) << data;
   }

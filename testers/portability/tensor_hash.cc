@@ -12,13 +12,18 @@ uint64_t HashOfTensors(const Case& c) {
   problem.Prepare(c);
   const lf_params& params = problem.stage(0).operands.params;
   std::string text = fmt::format("{:a} {:a}", params.output_min, params.output_max);
-  for (const Role role : {kInput, kInput2, kWeights, kBias, kOutput}) {
-    if (role == kInput2 && problem.stage(0).packed[role].empty()) continue;
-    const Quantization& q = problem.quantization(role);
+  // By stream. The golden hashes hold what an operator without weights or a bias would give them.
+  const Operator& op = *c.op;
+  for (const int stream : {0, 1, 2, 3, 4}) {
+    const size_t i = std::ranges::find(op.operands, stream, &Operand::stream) - op.operands.begin();
+    if (i == op.operands.size() && stream == 1) continue;
+    Quantization q = i < op.operands.size() ? problem.quantization(i) : Quantization{};
+    if (i == op.operands.size() && stream == 2 && IsQuantized(c.type()))
+      q = {Mantissa(c.setups[0], stream) * kAutoScale, c.type() == Type::qu8 ? 128 : 0};
     text += fmt::format(" {} {:a} {:a}", q.zero_point, q.scale, fmt::join(q.channel_scales, ","));
-    for (size_t i = 0; role != kOutput && i < (role <= kInput2 ? c.setups.size() : 1); ++i) {
-      const std::vector<std::byte>& bytes = problem.stage(i).packed[role];
-      for (const std::byte byte : bytes) text += static_cast<char>(byte);
+    for (size_t setup = 0; i < op.first_output && setup < c.setups.size(); ++setup) {
+      if (setup > 0 && op.operands[i].use == Operand::kConstant) break;
+      for (const std::byte byte : problem.tensor(setup, i).packed) text += static_cast<char>(byte);
     }
   }
   return Hash(text);

@@ -4,12 +4,7 @@ load("//tools/toolchain:cross.bzl", "cross_tests")
 
 folder_library(
     name = "tensor",
-    copts = ["-Wno-pass-failed"],  # loops ask for vectors, which not every build can give
-    deps = [
-        "//kernels/api",
-        "//reference:operands",
-        "//third_party:fp16",
-    ],
+    deps = ["//reference"],
 )
 
 # It is linked into case_test, to spare a program.

@@ -3,8 +3,6 @@
 #include <cstring>
 #include <type_traits>
 
-#include "testers/tensor/element.h"
-
 namespace lanefuzz {
 namespace {
 
@@ -26,8 +24,9 @@ void Walk(const lf_tensor& tensor, size_t axis, size_t axes, std::byte* at, Size
 // Calls visit(address, size) on the longest contiguous runs, in logical order. The size of a lone
 // element is a constant, so that moving it is one instruction and not a call.
 template <typename Visit>
-void ForEachRun(const lf_tensor& tensor, Visit visit) {
-  size_t run = SizeOf(tensor.element);
+void ForEachRun(lf_tensor tensor, Visit visit) {
+  if (tensor.block_elements > 1) tensor.shape[tensor.rank - 1] /= tensor.block_elements;
+  size_t run = tensor.block_bytes;
   size_t axes = tensor.rank;
   while (axes > 0 && (tensor.stride[axes - 1] == run || tensor.shape[axes - 1] == 1)) {
     run *= tensor.shape[--axes];
@@ -41,6 +40,12 @@ void ForEachRun(const lf_tensor& tensor, Visit visit) {
 }
 
 }  // namespace
+
+size_t DenseBytes(const lf_tensor& tensor) {
+  size_t count = 1;
+  for (size_t axis = 0; axis < tensor.rank; ++axis) count *= tensor.shape[axis];
+  return count / tensor.block_elements * tensor.block_bytes;
+}
 
 void Scatter(const std::byte* dense, const lf_tensor& tensor) {
   ForEachRun(tensor, [&](std::byte* at, auto size) {

@@ -7,6 +7,9 @@
 
 namespace lanefuzz {
 
+// Of the dense array.
+size_t DenseBytes(const lf_tensor& tensor);
+
 void Scatter(const std::byte* dense, const lf_tensor& tensor);
 void Gather(const lf_tensor& tensor, std::byte* dense);
 

@@ -1,18 +1,17 @@
 #include "testers/tensor/descriptor.h"
 
 #include <algorithm>
-#include <utility>
-
-#include "testers/tensor/element.h"
 
 namespace lanefuzz {
 
-TensorDescriptor::TensorDescriptor(lf_element element, std::span<const int64_t> extents)
-    : element_(element), rank_(static_cast<int>(extents.size())) {
+TensorDescriptor::TensorDescriptor(const reference::Format& format,
+                                   std::span<const int64_t> extents)
+    : format_(&format), rank_(static_cast<int>(extents.size())) {
   for (int axis = 0; axis < rank_; ++axis) {
     extents_.at(axis) = extents[axis];
     logical_order_[axis] = rank_ - 1 - axis;
   }
+  if (format.block > 1) extents_[0] /= format.block;
   UpdateStrides();
 }
 
@@ -34,13 +33,8 @@ TensorDescriptor& TensorDescriptor::SetStride(int axis, int64_t bytes) {
   return UpdateStrides();
 }
 
-TensorDescriptor& TensorDescriptor::SetQuantization(Quantization quantization) {
-  quantization_ = std::move(quantization);
-  return *this;
-}
-
-TensorDescriptor& TensorDescriptor::SetLogicalOrder(std::initializer_list<int> axes) {
-  std::copy(axes.begin(), axes.end(), logical_order_.begin());
+TensorDescriptor& TensorDescriptor::SetLogicalOrder(const std::array<int, LF_MAX_RANK>& axes) {
+  logical_order_ = axes;
   return *this;
 }
 
@@ -52,7 +46,7 @@ TensorDescriptor& TensorDescriptor::UpdateStrides() {
 }
 
 int64_t TensorDescriptor::DenseStride(int axis) const {
-  if (axis == 0) return static_cast<int64_t>(SizeOf(element_));
+  if (axis == 0) return static_cast<int64_t>(format_->bytes);
   const lf_sides b = border();
   const int64_t around = axis == 1 ? b.left + b.right : axis == 2 ? b.top + b.bottom : 0;
   // Far beyond any buffer. Saturating lets a case be measured, and refused, without overflow.
@@ -73,15 +67,18 @@ int64_t TensorDescriptor::TotalSize() const {
 lf_tensor TensorDescriptor::View(std::byte* buffer) const {
   lf_tensor view{
       .struct_size = sizeof view,
-      .element = element_,
+      .element = format_->element,
       .data = buffer != nullptr ? buffer + Offset() : nullptr,
       .rank = static_cast<size_t>(rank_),
       .border = border(),
-      .zero_point = quantization_.zero_point,
-      .scale = quantization_.scale,
+      .scale = 1,
+      .format = format_->name.data(),
+      .block_elements = static_cast<size_t>(format_->block),
+      .block_bytes = format_->bytes,
   };
   for (int axis = 0; axis < rank_; ++axis) {
-    view.shape[axis] = extents_[logical_order_[axis]];
+    view.shape[axis] =
+        extents_[logical_order_[axis]] * (logical_order_[axis] == 0 ? format_->block : 1);
     view.stride[axis] = strides_[logical_order_[axis]];
   }
   return view;

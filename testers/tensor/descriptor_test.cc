@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "testers/tensor/copy.h"
-#include "testers/tensor/element.h"
 
 namespace lanefuzz {
 namespace {
@@ -26,7 +25,7 @@ TEST(Descriptor, AutomaticBorder) {
               {{4, 36, 4, 4}, {1, 50, 900, 9000, 90000, 900000}, 204, 9000000}};
   for (int rank = 0; rank <= LF_MAX_RANK; ++rank) {
     SCOPED_TRACE(rank);
-    const auto tensor = TensorDescriptor(LF_U8, Numbers(rank, 10)).SetAutoBorder();
+    const auto tensor = TensorDescriptor(reference::kU8, Numbers(rank, 10)).SetAutoBorder();
     const lf_sides b = tensor.border();
     Numbers strides;
     while (strides.size() < rows[rank].strides.size())
@@ -39,25 +38,24 @@ TEST(Descriptor, AutomaticBorder) {
 }
 
 TEST(Descriptor, CopyIsIndependent) {
-  auto source = TensorDescriptor(LF_S8, Numbers{3, 2})
-                    .SetQuantization({Quantization::kPerChannel, 1, 0, {1, 2}});
+  auto source = TensorDescriptor(reference::kS8, Numbers{3, 2});
   const TensorDescriptor copy = source;
   EXPECT_TRUE(copy == source);
-  source.SetAutoBorder().SetQuantization({});
+  source.SetAutoBorder();
   EXPECT_EQ(copy.TotalSize(), 6);
-  EXPECT_EQ(copy.quantization().channel_scales, (std::vector<float>{1, 2}));
 }
 
 TEST(Descriptor, OuterAxesFollowAStrideAndTheLastGapIsLeftOut) {
-  auto tensor = TensorDescriptor(LF_F32, Numbers{3, 2, 2}).SetStride(1, 20);
+  auto tensor = TensorDescriptor(reference::kF32, Numbers{3, 2, 2}).SetStride(1, 20);
   EXPECT_EQ(tensor.stride(2), 40);
   EXPECT_EQ(tensor.TotalSize(), 40 + 20 + 12);
   EXPECT_EQ(tensor.SetStride(1, 0).TotalSize(), 48);
 }
 
 TEST(Copy, ScatterFollowsTheLogicalOrder) {
-  const auto tensor =
-      TensorDescriptor(LF_U8, Numbers{2, 3}).SetLogicalOrder({0, 1}).SetBorder({0, 0, 0, 1});
+  const auto tensor = TensorDescriptor(reference::kU8, Numbers{2, 3})
+                          .SetLogicalOrder({0, 1})
+                          .SetBorder({0, 0, 0, 1});
   const uint8_t dense[] = {1, 2, 3, 4, 5, 6};
   std::vector<uint8_t> buffer(tensor.TotalSize());
   Scatter(std::as_bytes(std::span(dense)).data(),
@@ -66,13 +64,13 @@ TEST(Copy, ScatterFollowsTheLogicalOrder) {
 }
 
 TEST(Copy, GatherUndoesScatterWhichSparesTheGaps) {
-  for (const lf_element element : {LF_U8, LF_F16, LF_F32}) {
+  for (const reference::Format* element : {&reference::kU8, &reference::kF16, &reference::kF32}) {
     for (int variant = 0; variant < 16; ++variant) {
-      TensorDescriptor tensor(element, Numbers{3, 1 + variant % 2, 2, 4});
+      TensorDescriptor tensor(*element, Numbers{3, 1 + variant % 2, 2, 4});
       if ((variant & 2) != 0) tensor.SetBorder({1, 2, 3, 4});
       if ((variant & 4) != 0) tensor.SetStride(3, 1000);
       if ((variant & 8) != 0) tensor.SetLogicalOrder({3, 1, 0, 2});
-      std::vector<std::byte> dense(24 * tensor.extent(1) * SizeOf(element)), back(dense.size());
+      std::vector<std::byte> dense(24 * tensor.extent(1) * element->bytes), back(dense.size());
       for (size_t i = 0; i < dense.size(); ++i) dense[i] = static_cast<std::byte>(i + 1);
       std::vector<std::byte> buffer(tensor.TotalSize());
       Scatter(dense.data(), tensor.View(buffer.data()));

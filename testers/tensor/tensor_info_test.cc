@@ -22,11 +22,12 @@ struct Pair {
 
 // Unless it is told to keep them, the library drops outer axes of extent 1.
 Pair Generate(Random& random, bool keeps_rank) {
-  constexpr std::pair<lf_element, DataType> kTypes[] = {{LF_F32, DataType::F32},
-                                                        {LF_F16, DataType::F16},
-                                                        {LF_U8, DataType::QASYMM8},
-                                                        {LF_S8, DataType::QASYMM8_SIGNED},
-                                                        {LF_S32, DataType::S32}};
+  constexpr std::pair<const reference::Format*, DataType> kTypes[] = {
+      {&reference::kF32, DataType::F32},
+      {&reference::kF16, DataType::F16},
+      {&reference::kU8, DataType::QASYMM8},
+      {&reference::kS8, DataType::QASYMM8_SIGNED},
+      {&reference::kS32, DataType::S32}};
   const auto [element, type] = random.Among(kTypes);
   std::vector<int64_t> extents(random.Below(LF_MAX_RANK + 1));
   arm_compute::TensorShape shape;
@@ -35,7 +36,7 @@ Pair Generate(Random& random, bool keeps_rank) {
     extents[axis] = random.OneIn(4) ? 1 : 1 + random.Below(axis < 2 ? 70 : 8);
     shape.set(axis, extents[axis], !keeps_rank);
   }
-  return {TensorDescriptor(element, extents), TensorInfo(shape, 1, type)};
+  return {TensorDescriptor(*element, extents), TensorInfo(shape, 1, type)};
 }
 
 void ExpectSameLayout(const Pair& pair, Random& random) {

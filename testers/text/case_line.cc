@@ -52,7 +52,7 @@ const Field& FindField(const Operator& op, std::string_view name) {
 void RequireWholeTensors(const Case& c, const std::vector<std::pair<size_t, const Field*>>& lists) {
   for (const auto& [setup, field] : lists) {
     const int64_t given = std::ssize(field->ElementsOf(c.setups[setup]));
-    const int64_t needed = c.op->geometry(c.setups[setup]).shapes[field->role].Elements();
+    const int64_t needed = SpelledShape(c, setup, *field).Elements();
     if (given > 0 && given != needed) {
       throw BadInput(
           "{} has {} values, but the tensor has {}; give them all, or some as index:value",
@@ -64,14 +64,15 @@ void RequireWholeTensors(const Case& c, const std::vector<std::pair<size_t, cons
 void LoadTensors(Case& c, const TensorFiles& files) {
   for (size_t i = 0; i < c.setups.size(); ++i) {
     for (const Field& field : c.op->fields) {
-      const auto file = files.find({i, field.role});
+      const auto file = files.find({i, field.operand});
       if (field.syntax != Field::kElements || file == files.end()) continue;
-      const Shape shape = c.op->geometry(c.setups[i]).shapes[field.role];
+      const Shape shape = SpelledShape(c, i, field);
       if (shape.rank == 0)
-        throw BadInput("{} is given, but the case has no {}", field.name, kRoleNames[field.role]);
+        throw BadInput("{} is given, but the case has no {}", field.name, field.operand_name);
+      const Format& format = c.op->operands[field.operand].FormatIn(c.setups[i]).stored();
       Elements& elements = field.ElementsOf(c.setups[i]);
       try {
-        for (const double value : ReadNpy(file->second, ElementOf(c.type(), field.role), shape))
+        for (const double value : ReadNpy(file->second, format, shape))
           elements.push_back({std::ssize(elements), std::isnan(value) ? kNan : value});
       } catch (const BadInput& error) {
         throw BadInput("{}{}: {}", field.name, i > 0 ? fmt::format(" of set-up {}", i + 1) : "",
@@ -81,17 +82,16 @@ void LoadTensors(Case& c, const TensorFiles& files) {
   }
 }
 
-std::string Format(const Case& c, const TensorFiles& files, size_t longest_list) {
+std::string FormatLine(const Case& c, const TensorFiles& files, size_t longest_list) {
   std::string line(c.op->name);
-  const Setup defaults;
+  const Settings defaults;
   const auto file_of = [&](size_t setup, const Field& field) {
-    const auto file = files.find({setup, field.role});
+    const auto file = files.find({setup, field.operand});
     return field.syntax == Field::kElements && file != files.end() ? file->second : fs::path();
   };
   for (size_t i = 0; i < c.setups.size(); ++i) {
     if (i > 0) line += " then";
-    const Setup& setup = c.setups[i];
-    const Geometry geometry = c.op->geometry(setup);
+    const Settings& setup = c.setups[i];
     for (const Field& field : c.op->fields) {
       const fs::path file = file_of(i, field);
       const bool needed = (i == 0 && field.tag == fields::kType.tag) ||
@@ -103,7 +103,7 @@ std::string Format(const Case& c, const TensorFiles& files, size_t longest_list)
           !file.empty() ? "@" + QuotePath(file.string())
           : listed > longest_list
               ? fmt::format("({} values)", listed)
-              : FormatValue(field, setup, listed > 0 ? geometry.shapes[field.role].Elements() : 0);
+              : FormatValue(field, setup, listed > 0 ? SpelledShape(c, i, field).Elements() : 0);
     }
   }
   return line;
@@ -112,11 +112,11 @@ std::string Format(const Case& c, const TensorFiles& files, size_t longest_list)
 }  // namespace
 
 std::string FormatCase(const Case& c, const TensorFiles& files) {
-  return Format(c, files, SIZE_MAX);
+  return FormatLine(c, files, SIZE_MAX);
 }
 
 std::string AbridgeCase(const Case& c, const TensorFiles& files) {
-  return Format(c, files, kLongestList);
+  return FormatLine(c, files, kLongestList);
 }
 
 Case ParseCase(std::string_view line) { return ParseCaseWithFiles(line).c; }
@@ -125,7 +125,7 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
   std::vector<std::string> paths;
   const std::vector<std::string> tokens = Tokens(Lowercase(TakePaths(WithoutComment(line), paths)));
   if (tokens.empty()) throw BadInput("the case line is empty");
-  Case c{&FindOperator(tokens[0]), {Setup{}}};
+  Case c{&FindOperator(tokens[0]), {Settings{}}};
   TensorFiles files;
   auto next_path = paths.begin();
   std::vector<const Field*> named;
@@ -137,7 +137,7 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
       for (const auto& [key, path] : TensorFiles(files)) {
         if (key.first + 1 == c.setups.size()) files[{c.setups.size(), key.second}] = path;
       }
-      c.setups.push_back(Setup(c.setups.back()));
+      c.setups.push_back(Settings(c.setups.back()));
       named.clear();
       continue;
     }
@@ -149,7 +149,7 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
       throw BadInput("{} is given twice", field.name);
     named.push_back(&field);
     if (field.syntax == Field::kElements) {
-      const std::pair key(c.setups.size() - 1, field.role);
+      const std::pair key(c.setups.size() - 1, field.operand);
       files.erase(key);
       if (token.substr(equals + 1) == "@") {
         field.Reset(c.setups.back());

@@ -12,8 +12,9 @@
 
 namespace lanefuzz {
 
-// The .npy files that hold a case's tensors, by set-up and role. A case itself holds only values.
-using TensorFiles = std::map<std::pair<size_t, Role>, std::filesystem::path>;
+// The .npy files that hold a case's tensors, by set-up and operand. A case itself holds only
+// values.
+using TensorFiles = std::map<std::pair<size_t, size_t>, std::filesystem::path>;
 
 struct CaseWithFiles {
   Case c;

@@ -11,7 +11,6 @@
 
 #include "testers/case/bad_input.h"
 #include "testers/tensor/copy.h"
-#include "testers/tensor/element.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -26,11 +25,12 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kLongestHeader = 1 << 16;
 constexpr size_t kHeaderAlignment = 64;
 
-// By lf_element, and then some that people often have instead.
+// Those of the formats, and then some that people often have instead.
 constexpr struct {
   std::string_view code, name;
-} kTypes[] = {{"f4", "float32"}, {"f2", "float16"}, {"u1", "uint8"}, {"i1", "int8"},
-              {"i4", "int32"},   {"f8", "float64"}, {"i8", "int64"}, {"b1", "bool"}};
+} kTypes[] = {{"f4", "float32"}, {"f2", "float16"}, {"u1", "uint8"},
+              {"i1", "int8"},    {"i4", "int32"},   {"u2", "uint16"},
+              {"f8", "float64"}, {"i8", "int64"},   {"b1", "bool"}};
 
 struct Header {
   std::string code;  // of the type, without its byte order
@@ -155,9 +155,10 @@ std::string TypeName(std::string_view code) {
   return "type " + Quoted(code);
 }
 
-std::string FromFortranOrder(std::string& bytes, lf_element element, Extents shape) {
-  lf_tensor tensor{.element = element, .data = bytes.data(), .rank = shape.size()};
-  for (size_t axis = 0, stride = SizeOf(element); axis < shape.size(); stride *= shape[axis++]) {
+std::string FromFortranOrder(std::string& bytes, const reference::Format& format, Extents shape) {
+  lf_tensor tensor{
+      .data = bytes.data(), .rank = shape.size(), .block_elements = 1, .block_bytes = format.bytes};
+  for (size_t axis = 0, stride = format.bytes; axis < shape.size(); stride *= shape[axis++]) {
     tensor.shape[axis] = shape[axis];
     tensor.stride[axis] = stride;
   }
@@ -166,19 +167,8 @@ std::string FromFortranOrder(std::string& bytes, lf_element element, Extents sha
   return dense;
 }
 
-std::vector<double> Widen(const std::string& bytes, lf_element element) {
-  const size_t count = bytes.size() / SizeOf(element);
-  if (element == LF_S32) {
-    std::vector<int32_t> integers(count);
-    std::memcpy(integers.data(), bytes.data(), bytes.size());
-    return {integers.begin(), integers.end()};
-  }
-  std::vector<float> reals(count);
-  Unpack(element, reinterpret_cast<const std::byte*>(bytes.data()), reals);
-  return {reals.begin(), reals.end()};
-}
-
-std::vector<double> Read(const fs::path& path, lf_element element, const reference::Shape& shape) {
+std::vector<double> Read(const fs::path& path, const reference::Format& format,
+                         const reference::Shape& shape) {
   std::error_code error;
   // Opening a pipe would wait for a writer.
   if (!fs::is_regular_file(path, error))
@@ -188,36 +178,38 @@ std::vector<double> Read(const fs::path& path, lf_element element, const referen
   const Header header = ReadHeader(file);
   const Extents found = WithoutLeadingOnes(header.shape);
   const Extents wanted = WithoutLeadingOnes(ExtentsOf(shape));
-  if (header.code != kTypes[element].code ||
+  if (header.code != format.numpy ||
       !std::equal(found.begin(), found.end(), wanted.begin(), wanted.end())) {
     throw BadInput("it holds {} of shape {}", TypeName(header.code), Tuple(header.shape));
   }
-  const size_t size = SizeOf(element);
+  const size_t size = format.bytes;
   std::string bytes = ReadBytes(file, shape.Elements() * size, "data");
   if (file.peek() != EOF) throw BadInput("it has more data than its header says");
   for (size_t at = 0; header.big_endian && at < bytes.size(); at += size)
     std::reverse(&bytes[at], &bytes[at] + size);
-  if (header.fortran_order) bytes = FromFortranOrder(bytes, element, ExtentsOf(shape));
-  return Widen(bytes, element);
+  if (header.fortran_order) bytes = FromFortranOrder(bytes, format, ExtentsOf(shape));
+  std::vector<double> values(shape.Elements());
+  format.unpack(reinterpret_cast<const std::byte*>(bytes.data()), values);
+  return values;
 }
 
 }  // namespace
 
-std::vector<double> ReadNpy(const fs::path& path, lf_element element,
+std::vector<double> ReadNpy(const fs::path& path, const reference::Format& format,
                             const reference::Shape& shape) {
   try {
-    return Read(path, element, shape);
+    return Read(path, format, shape);
   } catch (const BadInput& error) {
     throw BadInput("{}: {}; expected {} of shape {}", path.string(), error.what(),
-                   kTypes[element].name, Tuple(ExtentsOf(shape)));
+                   TypeName(format.numpy), Tuple(ExtentsOf(shape)));
   }
 }
 
-std::string FormatNpy(lf_element element, const reference::Shape& shape,
+std::string FormatNpy(const reference::Format& format, const reference::Shape& shape,
                       std::span<const std::byte> elements) {
   std::string header =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                  SizeOf(element) == 1 ? '|' : '<', kTypes[element].code, Tuple(ExtentsOf(shape)));
+                  format.bytes == 1 ? '|' : '<', format.numpy, Tuple(ExtentsOf(shape)));
   const size_t used = kMagic.size() + 4 + header.size() + 1;
   header.append((kHeaderAlignment - used % kHeaderAlignment) % kHeaderAlignment, ' ') += '\n';
   std::string file(kMagic);

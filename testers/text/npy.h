@@ -11,13 +11,13 @@
 namespace lanefuzz {
 
 // The elements in row-major order, from a file of any version, byte order and memory order. Throws
-// BadInput, which says what was expected, unless it holds this type and shape; leading axes of
+// BadInput, which says what was expected, unless it holds this format and shape; leading axes of
 // extent 1 do not count. Nothing past the header is read before that is known.
-std::vector<double> ReadNpy(const std::filesystem::path& path, lf_element element,
+std::vector<double> ReadNpy(const std::filesystem::path& path, const reference::Format& format,
                             const reference::Shape& shape);
 
 // A version 1 file of dense row-major elements.
-std::string FormatNpy(lf_element element, const reference::Shape& shape,
+std::string FormatNpy(const reference::Format& format, const reference::Shape& shape,
                       std::span<const std::byte> elements);
 
 }  // namespace lanefuzz

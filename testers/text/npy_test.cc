@@ -10,7 +10,6 @@
 
 #include "testers/case/bad_input.h"
 #include "testers/case/random.h"
-#include "testers/tensor/element.h"
 #include "testers/text/case_line.h"
 #include "testers/text/testing.h"
 #include "testers/text/words.h"
@@ -39,9 +38,9 @@ std::vector<double> Ramp(double first, double step) {
   return values;
 }
 
-std::string Packed(lf_element element, const std::vector<double>& values) {
-  std::string bytes(values.size() * SizeOf(element), '\0');
-  Pack(element, values, 0, reinterpret_cast<std::byte*>(bytes.data()));
+std::string Packed(const Format* element, const std::vector<double>& values) {
+  std::string bytes(values.size() * element->bytes, '\0');
+  element->pack(values, 0, reinterpret_cast<std::byte*>(bytes.data()));
   return bytes;
 }
 
@@ -52,24 +51,25 @@ std::string WithHeader(int version, const std::string& header, const std::string
 }
 
 TEST(Npy, ReadsAndWritesWhatNumPyWrites) {
-  for (const auto& [name, element, values] : {std::tuple("f32", LF_F32, Ramp(-3, 0.25)),
-                                              {"f16", LF_F16, Ramp(-3, 0.25)},
-                                              {"u8", LF_U8, Ramp(0, 11)},
-                                              {"s8", LF_S8, Ramp(-128, 11)},
-                                              {"s32", LF_S32, Ramp(INT32_MIN, 100000001)}}) {
-    EXPECT_EQ(ReadNpy(Golden(name), element, kShape), values) << name;
+  for (const auto& [name, element, values] :
+       {std::tuple("f32", &reference::kF32, Ramp(-3, 0.25)),
+        {"f16", &reference::kF16, Ramp(-3, 0.25)},
+        {"u8", &reference::kU8, Ramp(0, 11)},
+        {"s8", &reference::kS8, Ramp(-128, 11)},
+        {"s32", &reference::kS32, Ramp(INT32_MIN, 100000001)}}) {
+    EXPECT_EQ(ReadNpy(Golden(name), *element, kShape), values) << name;
     const std::string bytes = Packed(element, values);
-    EXPECT_EQ(FormatNpy(element, kShape, std::as_bytes(std::span(bytes))), ReadFile(Golden(name)));
+    EXPECT_EQ(FormatNpy(*element, kShape, std::as_bytes(std::span(bytes))), ReadFile(Golden(name)));
   }
-  EXPECT_EQ(ReadNpy(Golden("f32_v2_big_endian"), LF_F32, kShape), Ramp(-3, 0.25));
-  EXPECT_EQ(ReadNpy(Golden("f16_v3_big_endian_fortran"), LF_F16, kShape), Ramp(-3, 0.25));
-  EXPECT_EQ(ReadNpy(Golden("f32"), LF_F32, MakeShape(2, 3, 4)), Ramp(-3, 0.25));
+  EXPECT_EQ(ReadNpy(Golden("f32_v2_big_endian"), reference::kF32, kShape), Ramp(-3, 0.25));
+  EXPECT_EQ(ReadNpy(Golden("f16_v3_big_endian_fortran"), reference::kF16, kShape), Ramp(-3, 0.25));
+  EXPECT_EQ(ReadNpy(Golden("f32"), reference::kF32, MakeShape(2, 3, 4)), Ramp(-3, 0.25));
 }
 
 TEST(Npy, EveryVersionAndOrderGivesTheSameValues) {
   Random random(1);
   for (int round = 0; round < 300; ++round) {
-    const auto element = static_cast<lf_element>(random.Below(5));
+    const Format* element = reference::BuiltInFormats()[random.Below(5)];
     Shape shape{1 + static_cast<int>(random.Below(LF_MAX_RANK))};
     for (int axis = 0; axis < shape.rank; ++axis) shape.extents[axis] = 1 + random.Below(3);
     const bool fortran = random.OneIn(2), big_endian = random.OneIn(2);
@@ -78,27 +78,29 @@ TEST(Npy, EveryVersionAndOrderGivesTheSameValues) {
       int64_t at = 0, rest = i;
       for (int axis = shape.rank; axis-- > 0; rest /= shape[axis])
         at = at * shape[axis] + rest % shape[axis];
-      stored[fortran ? at : i] = values[i] = Nearest(element, random.Below(4000) / 8.0 - 200);
+      stored[fortran ? at : i] = values[i] = element->Nearest(random.Below(4000) / 8.0 - 200);
     }
     std::string data = Packed(element, stored);
-    for (size_t at = 0; big_endian && at < data.size(); at += SizeOf(element))
-      std::reverse(&data[at], &data[at] + SizeOf(element));
+    for (size_t at = 0; big_endian && at < data.size(); at += element->bytes)
+      std::reverse(&data[at], &data[at] + element->bytes);
     std::string entries[] = {
-        fmt::format("'descr':'{}{}{}'", big_endian ? '>' : '<', "ffuii"[element], SizeOf(element)),
+        fmt::format("'descr':'{}{}{}'", big_endian ? '>' : '<', "ffuii"[element->element],
+                    element -> bytes),
         fmt::format("\"fortran_order\" : {}", fortran ? "True" : "False"),
         fmt::format("'shape': ( {}, )",
                     fmt::join(std::span(shape.extents).first(shape.rank), "L, "))};
     std::swap(entries[0], random.Among(entries));
     const std::string file = WithHeader(1 + static_cast<int>(random.Below(3)),
                                         fmt::format("{{{}}} \n", fmt::join(entries, ",")), data);
-    ASSERT_EQ(ReadNpy(Saved("a.npy", file), element, shape), values) << file;
+    ASSERT_EQ(ReadNpy(Saved("a.npy", file), *element, shape), values) << file;
   }
 }
 
 TEST(Npy, DamageIsRefusedOrLeavesAWholeTensor) {
   const std::string good = ReadFile(Golden("f32"));
   for (size_t size = 0; size < good.size(); ++size)
-    EXPECT_THROW(ReadNpy(Saved("a.npy", good.substr(0, size)), LF_F32, kShape), BadInput) << size;
+    EXPECT_THROW(ReadNpy(Saved("a.npy", good.substr(0, size)), reference::kF32, kShape), BadInput)
+        << size;
   Random random(2);
   int refused = 0;
   for (int round = 0; round < 1000; ++round) {
@@ -106,7 +108,7 @@ TEST(Npy, DamageIsRefusedOrLeavesAWholeTensor) {
     file[random.Below(80)] =
         random.OneIn(2) ? random.Among("{}(),:'\"-09L ") : static_cast<char>(random.Next());
     try {
-      ASSERT_EQ(ReadNpy(Saved("a.npy", file), LF_F32, kShape).size(), 24);
+      ASSERT_EQ(ReadNpy(Saved("a.npy", file), reference::kF32, kShape).size(), 24);
     } catch (const BadInput&) {
       ++refused;
     }
@@ -116,7 +118,7 @@ TEST(Npy, DamageIsRefusedOrLeavesAWholeTensor) {
 
 TEST(Npy, SaysWhatItFoundAndWhatItExpected) {
   const auto expect = [](const fs::path& path, const std::string& cause) {
-    ExpectRefused([&] { ReadNpy(path, LF_F32, kShape); },
+    ExpectRefused([&] { ReadNpy(path, reference::kF32, kShape); },
                   cause + "; expected float32 of shape (1, 2, 3, 4)");
   };
   const auto of_shape = [](const std::string& shape) {

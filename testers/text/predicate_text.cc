@@ -35,9 +35,8 @@ std::vector<const Term*> Expand(const Operator& op, std::string_view name) {
 void ParseCondition(const Operator& op, std::string_view text, Predicate& predicate) {
   if (text == "always") return;
   if (text == "dense") {
-    for (const char* name :
-         {"input_stride", "output_stride", "input_batch_stride", "output_batch_stride", "border"}) {
-      if (op.FindField(name) != nullptr) ParseCondition(op, fmt::format("{}==0", name), predicate);
+    for (const Field& field : op.fields) {
+      if (field.Has(Field::kGap)) ParseCondition(op, fmt::format("{}==0", field.name), predicate);
     }
     return;
   }

@@ -157,8 +157,8 @@ TEST(CaseLine, EveryFloatRoundTrips) {
   for (int i = 0; i < 20000; ++i) {
     const auto value = std::bit_cast<float>(random.Next() & (i % 8 == 0 ? 0xff800000 : ~0U));
     if (std::isnan(value)) continue;
-    c.setups[0].input_data = Values({value});
-    c.setups[0].output_min = value;
+    c.op->FindField("input_data")->ElementsOf(c.setups[0]) = Values({value});
+    c.setups[0].Set(fields::kOutputMin, value);
     ASSERT_TRUE(ParseCase(FormatCase(c)) == c) << FormatCase(c);
   }
 }

@@ -7,13 +7,11 @@
 #include <cstdlib>
 
 #include "testers/case/bad_input.h"
+#include "testers/case/fields.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
 namespace {
-
-// Scales within this range keep every multiplier made of three of them a normal float.
-constexpr double kLeastScale = 0x1p-40, kLargestScale = 0x1p40;
 
 bool IsWhole(double value) { return std::abs(value) <= 0x1p32 && value == std::floor(value); }
 
@@ -35,8 +33,11 @@ bool NamesDefault(const Field& field) { return !field.keyword.empty() && field.S
 
 void RequireInRange(const Field& field, double value) {
   if (field.syntax == Field::kScale) {
-    if (!(value >= kLeastScale && value <= kLargestScale))
+    if (!(value >= field.least && value <= field.most))
       throw BadInput("a scale is from 2^-40 to 2^40");
+  } else if (field.syntax == Field::kReal) {
+    if (!(value >= field.least && value <= field.most))
+      throw BadInput("{} is not from {} to {}", FormatNumber(value), field.least, field.most);
   } else if (field.syntax == Field::kClamp) {
     if (std::isnan(value)) throw BadInput("a clamp cannot be nan");
   } else {
@@ -68,7 +69,7 @@ Elements ParseElements(std::string_view text) {
   return elements;
 }
 
-void ParseSlots(const Field& field, std::string_view text, Setup& setup) {
+void ParseSlots(const Field& field, std::string_view text, Settings& setup) {
   const std::vector<std::string_view> parts = Split(text, Separator(field));
   const int count = static_cast<int>(parts.size());
   const int slots = field.NumberSlots();
@@ -122,11 +123,12 @@ double ParseSlot(const Field& field, int slot, std::string_view text) {
   }
   const auto choice = std::find(field.choices.begin(), field.choices.end(), text);
   if (choice != field.choices.end()) return static_cast<double>(choice - field.choices.begin());
-  if (field.enum_name.empty() && (text == "0" || text == "1")) return ParseNumber(text);
+  if (field.choices.data() == fields::kFlagNames && (text == "0" || text == "1"))
+    return ParseNumber(text);
   throw UnknownName("value", text, {field.choices.begin(), field.choices.end()});
 }
 
-std::string FormatValue(const Field& field, const Setup& setup, int64_t elements) {
+std::string FormatValue(const Field& field, const Settings& setup, int64_t elements) {
   const bool by_keyword = field.syntax == Field::kSides
                               ? field.Get(setup, kAutomaticSlot) != 0
                               : !field.keyword.empty() && field.IsDefault(setup);
@@ -147,7 +149,7 @@ std::string FormatValue(const Field& field, const Setup& setup, int64_t elements
   return fmt::format("{}", fmt::join(parts, std::string(1, Separator(field))));
 }
 
-void ParseValue(const Field& field, std::string_view text, Setup& setup) {
+void ParseValue(const Field& field, std::string_view text, Settings& setup) {
   field.Reset(setup);
   if (!field.keyword.empty() && text == field.keyword) {
     if (field.syntax == Field::kSides) field.Set(setup, kAutomaticSlot, 1);
@@ -161,8 +163,8 @@ void ParseValue(const Field& field, std::string_view text, Setup& setup) {
 std::string SyntaxOf(const Field& field) {
   // In the order of Field::Syntax.
   static constexpr std::string_view kForms[] = {
-      "N",       "",     "HxW",       "top,right,bottom,left",        "begin,end",
-      "AxBx...", "REAL", "REAL|auto", "V,V,...|I:V,I:V,...|@FILE.npy"};
+      "N",    "",          "HxW",  "top,right,bottom,left",        "begin,end", "AxBx...",
+      "REAL", "REAL|auto", "REAL", "V,V,...|I:V,I:V,...|@FILE.npy"};
   if (field.syntax == Field::kChoice) return fmt::format("{}", fmt::join(field.choices, "|"));
   return fmt::format("{}{}{}", kForms[field.syntax], field.keyword.empty() ? "" : "|",
                      field.keyword);

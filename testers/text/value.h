@@ -18,9 +18,9 @@ std::string FormatSlot(const Field& field, int slot, double value);
 double ParseSlot(const Field& field, int slot, std::string_view text);
 
 // `elements` is the size of the tensor that a kElements field spells out.
-std::string FormatValue(const Field& field, const Setup& setup, int64_t elements = 0);
+std::string FormatValue(const Field& field, const Settings& setup, int64_t elements = 0);
 // Throws BadInput, which says what was expected.
-void ParseValue(const Field& field, std::string_view text, Setup& setup);
+void ParseValue(const Field& field, std::string_view text, Settings& setup);
 
 // What ParseValue takes, such as "HxW".
 std::string SyntaxOf(const Field& field);

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <system_error>
 
+#include "testers/declared/declaration.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 
@@ -55,6 +56,7 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
       variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
     if (!greeting.library.empty()) library_ = greeting.library;
     starts_threads_ |= greeting.starts_threads;
+    Redeclare(greeting.declarations);
     if (greeting.kernels.empty()) workers_.erase(variant);
     for (KernelDeclaration& declaration : greeting.kernels) {
       if (FindKernel(declaration.name) != nullptr)

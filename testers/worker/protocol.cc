@@ -8,18 +8,24 @@
 #include <system_error>
 
 #include "testers/case/validity.h"
+#include "testers/check/contract.h"
 #include "testers/worker/symptom_json.h"
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(lf_contract, accumulator, requantization, nan, padding,
-                                   empty_window, flushes_denormals, orders_zeros, writes_borders,
-                                   skips_zeros, input_slack, weight_slack, output_slack, weight_min,
-                                   weight_max, weight_multiple, extra_error)
+static void to_json(nlohmann::json& j, const lf_contract& contract) {
+  for (const auto& member : lanefuzz::ContractMembers()) j.push_back(member.get(contract));
+}
+
+static void from_json(const nlohmann::json& j, lf_contract& contract) {
+  contract = {};
+  for (size_t i = 0; i < j.size(); ++i) lanefuzz::ContractMembers()[i].set(contract, j[i]);
+}
 
 namespace lanefuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domain, fixed, tiles,
                                    cpu, missing_cpu, contract)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, variants, kernels, starts_threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, declarations, variants, kernels,
+                                   starts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,

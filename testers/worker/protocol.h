@@ -17,6 +17,7 @@ namespace lanefuzz {
 struct Greeting {
   std::string error;  // why the plug-in cannot be used
   std::string library;
+  std::string declarations;  // of its own operators and formats
   std::vector<std::string> variants;
   std::vector<KernelDeclaration> kernels;
   bool starts_threads = false;  // as it loads, so it would not survive a fork

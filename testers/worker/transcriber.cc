@@ -14,7 +14,6 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
 #include "testers/tensor/copy.h"
-#include "testers/tensor/element.h"
 
 namespace lanefuzz::transcriber {
 namespace {
@@ -31,8 +30,9 @@ struct State {
   Placement placement;
   std::vector<std::pair<lf_section, std::string>> unwritten;
   lf_kernel functions{};  // the kernel's own; null while the plug-in loads
-  std::array<Variable, kRoles> tensors;
-  Variable channel_scales, scratch;
+  std::span<const Operand> operands;
+  std::array<Variable, kMaxOperands> tensors, channel_scales;
+  Variable scratch;
   int setup = -1;  // whose buffers are placed
   std::string expression;
 };
@@ -60,8 +60,10 @@ void Say(fmt::format_string<Args...> format, Args&&... args) {
 }
 
 void ForEachVariable(const std::function<void(std::string_view, Variable&)>& visit) {
-  for (int role = 0; role < kRoles; ++role) visit(kRoleNames[role], state->tensors[role]);
-  visit("channel_scales", state->channel_scales);
+  for (size_t i = 0; i < state->operands.size(); ++i) {
+    visit(state->operands[i].name, state->tensors[i]);
+    visit(ScalesName(state->operands[i]), state->channel_scales[i]);
+  }
   visit("scratch", state->scratch);
 }
 
@@ -86,9 +88,10 @@ const char* NamePointer(const lf_host*, const void* pointer) {
   return state->expression.empty() ? nullptr : state->expression.c_str();
 }
 
-std::string SpellTensor(const std::string& data, const lf_tensor& tensor) {
+std::string SpellTensor(const std::string& data, lf_tensor tensor) {
+  tensor.shape[tensor.rank - 1] /= tensor.block_elements;
   return fmt::format("(struct tensor){{\n      {}, {}, {}, {{{}}}, {{{}}}}}", data,
-                     SizeOf(tensor.element), tensor.rank,
+                     tensor.block_bytes, tensor.rank,
                      fmt::join(std::span(tensor.shape, tensor.rank), ", "),
                      fmt::join(std::span(tensor.stride, tensor.rank), ", "));
 }
@@ -108,28 +111,26 @@ void Place(std::string_view name, const lf_tensor& tensor, Variable& variable, V
   variable = {&b, tensor.data};
 }
 
-// Of a buffer that holds nothing but its elements.
-lf_tensor WholeBuffer(const void* data, lf_element element) {
-  const Buffer& buffer = *Arena::Get().Find(data);
-  const size_t size = SizeOf(element);
-  return {.element = element,
-          .data = buffer.data,
-          .rank = 1,
-          .shape = {buffer.size / size},
-          .stride = {size}};
+// Calls visit(operand, its position, its tensor) for those of this use that the case has.
+void ForEachTensor(const lf_call& call, Operand::Use use, auto visit) {
+  for (size_t i = 0; i < call.operand_count; ++i) {
+    if (state->operands[i].use == use && call.operands[i] != nullptr)
+      visit(state->operands[i], i, *call.operands[i]);
+  }
 }
 
 void PlaceConstants(const lf_call& call) {
   Say("");
-  for (const auto& [role, tensor] : {std::pair(kWeights, call.weights), {kBias, call.bias}}) {
-    if (tensor == nullptr) continue;
-    Place(kRoleNames[role], *tensor, state->tensors[role], {});
-    Say("store({}, {});", kRoleNames[role], ArrayName(role, 0));
-  }
-  if (call.weights == nullptr || call.weights->channel_scales == nullptr) return;
-  Place("channel_scales", WholeBuffer(call.weights->channel_scales, LF_F32), state->channel_scales,
-        {});
-  Say("store(channel_scales, channel_scale_values);");
+  ForEachTensor(call, Operand::kConstant, [](const Operand& operand, size_t i, const lf_tensor& t) {
+    Place(operand.name, t, state->tensors[i], {});
+    Say("store({}, {});", operand.name, ArrayName(operand, 0));
+    if (t.channel_scales == nullptr) return;
+    const Buffer& scales = *Arena::Get().Find(t.channel_scales);
+    const TensorDescriptor layout(
+        reference::kF32, std::array<int64_t, 1>{static_cast<int64_t>(scales.size / sizeof(float))});
+    Place(ScalesName(operand), layout.View(scales.data), state->channel_scales[i], {});
+    Say("store({0}, {0}_values);", ScalesName(operand));
+  });
 }
 
 void PlaceSetup(const lf_call& call) {
@@ -143,11 +144,15 @@ void PlaceSetup(const lf_call& call) {
     Say("retire({}.data);", name);
     retired.push_back(buffer);
   });
-  const std::array<Variable, kRoles> before = state->tensors;
-  state->tensors[kInput] = state->tensors[kInput2] = state->tensors[kOutput] = state->scratch = {};
-  for (const auto& [role, tensor] :
-       {std::pair(kInput, call.input), {kInput2, call.input2}, {kOutput, call.output}}) {
-    if (tensor != nullptr) Place(kRoleNames[role], *tensor, state->tensors[role], before[role]);
+  const auto before = state->tensors;
+  for (size_t i = 0; i < state->operands.size(); ++i) {
+    if (state->operands[i].use != Operand::kConstant) state->tensors[i] = {};
+  }
+  state->scratch = {};
+  for (const Operand::Use use : {Operand::kInput, Operand::kOutput}) {
+    ForEachTensor(call, use, [&](const Operand& operand, size_t i, const lf_tensor& tensor) {
+      Place(operand.name, tensor, state->tensors[i], before[i]);
+    });
   }
   if (call.scratch == nullptr) return;
   const Buffer* scratch = Arena::Get().Find(call.scratch);
@@ -155,7 +160,7 @@ void PlaceSetup(const lf_call& call) {
   state->scratch = {scratch, call.scratch};
 }
 
-void AcceptBorder(Role role, const lf_tensor& tensor) {
+void AcceptBorder(const Operand& operand, size_t, const lf_tensor& tensor) {
   const auto [top, right, bottom, left] = tensor.border;
   if ((top | right | bottom | left) == 0) return;
   // From the innermost in memory. Of two axes with one stride, the inner has an extent of 1.
@@ -172,15 +177,29 @@ void AcceptBorder(Role role, const lf_tensor& tensor) {
     start -= top * tensor.stride[axes[1]];
     whole.shape[axes[1]] += top + bottom;
   }
-  Say("accept_border({}, {});", kRoleNames[role], SpellTensor(Spell(start), whole));
+  Say("accept_border({}, {});", operand.name, SpellTensor(Spell(start), whole));
 }
 
-void SaveOutput(const lf_tensor& output) {
-  std::string dense(std::accumulate(output.shape, output.shape + output.rank,
-                                    SizeOf(output.element), std::multiplies()),
-                    '\0');
-  Gather(output, reinterpret_cast<std::byte*>(dense.data()));
+void SaveOutputs(const lf_call& call) {
+  std::string dense;
+  ForEachTensor(call, Operand::kOutput, [&](const Operand&, size_t, const lf_tensor& tensor) {
+    const size_t at = dense.size();
+    dense.resize(at + DenseBytes(tensor));
+    Gather(tensor, reinterpret_cast<std::byte*>(&dense[at]));
+  });
   Write(OutputFile(state->setup), dense, std::ios::trunc);
+}
+
+// Only this process may have the reference.
+void SaveAllowed(const Kernel& kernel, const Case& c) try {
+  Problem problem;
+  problem.Prepare(c, kernel.weight_range);
+  for (size_t i = 0; i < c.setups.size(); ++i) {
+    const std::span allowed = problem.Expect(i, kernel.declared.contract).allowed;
+    Write(AllowedFile(i), {reinterpret_cast<const char*>(allowed.data()), allowed.size_bytes()},
+          std::ios::trunc);
+  }
+} catch (const ReferenceFailure&) {  // NOLINT(bugprone-empty-catch): the check reports it
 }
 
 const char* Create(const void* context, const lf_call* call, void** kernel_state) {
@@ -194,20 +213,25 @@ const char* Run(void* kernel_state, const lf_call* call) {
     PlaceSetup(*call);
   } else {
     Say("\n/* The same set-up, again. */");
-    Say("wipe(output.data);");
+    ForEachTensor(*call, Operand::kOutput,
+                  [](const Operand& o, size_t, auto&) { Say("wipe({}.data);", o.name); });
     if (call->scratch != nullptr) Say("wipe(scratch.data);");
   }
-  Say("store(input, {});", ArrayName(kInput, state->setup));
-  if (call->input2 != nullptr) Say("store(input2, {});", ArrayName(kInput2, state->setup));
+  ForEachTensor(*call, Operand::kInput, [](const Operand& operand, size_t, auto&) {
+    Say("store({}, {});", operand.name, ArrayName(operand, state->setup));
+  });
   if (const char* reason = state->functions.run(kernel_state, call)) return reason;
-  SaveOutput(*call->output);
-  for (const auto& [role, tensor] :
-       {std::pair(kInput, call->input), {kInput2, call->input2}, {kOutput, call->output}}) {
-    if (tensor != nullptr && call->contract->writes_borders) AcceptBorder(role, *tensor);
+  SaveOutputs(*call);
+  if (call->contract->writes_borders) {
+    for (const Operand::Use use : {Operand::kInput, Operand::kOutput})
+      ForEachTensor(*call, use, AcceptBorder);
   }
-  constexpr const char* kLoads[] = {"load_f32", "load_f16", "load_u8", "load_s8", "load_s32"};
-  Say("check_output(output, {}, {});", ArrayName(kOutput, state->setup),
-      kLoads[call->output->element]);
+  ForEachTensor(*call, Operand::kOutput, [](const Operand& operand, size_t, const lf_tensor& t) {
+    // A quantized format is loaded as the plain integer that its name ends in.
+    const std::string_view format = FindFormat(t.format).stored().name;
+    Say("check_output({}, {}, load_{});", operand.name, ArrayName(operand, state->setup),
+        format.substr(format.starts_with('q') ? 1 : 0));
+  });
   Say("check_memory();");
   return nullptr;
 }
@@ -222,10 +246,15 @@ void Destroy(void* kernel_state) {
 
 std::string OutputFile(size_t setup) { return fmt::format("output{}", setup); }
 
-std::string ArrayName(Role role, size_t setup) {
-  return fmt::format("{}_{}{}", kRoleNames[role], role == kOutput ? "allowed" : "values",
+std::string AllowedFile(size_t setup) { return fmt::format("allowed{}", setup); }
+
+std::string ArrayName(const Operand& operand, size_t setup) {
+  return fmt::format("{}_{}{}", operand.name,
+                     operand.use == Operand::kOutput ? "allowed" : "values",
                      setup > 0 ? fmt::format("_{}", setup + 1) : "");
 }
+
+std::string ScalesName(const Operand& operand) { return fmt::format("{}_scales", operand.name); }
 
 bool StartIfAsked() {
   const char* folder = std::getenv(kFolderVariable);
@@ -237,6 +266,8 @@ bool StartIfAsked() {
 }
 
 Verdict Check(const Kernel& kernel, const Case& c) {
+  state->operands = c.op->operands;
+  SaveAllowed(kernel, c);
   state->functions = kernel.functions;
   Kernel watched = kernel;
   watched.functions.create = Create;

@@ -15,12 +15,15 @@ namespace lanefuzz::transcriber {
 inline constexpr char kFolderVariable[] = "LANEFUZZ_TRANSCRIPT";
 inline constexpr char kPlacementVariable[] = "LANEFUZZ_PLACEMENT";
 
-// The folder's files: lines by lf_section, and each set-up's last output, dense.
+// The folder's files: lines by lf_section, each set-up's last outputs, dense and one after
+// another, and the reference::Allowed of each of their elements.
 inline constexpr std::string_view kSectionFiles[] = {"main", "file", "link"};
 std::string OutputFile(size_t setup);
+std::string AllowedFile(size_t setup);
 
 // The C array that holds a tensor's elements, or the output's allowed values.
-std::string ArrayName(Role role, size_t setup);
+std::string ArrayName(const Operand& operand, size_t setup);
+std::string ScalesName(const Operand& operand);  // of the tensor that holds its channels' scales
 
 // Comes before the plug-in is loaded. Returns whether this process transcribes.
 bool StartIfAsked();

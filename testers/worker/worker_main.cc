@@ -16,6 +16,7 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/sentinel.h"
+#include "testers/declared/declaration.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/process.h"
 #include "testers/worker/protocol.h"
@@ -90,6 +91,7 @@ void LoadAndServe(const std::string& path, const std::string& variant, bool gree
     std::_Exit(EXIT_FAILURE);
   }
   Greeting greeting{.library = plugin.library,
+                    .declarations = Declarations(),
                     .variants = plugin.variants,
                     .starts_threads = CountThreads() > threads};
   for (const Kernel& kernel : plugin.kernels) greeting.kernels.push_back(kernel.declared);

@@ -53,8 +53,7 @@ struct LayerRow {
 // The first AVX2 kernel that takes the case. A wrong answer is not worth timing.
 const Kernel& KernelFor(const Plugin& plugin, const Case& c) {
   for (const Kernel& kernel : plugin.kernels) {
-    if (kernel.op != c.op || kernel.declared.type != c.type() || kernel.declared.isa != "avx2")
-      continue;
+    if (!kernel.IsFor(c) || kernel.declared.isa != "avx2") continue;
     const Verdict verdict = Checker().Check(kernel, c);
     if (verdict.failed()) throw std::runtime_error(kernel.name() + ": " + verdict.summary);
     if (verdict.kind == Kind::kPass) return kernel;
@@ -67,14 +66,15 @@ class Workload {
  public:
   explicit Workload(const Case& c) : layer_(LayersOf(c)[0]) {
     problem_.Prepare(c);
-    for (const Role role : {kInput, kWeights, kBias, kOutput}) {
+    for (size_t i = 0; i < c.op->operands.size(); ++i) {
+      const int role = c.op->operands[i].stream;
       memory_[role].resize(layer_.bytes[role] / sizeof(Line) + 2);  // with room for any slack
       layer_.tensors[role].data = memory_[role].data();
+      layer_.tensors[role].channel_scales = problem_.quantization(i).channel_scales.data();
       if (role == kOutput) continue;
-      const std::vector<std::byte>& packed = problem_.stage(0).packed[role];
+      const std::vector<std::byte>& packed = problem_.tensor(0, i).packed;
       std::copy(packed.begin(), packed.end(), static_cast<std::byte*>(layer_.tensors[role].data));
     }
-    layer_.tensors[kWeights].channel_scales = problem_.quantization(kWeights).channel_scales.data();
   }
 
   void Time(benchmark::State& state, const Kernel& kernel) const {

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "testers/case/layout.h"
+#include "testers/check/arguments.h"
 #include "testers/check/problem.h"
 #include "tools/benchmarks/run.h"
 
@@ -16,11 +17,13 @@ std::vector<Layer> LayersOf(const Case& c) {
   for (size_t i = 0; i < layers.size(); ++i) {
     const Problem::Stage& stage = problem.stage(i);
     layers[i].params = stage.operands.params;
-    for (const Role role : {kInput, kInput2, kWeights, kBias, kOutput}) {
-      if (stage.geometry.shapes[role].rank == 0) continue;
-      TensorDescriptor tensor = Describe(c.setups[i], stage.geometry, role);
-      layers[i].tensors[role] = tensor.SetQuantization(problem.quantization(role)).View(nullptr);
-      layers[i].bytes[role] = tensor.TotalSize();
+    for (size_t j = 0; j < c.op->operands.size(); ++j) {
+      if (stage.geometry.shapes[j].rank == 0) continue;
+      const Operand& operand = c.op->operands[j];
+      const TensorDescriptor tensor = Describe(*c.op, c.setups[i], stage.geometry, j);
+      layers[i].tensors.at(operand.stream) =
+          Named(tensor.View(nullptr), operand, stage.operands[j]);
+      layers[i].bytes[operand.stream] = tensor.TotalSize();
     }
   }
   return layers;

@@ -12,6 +12,9 @@
 
 namespace lanefuzz::bench {
 
+// As the usual test names them. Each is the stream of that operand.
+enum Role { kInput, kInput2, kWeights, kBias, kOutput, kRoles };
+
 // One set-up of a case. Its user finds the tensors their memory.
 struct Layer {
   lf_params params;

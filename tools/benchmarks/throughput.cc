@@ -65,7 +65,7 @@ double TimeOurs(const Backend& backend, const Kernel& kernel, Case c, double sec
   EngineRun run(engine, backend, {kernel.op, "", kernel.name()});
   SharedJob& shared = run.shared();
   for (Input& input : shared.first_inputs.inputs) {
-    c.setups[0].seed = static_cast<int32_t>(shared.first_inputs.count++);
+    c.setups[0].Set(fields::kSeed, static_cast<int32_t>(shared.first_inputs.count++));
     input.Assign(Encode(c));
   }
   if (kernel.Fit(Decode(*c.op, Encode(c))) != c)

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "testers/case/fields.h"
+#include "testers/check/contract.h"
 #include "testers/operators/registry.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string_view TypeName(Type type) { return fields::kTypeNames[static_cast<int>(type)]; }
+std::string_view TypeName(Type type) { return PresetOf(type).name; }
 
 Json Describe(const Operator& op) {
   Json types, fields;
@@ -26,7 +26,7 @@ Json Describe(const Operator& op) {
          {"syntax", is_type
                         ? fmt::format("{}", fmt::join(types.get<std::vector<std::string>>(), "|"))
                         : SyntaxOf(field)},
-         {"default", FormatValue(field, Setup{})},
+         {"default", FormatValue(field, Settings{})},
          {"per_setup", field.Has(Field::kPerSetup)},
          {"help", field.help}});
   }
@@ -35,35 +35,23 @@ Json Describe(const Operator& op) {
 
 // Only what differs from a zeroed lf_contract.
 Json DescribeContract(const KernelDeclaration& kernel) {
-  const lf_contract& c = kernel.contract;
   Json contract = Json::object();
-  const auto add = [&](const char* name, const auto& value) {
-    if (value != std::decay_t<decltype(value)>{}) contract[name] = value;
-  };
-  const auto add_choice = [&](const char* name, int value,
-                              std::initializer_list<const char*> names) {
-    add(name, std::string(names.begin()[value]));
-  };
-  add("domain", kernel.domain);
-  add("fixed", kernel.fixed);
-  add("tiles", kernel.tiles);
-  add("cpu", kernel.cpu);
-  add_choice("accumulator", c.accumulator, {"", "f16"});
-  add_choice("requantization", c.requantization, {"", "f32_exact", "fixed_point", "gemmlowp"});
-  add_choice("nan", c.nan, {"", "propagate", "ignore"});
-  add_choice("padding", c.padding, {"", "multiplied", "skipped"});
-  add_choice("empty_window", c.empty_window, {"", "identity"});
-  add("flushes_denormals", c.flushes_denormals);
-  add("orders_zeros", c.orders_zeros);
-  add("writes_borders", c.writes_borders);
-  add("skips_zeros", c.skips_zeros);
-  add("input_slack", c.input_slack);
-  add("weight_slack", c.weight_slack);
-  add("output_slack", c.output_slack);
-  add("weight_min", c.weight_min);
-  add("weight_max", c.weight_max);
-  add("weight_multiple", c.weight_multiple);
-  add("extra_error", c.extra_error);
+  for (const auto& [name, text] : {std::pair("domain", kernel.domain),
+                                   {"fixed", kernel.fixed},
+                                   {"tiles", kernel.tiles},
+                                   {"cpu", kernel.cpu}}) {
+    if (!text.empty()) contract[name] = text;
+  }
+  for (const ContractMember& member : ContractMembers()) {
+    const double value = member.get(kernel.contract);
+    const auto whole = static_cast<int64_t>(value);
+    if (value == 0) continue;
+    contract[std::string(member.name)] = member.kind == ContractMember::kFlag ? Json(true)
+                                         : member.kind == ContractMember::kChoice
+                                             ? Json(member.choices[whole])
+                                         : member.kind == ContractMember::kInteger ? Json(whole)
+                                                                                   : Json(value);
+  }
   return contract;
 }
 

@@ -60,8 +60,7 @@ std::string Subject::Version() const {
 
 std::vector<const Kernel*> Subject::KernelsFor(const Case& c) const {
   std::vector<const Kernel*> kernels = kernels_;
-  std::erase_if(kernels,
-                [&](const Kernel* k) { return k->op != c.op || k->declared.type != c.type(); });
+  std::erase_if(kernels, [&](const Kernel* k) { return !k->IsFor(c); });
   return kernels;
 }
 

@@ -5,6 +5,7 @@
 
 #include "fuzz/campaign/files.h"
 #include "testers/case/edit.h"
+#include "testers/operators/common.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
@@ -27,7 +28,7 @@ class FindingsTest : public EngineTest {
     EXPECT_FALSE(finding.flaky);
 
     Case shrunk = finding.example.c;
-    shrunk.setups[0].input_data.clear();
+    shrunk.op->FindField("input_data")->ElementsOf(shrunk.setups[0]).clear();
     EXPECT_EQ(FormatCase(shrunk), FormatCase(ParseCase("max_pool channels=5")));
     EXPECT_EQ(report.cases, 400U);
     EXPECT_GT(IsFatal(kind) ? finding.avoided : finding.hits, 1U) << "it should have gone on";
@@ -177,7 +178,7 @@ TEST_P(FindingsTest, AFailureOutsideAKnownBugIsNew) {
   ASSERT_EQ(report.findings.size(), 2U);
   EXPECT_TRUE(report.findings[0].known);
   EXPECT_FALSE(report.findings[1].known);
-  EXPECT_EQ(report.findings[1].example.c.setups[0].channels, 5);
+  EXPECT_EQ(report.findings[1].example.c.setups[0][fields::kChannels], 5);
 }
 
 TEST_P(FindingsTest, AKnownBugThatIsFixedIsStale) {

@@ -40,7 +40,7 @@ MEMBER(lf_sides, right, 4, 4);
 MEMBER(lf_sides, bottom, 8, 4);
 MEMBER(lf_sides, left, 12, 4);
 
-SIZE(lf_tensor, 152);
+SIZE(lf_tensor, 184);
 MEMBER(lf_tensor, struct_size, 0, 4);
 MEMBER(lf_tensor, element, 4, 4);
 MEMBER(lf_tensor, data, 8, 8);
@@ -52,7 +52,7 @@ MEMBER(lf_tensor, zero_point, 136, 4);
 MEMBER(lf_tensor, scale, 140, 4);
 MEMBER(lf_tensor, channel_scales, 144, 8);
 
-SIZE(lf_params, 92);
+SIZE(lf_params, 112);
 MEMBER(lf_params, struct_size, 0, 4);
 MEMBER(lf_params, type, 4, 4);
 MEMBER(lf_params, layout, 8, 4);
@@ -72,7 +72,7 @@ MEMBER(lf_params, output_min, 80, 4);
 MEMBER(lf_params, output_max, 84, 4);
 MEMBER(lf_params, threads, 88, 4);
 
-SIZE(lf_call, 80);
+SIZE(lf_call, 96);
 MEMBER(lf_call, struct_size, 0, 4);
 MEMBER(lf_call, host, 8, 8);
 MEMBER(lf_call, params, 16, 8);
@@ -217,7 +217,7 @@ VALUE(LF_SECTION_MAIN, 0);
 VALUE(LF_SECTION_FILE, 1);
 VALUE(LF_SECTION_LINK, 2);
 
-SIZE(lf_host, 104);
+SIZE(lf_host, 120);
 MEMBER(lf_host, struct_size, 0, 4);
 MEMBER(lf_host, variant, 8, 8);
 MEMBER(lf_host, add_variant, 16, 8);
@@ -231,3 +231,44 @@ MEMBER(lf_host, name_pointer, 72, 8);
 MEMBER(lf_host, add_gemm, 80, 8);
 MEMBER(lf_host, add_igemm, 88, 8);
 MEMBER(lf_host, add_depthwise, 96, 8);
+
+VALUE(LF_OTHER, 5);
+MEMBER(lf_tensor, name, 152, 8);
+MEMBER(lf_tensor, format, 160, 8);
+MEMBER(lf_tensor, block_elements, 168, 8);
+MEMBER(lf_tensor, block_bytes, 176, 8);
+MEMBER(lf_params, fields, 96, 8);
+MEMBER(lf_params, field_count, 104, 8);
+MEMBER(lf_call, operands, 80, 8);
+MEMBER(lf_call, operand_count, 88, 8);
+MEMBER(lf_host, add_operator, 104, 8);
+MEMBER(lf_host, add_format, 112, 8);
+
+SIZE(lf_field, 64);
+MEMBER(lf_field, name, 0, 8);
+MEMBER(lf_field, value, 8, 48);
+MEMBER(lf_field, choice, 56, 8);
+
+SIZE(lf_result, 32);
+MEMBER(lf_result, low, 0, 8);
+MEMBER(lf_result, high, 8, 8);
+MEMBER(lf_result, magnitude, 16, 8);
+MEMBER(lf_result, roundings, 24, 8);
+
+SIZE(lf_operator, 64);
+MEMBER(lf_operator, struct_size, 0, 4);
+MEMBER(lf_operator, name, 8, 8);
+MEMBER(lf_operator, fields, 16, 8);
+MEMBER(lf_operator, operands, 24, 8);
+MEMBER(lf_operator, conditions, 32, 8);
+MEMBER(lf_operator, work, 40, 8);
+MEMBER(lf_operator, reference, 48, 8);
+MEMBER(lf_operator, same_as, 56, 8);
+
+SIZE(lf_format, 48);
+MEMBER(lf_format, struct_size, 0, 4);
+MEMBER(lf_format, name, 8, 8);
+MEMBER(lf_format, block_elements, 16, 8);
+MEMBER(lf_format, block_bytes, 24, 8);
+MEMBER(lf_format, scales, 32, 8);
+MEMBER(lf_format, decode, 40, 8);

@@ -7,6 +7,7 @@
 #include "testers/case/edit.h"
 #include "testers/case/validity.h"
 #include "testers/check/plugin.h"
+#include "testers/operators/common.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 #include "tools/benchmarks/baseline/usual.h"
@@ -112,7 +113,7 @@ std::vector<Case> Grid(const Kernel& kernel) {
       for (int value = 1; base && value <= 2 * size + 3; ++value) {
         Case& c = grid.emplace_back(*base);
         SetSlot(c, 0, *term->field, term->slot, value);
-        c.setups[0].shape2 = c.setups[0].shape;
+        c.setups[0].Set(fields::kShape2, c.setups[0][fields::kShape]);
         Repair(c);
       }
     }

@@ -4,12 +4,14 @@ load("//tools/toolchain:test.bzl", "unit_test")
 unit_test(
     name = "own_kernels_test",
     size = "medium",
+    srcs = ["shell.h"] + glob(["*_test.cc"]),
     data = glob(["*.c"]) + [
         "//docs/examples",
         "//fuzz:afl_mutator.so",
         "//fuzz:afl_target",
         "//fuzz:libfuzzer_target",
         "//kernels/api:golden/abi.c",
+        "//kernels/api:golden/v1/lanefuzz.h",
         "//kernels/api:lanefuzz.h",
         "//testers/worker",
         "//tools/cli:lanefuzz",

@@ -1,0 +1,376 @@
+/* The C ABI between lanefuzz and the kernels that it tests. A plug-in needs this header alone, and
+ * links no library of ours.
+ *
+ * Structs only grow at their end, and say how much of them exists in `struct_size`. In everything
+ * that a plug-in fills in, zero is the default. */
+#ifndef LANEFUZZ_KERNELS_API_LANEFUZZ_H_
+#define LANEFUZZ_KERNELS_API_LANEFUZZ_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LF_ABI_VERSION 1
+#define LF_MAX_RANK 6
+
+/* ---- What a kernel is asked to compute ---- */
+
+/* The `type` field of a case. */
+typedef enum lf_type {
+  LF_TYPE_F32,
+  LF_TYPE_F16, /* IEEE half, the bias too */
+  LF_TYPE_QU8, /* uint8 with zero points; int32 bias */
+  LF_TYPE_QS8, /* int8, weights with zero point 0; int32 bias */
+  LF_TYPE_QC8, /* QS8 with a weight scale per output channel */
+  LF_TYPE_U8,
+  LF_TYPE_S8
+} lf_type;
+
+typedef enum lf_element { LF_F32, LF_F16, LF_U8, LF_S8, LF_S32 } lf_element;
+
+typedef enum lf_layout { LF_NHWC, LF_NCHW } lf_layout;
+
+typedef struct lf_size {
+  int32_t height, width;
+} lf_size;
+
+typedef struct lf_sides {
+  int32_t top, right, bottom, left;
+} lf_sides;
+
+/* Axes are in logical order whatever the layout; only the strides say how memory is arranged.
+ *
+ *   input, output of add, mul   up to six axes, all of one rank; an extent of 1 broadcasts
+ *   any other input, output     [batch, y, x, channel]
+ *   fully_connected weights     [output channel, input channel]
+ *   depthwise_conv weights      [y, x, channel * depth_multiplier + m]
+ *   other weights               [output channel, y, x, input channel of its group]
+ *   bias                        [output channel]
+ *
+ * fully_connected and softmax treat every pixel as a row. Weights and bias are dense, in this
+ * order unless `transposed_weights` is set. */
+typedef struct lf_tensor {
+  uint32_t struct_size;
+  lf_element element;
+  void* data; /* the first element, aligned to the element's size only */
+  size_t rank;
+  size_t shape[LF_MAX_RANK];
+  size_t stride[LF_MAX_RANK]; /* in bytes */
+  lf_sides border;            /* elements allocated around the two innermost axes in memory */
+  int32_t zero_point;
+  float scale;                 /* real value = scale * (element - zero_point) */
+  const float* channel_scales; /* QC8 weights: replaces `scale`, one per output channel */
+} lf_tensor;
+
+/* Fields that an operator lacks hold their neutral value. */
+typedef struct lf_params {
+  uint32_t struct_size;
+  lf_type type;
+  lf_layout layout;
+  lf_size kernel, stride, dilation;
+  lf_sides padding;  /* always explicit, for this set-up's size */
+  bool same_padding; /* `padding` came from TensorFlow's rule, and may differ in the next set-up */
+  bool transposed_weights; /* fully_connected: the output channel is innermost in memory */
+  bool count_padding;      /* avg_pool: padding counts in the divisor */
+  int32_t groups, depth_multiplier;
+  lf_size adjustment;         /* deconv: extra output rows and columns */
+  int32_t row_begin, row_end; /* conv_hwc2chw: write these output rows and no others */
+  /* Always exact in the output's element type. With no clamp: its extremes, or infinities. */
+  float output_min, output_max;
+  int32_t threads;
+} lf_params;
+
+typedef struct lf_host lf_host;
+typedef struct lf_contract lf_contract;
+
+/* One set-up of an operator. The structs live for one function call. The data of weights, bias
+ * and channel scales lives until `destroy`; that of inputs and output is null before `run`. */
+typedef struct lf_call {
+  uint32_t struct_size;
+  const lf_host* host;
+  const lf_params* params;
+  const lf_tensor* input;
+  const lf_tensor* input2;     /* add, mul; otherwise null */
+  const lf_tensor* weights;    /* null if the operator has none */
+  const lf_tensor* bias;       /* null if the case has none */
+  const lf_tensor* output;     /* of an in-place add or mul: shares its data with an input */
+  void* scratch;               /* in `run`: what `plan` asked for, dirty */
+  const lf_contract* contract; /* the kernel's own, with its strings null */
+} lf_call;
+
+/* What a kernel needs for one set-up. It arrives zeroed. */
+typedef struct lf_plan {
+  uint32_t struct_size;
+  size_t scratch_bytes;
+  size_t alignment; /* of inputs, output and scratch: a power of two up to 4096 */
+  lf_sides input_border, output_border; /* the least it needs */
+  size_t output_rank; /* if not 0, `output_shape` is the kernel's own idea of it, and is checked */
+  size_t output_shape[LF_MAX_RANK];
+} lf_plan;
+
+/* ---- What a kernel promises ---- */
+
+typedef enum lf_accumulator { LF_ACCUMULATE_F32, LF_ACCUMULATE_F16 } lf_accumulator;
+
+/* How an int32 sum becomes an 8-bit output. The multiplier is input * weight / output scale. */
+typedef enum lf_requantization {
+  LF_REQUANTIZE_F32,         /* through f32 in any way: within a bound */
+  LF_REQUANTIZE_F32_EXACT,   /* (float)sum * ((input * weight) / output) in f32, ties to even */
+  LF_REQUANTIZE_FIXED_POINT, /* a Q31 multiplier and a rounding shift, in any way: within a bound */
+  /* gemmlowp's, bit for bit. The multiplier, computed in f64, is m * 2^e with m in [0.5, 1); m is
+   * rounded to Q31, ties away. If e > 0 the sum is first shifted left, saturating. */
+  LF_REQUANTIZE_GEMMLOWP
+} lf_requantization;
+
+/* What a maximum or a clamp does with NaN. */
+typedef enum lf_nan {
+  LF_NAN_UNSPECIFIED, /* a clamp gives NaN or either bound; a pooling window gives anything */
+  LF_NAN_PROPAGATE,   /* both give NaN */
+  LF_NAN_IGNORE       /* both give the other operand, as fmax does */
+} lf_nan;
+
+/* Whether a weight that falls on padding is multiplied by zero, which shows if it is not finite. */
+typedef enum lf_padding { LF_PADDING_EITHER, LF_PADDING_MULTIPLIED, LF_PADDING_SKIPPED } lf_padding;
+
+/* What a pooling window that holds only padding gives. */
+typedef enum lf_empty_window {
+  LF_EMPTY_UNSPECIFIED,
+  LF_EMPTY_IDENTITY /* max_pool: the lower clamp; avg_pool: zero, clamped */
+} lf_empty_window;
+
+struct lf_contract {
+  uint32_t struct_size;
+  /* The cases that the kernel takes, as conditions on fields joined by `and`; null for all.
+   * For example "kernel == 3x3 and padding <= 1 and channels % 8 == 0 and dense". Pooling gets
+   * only NHWC unless a condition names `layout`. */
+  const char* domain;
+  /* Fields that a later set-up cannot change, such as "input_stride output_stride". */
+  const char* fixed;
+  /* Up to four tile sizes, of at most 64, such as "output.c=16 window=9". */
+  const char* tiles;
+  /* CPU features that it needs, as Linux names them, such as "avx2 fma f16c". */
+  const char* cpu;
+  lf_accumulator accumulator;
+  lf_requantization requantization;
+  lf_nan nan;
+  lf_padding padding;
+  lf_empty_window empty_window;
+  bool flushes_denormals; /* may treat denormal operands and results as zero */
+  bool orders_zeros;      /* a maximum takes +0 over -0; otherwise the two count as equal */
+  bool writes_borders;    /* may write in the borders of inputs and output */
+  bool skips_zeros;       /* may leave out the term of a zero weight, even on an input of NaN */
+  /* Bytes that it may read, and never use or change, past the end of each kind of buffer. */
+  uint32_t input_slack, weight_slack, output_slack;
+  /* The 8-bit weights that it takes: a range (if not both 0) and a multiple. */
+  int32_t weight_min, weight_max, weight_multiple;
+  /* For an algorithm that is not a plain sum: error on top of the derived bound, as a share of the
+   * terms' magnitudes for floats, and in output steps for quantized types. */
+  double extra_error;
+};
+
+/* ---- Bare microkernels ----
+ *
+ * An inner loop, its tile sizes and its packing function. The host's drivers do the rest of an
+ * operator, with every buffer in guarded memory.
+ *
+ * Strides are in bytes, and no count is ever zero. A tap is one position of a window. Taps are
+ * numbered down each column first, so that neighbouring windows can share their pointers. */
+
+/* The clamp and, for quantized types, the quantization. */
+typedef struct lf_numerics {
+  float output_min, output_max;
+  int32_t input_zero_point, weight_zero_point, output_zero_point;
+  float input_scale, weight_scale, output_scale;
+  /* input * weight / output scale, as q31_multiplier * 2^(exponent - 31). Not for QC8. */
+  int32_t q31_multiplier, exponent;
+} lf_numerics;
+
+/* The weights of one tile of output channels, as the case gave them. */
+typedef struct lf_filter {
+  size_t channels; /* the tile size, or fewer in a last tile */
+  size_t taps;     /* 1 for a GEMM */
+  size_t depth;    /* input channels to a tap; 1 for depthwise */
+  size_t height;   /* taps to a column */
+  const void* weights;
+  size_t channel_stride, row_stride, column_stride, depth_stride;
+  const void* bias;            /* one per channel, or null */
+  const float* channel_scales; /* QC8: one per channel; otherwise null */
+} lf_filter;
+
+static inline const void* lf_weight(const lf_filter* filter, size_t channel, size_t tap, size_t k) {
+  return (const char*)filter->weights + channel * filter->channel_stride +
+         tap % filter->height * filter->row_stride + tap / filter->height * filter->column_stride +
+         k * filter->depth_stride;
+}
+
+/* What takes a quantized sum to output steps. */
+static inline float lf_multiplier(const lf_filter* filter, const lf_numerics* numerics,
+                                  size_t channel) {
+  const float* scales = filter->channel_scales;
+  return numerics->input_scale * (scales ? scales[channel] : numerics->weight_scale) /
+         numerics->output_scale;
+}
+
+/* Packed tiles lie end to end, each `tile_bytes` long, in memory that starts dirty. */
+typedef struct lf_packing {
+  size_t (*tile_bytes)(size_t taps, size_t depth);
+  void (*pack_tile)(const lf_filter* filter, const lf_numerics* numerics, void* packed);
+  size_t alignment; /* of the first tile: a power of two, or 0 for 4 */
+} lf_packing;
+
+/* The windows of consecutive output pixels in one row. */
+typedef struct lf_indirection {
+  const void* const* pointers; /* tap t of pixel p is pointers[p * step + t] */
+  size_t step;
+  const void* zero; /* what taps on padding point to: zeros, or the input's zero point */
+  size_t offset;    /* to add, wrapping, to every other pointer: the table outlives an input */
+} lf_indirection;
+
+/* The first input channel under a tap. Sanitizers make it look too large to inline. */
+__attribute__((always_inline)) static inline const void* lf_tap(const lf_indirection* input,
+                                                                size_t pixel, size_t tap) {
+  const void* pointer = input->pointers[pixel * input->step + tap];
+  return pointer == input->zero ? pointer : (const void*)((uintptr_t)pointer + input->offset);
+}
+
+/* Serves fully_connected. `run` computes one tile: `rows` rows of `depth` inputs times one packed
+ * tile of weights, giving `columns` outputs a row. */
+typedef struct lf_gemm {
+  uint32_t struct_size;
+  size_t row_tile, column_tile; /* the most `rows` and `columns` */
+  lf_packing packing;
+  void (*run)(size_t rows, size_t columns, size_t depth, const void* input, size_t input_stride,
+              const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
+  size_t depth_tile; /* the inputs that it takes at a time, for the contract's tiles; 0 for 1 */
+} lf_gemm;
+
+/* Serves conv in NHWC, conv_hwc2chw and deconv. As lf_gemm, but a row is a pixel, and has `depth`
+ * inputs under each tap. */
+typedef struct lf_igemm {
+  uint32_t struct_size;
+  size_t row_tile, column_tile;
+  lf_packing packing;
+  void (*run)(size_t rows, size_t columns, size_t taps, size_t depth, const lf_indirection* input,
+              const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
+  size_t depth_tile;
+} lf_igemm;
+
+/* Serves depthwise_conv in NHWC. `run` computes every channel of a row of pixels, so it is given
+ * all the packed tiles. Output channel c reads input channel c, whatever the depth multiplier.
+ * It also serves pooling, with no packing. In max_pool, `zero` holds the type's lowest value; in
+ * avg_pool, `weights` is one float, which takes a window's sum to output steps. */
+typedef struct lf_depthwise {
+  uint32_t struct_size;
+  size_t channel_tile;
+  lf_packing packing;
+  void (*run)(size_t pixels, size_t channels, size_t taps, const lf_indirection* input,
+              const void* weights, void* output, size_t output_stride, void* accumulators,
+              const lf_numerics* numerics);
+  /* For a window of more than `pass_taps` taps, `accumulators` is the plan's scratch, of
+   * `accumulator_bytes` for each channel of each whole tile. */
+  size_t pass_taps, accumulator_bytes;
+} lf_depthwise;
+
+/* ---- Kernels and plug-ins ---- */
+
+/* For each case lanefuzz calls `create`, then for each set-up `plan` and one or more `run`, then
+ * `destroy`. Only `run` is required. Each returns null, or declines the case by returning the
+ * reason, which must stay valid until the plug-in's next call. `destroy` follows every `create`
+ * that did not decline. */
+typedef struct lf_kernel {
+  uint32_t struct_size;
+  const char* name; /* type, operator, tile and ISA, such as "qu8-depthwise_conv-c16-avx2" */
+  const char* op;
+  lf_type type;
+  const char* isa;
+  const void* context; /* handed to `create`; without `create`, it is the state */
+  const char* (*create)(const void* context, const lf_call* call, void** state);
+  const char* (*plan)(void* state, const lf_call* call, lf_plan* plan);
+  const char* (*run)(void* state, const lf_call* call);
+  void (*destroy)(void* state);
+} lf_kernel;
+
+/* Where a recorded line goes in a standalone reproducer: one file of C, or of C++ if it links
+ * -lstdc++. */
+typedef enum lf_section {
+  LF_SECTION_MAIN, /* a statement of `main` */
+  LF_SECTION_FILE, /* an include or a definition, above `main` */
+  LF_SECTION_LINK  /* flags of the command that builds it */
+} lf_section;
+
+/* Valid for as long as the plug-in is loaded. */
+struct lf_host {
+  uint32_t struct_size;
+  /* A library that picks its ISA once per process calls `add_variant` for each ISA while `variant`
+   * is null, and adds no kernel. It is then loaded in a process per variant. */
+  const char* variant;
+  void (*add_variant)(const lf_host* host, const char* variant);
+  /* Copies both structs and their strings. */
+  void (*add_kernel)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract);
+  /* Names the library under test and its version, for reports. */
+  void (*set_library)(const lf_host* host, const char* library);
+  /* Dirty memory against a guard page, for use inside a kernel's functions, on the calling thread.
+   * `name` is a literal that reports call it by. All of it is taken back after `destroy`. */
+  void* (*allocate)(const lf_host* host, const char* name, size_t bytes, size_t alignment);
+  /* Optional: poisons the memory at once, so that a stale pointer to it shows. */
+  void (*release)(const lf_host* host, void* memory);
+  /* Says which of a library's implementations serves this case, for reports. */
+  void (*set_implementation)(const lf_host* host, const char* implementation);
+  /* Null, unless this process prints a reproducer: then both are set before the plug-in is loaded.
+   * A plug-in records each call to its library before making it. Lines may use <math.h>,
+   * <stdint.h>, <stdio.h>, <stdlib.h>, <string.h>, and these:
+   *   void* guarded(size_t bytes, size_t alignment)  stands for `allocate`
+   *   void retire(void* memory)                      stands for `release`
+   *   size_t size_of(void* memory)                   the bytes that `guarded` was asked for */
+  void (*record)(const lf_host* host, lf_section section, const char* line);
+  /* A `void*` expression for a pointer into a tensor, channel scales or scratch; otherwise null. */
+  const char* (*name_pointer)(const lf_host* host, const void* pointer);
+  /* As add_kernel, for a `kernel` with no context and no functions: a driver supplies them. Unless
+   * the contract has tiles, they are the microkernel's, each of which is at most 64. */
+  void (*add_gemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                   const lf_gemm* gemm);
+  void (*add_igemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                    const lf_igemm* igemm);
+  void (*add_depthwise)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                        const lf_depthwise* depthwise);
+};
+
+static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contract contract) {
+  kernel.struct_size = sizeof kernel;
+  contract.struct_size = sizeof contract;
+  host->add_kernel(host, &kernel, &contract);
+}
+
+/* Defines lf_add_gemm(host, kernel, contract, gemm), and its like. */
+#define LF_DEFINE_ADD(kind)                                                                     \
+  static inline void lf_add_##kind(const lf_host* host, lf_kernel kernel, lf_contract contract, \
+                                   lf_##kind microkernel) {                                     \
+    kernel.struct_size = sizeof kernel;                                                         \
+    contract.struct_size = sizeof contract;                                                     \
+    microkernel.struct_size = sizeof microkernel;                                               \
+    host->add_##kind(host, &kernel, &contract, &microkernel);                                   \
+  }
+LF_DEFINE_ADD(gemm)
+LF_DEFINE_ADD(igemm)
+LF_DEFINE_ADD(depthwise)
+#undef LF_DEFINE_ADD
+
+#ifdef __cplusplus
+}
+#define LF_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define LF_EXPORT __attribute__((visibility("default")))
+#endif
+
+/* Defines a plug-in's entry point:  LF_PLUGIN(host) { lf_add_kernel(host, ...); } */
+#define LF_PLUGIN(host)                                                    \
+  LF_EXPORT uint32_t lanefuzz_abi_version(void);                           \
+  LF_EXPORT void lanefuzz_plugin(const lf_host*);                          \
+  LF_EXPORT uint32_t lanefuzz_abi_version(void) { return LF_ABI_VERSION; } \
+  LF_EXPORT void lanefuzz_plugin(const lf_host* host) /* NOLINT(bugprone-macro-parentheses) */
+
+#endif /* LANEFUZZ_KERNELS_API_LANEFUZZ_H_ */

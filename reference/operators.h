@@ -1,0 +1,27 @@
+// The reference of each operator, with the operands that it takes.
+#pragma once
+
+#include "reference/operands.h"
+
+namespace lanefuzz::reference {
+
+// Input, weights, bias, output.
+Reference FullyConnected();
+Reference DepthwiseConv();
+Reference Conv();
+// Transposed convolution. Padding crops the output, and the adjustment shows only in its shape.
+Reference Deconv();
+// The same two, blocked for speed.
+Reference BlockedConv();
+Reference BlockedDeconv();
+
+// Input, output.
+Reference MaxPool();
+Reference AvgPool();
+Reference Softmax();
+
+// Two inputs of one rank, where an extent of 1 broadcasts, and an output.
+Reference Add();
+Reference Mul();
+
+}  // namespace lanefuzz::reference

@@ -1,0 +1,21 @@
+// Tensors of any rank, whose extents are a field.
+#pragma once
+
+#include "testers/operators/common.h"
+
+namespace lanefuzz::operators {
+
+int Rank(const Extents& extents);
+
+// With leading axes of extent 1, up to `rank`.
+Shape Widened(const Extents& extents, int rank);
+
+// Fuzzed extents are drawn one by one, so they seldom agree, and it is the repairs that vary the
+// ranks and the axes that do. They choose by the seed, from 0 to 3. The default seed always chooses
+// 0, so that an edit to a shrunk or typed case has no side effects.
+int32_t Choose(const Settings& s, uint64_t question);
+
+// No extent before the last is 0.
+void RequireNoGaps(const FieldOf<Extents>& field, Settings& s, const Rules& rules);
+
+}  // namespace lanefuzz::operators
