@@ -3,6 +3,7 @@
 #include <fp16.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -82,6 +83,16 @@ constexpr Format Blocks(std::string_view name, int64_t block, size_t bytes,
           .decode = decode};
 }
 
+// The upper half of an f32.
+constexpr Precision kBrain = {0x1p-8 + 0x1p-22, 0x1p-133, 0x1p-126, 0x1.fep127, 0x1p8};
+
+uint16_t NarrowToBf16(float x) {
+  const auto bits = std::bit_cast<uint32_t>(x);
+  return (std::isnan(x) ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+float WidenBf16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} << 16); }
+
 }  // namespace
 
 // clang-format off
@@ -89,6 +100,7 @@ constexpr Format
     kF32 = Float<float, Same<float>, Same<float>>("f32", LF_F32, kSingle, "f4", "float"),
     kF16 = Float<uint16_t, fp16_ieee_from_fp32_value, fp16_ieee_to_fp32_value>(
         "f16", LF_F16, kHalf, "f2", "uint16_t"),
+    kBf16 = Float<uint16_t, NarrowToBf16, WidenBf16>("bf16", LF_BF16, kBrain, "u2", "uint16_t"),
     kU8 = Integer<uint8_t>("u8", LF_U8, Format::kUnscaled, "u1", "uint8_t"),
     kS8 = Integer<int8_t>("s8", LF_S8, Format::kUnscaled, "i1", "int8_t"),
     kS32 = Integer<int32_t>("s32", LF_S32, Format::kUnscaled, "i4", "int32_t"),
@@ -100,8 +112,8 @@ constexpr Format
 // clang-format on
 
 std::span<const Format* const> BuiltInFormats() {
-  static constexpr const Format* kAll[] = {&kF32, &kF16, &kU8,  &kS8,   &kS32,
-                                           &kQu8, &kQs8, &kQc8, &kQ4_0, &kQ8_0};
+  static constexpr const Format* kAll[] = {&kF32, &kF16, &kU8,   &kS8,   &kS32, &kQu8,
+                                           &kQs8, &kQc8, &kQ4_0, &kQ8_0, &kBf16};
   return kAll;
 }
 

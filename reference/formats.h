@@ -45,7 +45,7 @@ struct Format {
   double Nearest(double value) const;
 };
 
-extern const Format kF32, kF16, kU8, kS8, kS32, kQu8, kQs8, kQc8;
+extern const Format kF32, kF16, kBf16, kU8, kS8, kS32, kQu8, kQs8, kQc8;
 
 inline const Format& Format::stored() const { return scales == kInBlocks ? kU8 : *this; }
 

@@ -29,7 +29,8 @@ typedef enum lf_type {
   LF_TYPE_QS8, /* int8, weights with zero point 0; int32 bias */
   LF_TYPE_QC8, /* QS8 with a weight scale per output channel */
   LF_TYPE_U8,
-  LF_TYPE_S8
+  LF_TYPE_S8,
+  LF_TYPE_BF16 /* bfloat16, the bias too */
 } lf_type;
 
 typedef enum lf_element {
@@ -38,6 +39,7 @@ typedef enum lf_element {
   LF_U8,
   LF_S8,
   LF_S32,
+  LF_BF16,
   LF_OTHER /* the tensor's `format` says which */
 } lf_element;
 

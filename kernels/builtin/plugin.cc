@@ -92,7 +92,7 @@ class Registrar {
   template <typename Microkernel>
   void Add(const char* op, const Entry<Microkernel>& entry, Driver<Microkernel> drive,
            const Text& shape, const Text& tiles, lf_contract contract) const {
-    static constexpr const char* kTypes[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8"};
+    static constexpr const char* kTypes[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8", "bf16"};
     const char* scheme = entry.requantization == LF_REQUANTIZE_GEMMLOWP ? "-gemmlowp" : "";
     const Text name("%s-%s-%s%s-%s", kTypes[entry.type], op, shape.chars, scheme, isa_);
     lf_kernel kernel = {.name = name.chars, .op = op, .type = entry.type, .isa = isa_};

@@ -24,11 +24,6 @@ size_t OutputExtent(Direction direction, size_t input, size_t padding, size_t ke
 
 }  // namespace
 
-size_t ElementBytes(const lf_tensor& tensor) {
-  static constexpr size_t kBytes[] = {4, 2, 1, 1, 4};  // by lf_element
-  return kBytes[tensor.element];
-}
-
 lf_numerics Numerics(const lf_call& call) {
   lf_numerics numerics = {.output_min = call.params->output_min,
                           .output_max = call.params->output_max,

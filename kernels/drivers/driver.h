@@ -30,7 +30,7 @@ inline size_t Taps(const lf_params& params) {
   return static_cast<size_t>(params.kernel.height) * params.kernel.width;
 }
 
-size_t ElementBytes(const lf_tensor& tensor);
+inline size_t ElementBytes(const lf_tensor& tensor) { return tensor.block_bytes; }
 
 // A second input stands for the weights. Scales that the call does not have are 1.
 lf_numerics Numerics(const lf_call& call);

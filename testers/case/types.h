@@ -27,6 +27,7 @@ inline constexpr Preset kPresets[] = {
     {"qc8", &reference::kQs8, &reference::kQc8, &reference::kS32},
     {"u8", &reference::kU8, &reference::kU8, &reference::kS32},
     {"s8", &reference::kS8, &reference::kS8, &reference::kS32},
+    {"bf16", &reference::kBf16, &reference::kBf16, &reference::kBf16},
 };
 
 // Those that an engine's input can name without the marker.

@@ -11,7 +11,7 @@
 namespace lanefuzz {
 
 // In the order of lf_type.
-enum class Type : int32_t { f32, f16, qu8, qs8, qc8, u8, s8 };
+enum class Type : int32_t { f32, f16, qu8, qs8, qc8, u8, s8, bf16 };
 enum class Layout : int32_t { nhwc, nchw };
 enum class Data : int32_t {
   varied,

@@ -61,7 +61,7 @@ void ConstrainPair(Settings& s, const Rules& rules) {
 Operator Binary(std::string_view name, const reference::Reference& reference) {
   return WithChannels({
       .name = name,
-      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
+      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::bf16},
       .operands = {kInput, kInput2, kOutput},
       .fields = Table({{kShape, kShape2, kInPlace, kInput2Data, kInput2ZeroPoint, kInput2Scale},
                        QuantizationFields(),

@@ -16,7 +16,7 @@ Geometry ConvShapes(const Settings& s) {
 Operator Conv() {
   return OnImages({
       .name = "conv",
-      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
+      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8, Type::bf16},
       .operands = {kInput, kWeights, kBias, kImage},
       .fields = Table({{kLayout}, GroupedFilterFields(), QuantizedWeightFields()}),
       .constrain = RequireWindowFits,

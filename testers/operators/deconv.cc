@@ -51,7 +51,7 @@ double ReadStrideExceedsOutput(const Term&, const Facts& f) {
 Operator Deconv() {
   return OnImages({
       .name = "deconv",
-      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
+      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8, Type::bf16},
       .operands = {kInput, kWeights, kBias, kImage},
       .fields = Table({{kAdjustment, kInputSize.Fuzzed(9, 4200)},
                        GroupedFilterFields(),

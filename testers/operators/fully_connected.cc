@@ -29,7 +29,7 @@ void RequireSuitableWeights(Settings& s, const Rules& rules) {
 Operator FullyConnected() {
   return OnImages({
       .name = "fully_connected",
-      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8},
+      .types = {Type::f32, Type::f16, Type::qu8, Type::qs8, Type::qc8, Type::bf16},
       .operands = {kInput, kWeights, kBias, kImage},
       .fields = Table({{kBatch.Fuzzed(16, 4200), kInputSize.Fuzzed(4, 300)},
                        {kWeightType, kInputChannels, kOutputChannels, kTransposedWeights},

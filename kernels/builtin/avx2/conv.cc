@@ -14,6 +14,7 @@ constinit const Table<lf_igemm> kConvHwc2Chw = {
 constinit const Table<lf_igemm> kConv = {
     {LF_TYPE_F32, kIgemm<Float<Avx2, float>, 6, 2>},
     {LF_TYPE_QU8, kIgemm<Scaled<Avx2, uint8_t>, 4, 2>},
+    {LF_TYPE_BF16, kIgemm<Float<Avx2, Bfloat>, 6, 2>},
 };
 
 }  // namespace lanefuzz::builtin::avx2

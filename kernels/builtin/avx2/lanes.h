@@ -47,6 +47,10 @@ struct Avx2 {
     LF_INLINE static Vector Load(const Half* from, size_t n) {
       return _mm256_cvtph_ps(LoadBytes<16>(from, n * sizeof(Half)));
     }
+    LF_INLINE static Vector Load(const Bfloat* from, size_t n) {
+      const __m256i words = _mm256_cvtepu16_epi32(LoadBytes<16>(from, n * sizeof(Bfloat)));
+      return _mm256_castsi256_ps(_mm256_slli_epi32(words, 16));
+    }
     template <typename Element>
     LF_INLINE static Vector LoadGroups(const Element* from, size_t n) {
       return Load(from, n);
@@ -68,6 +72,18 @@ struct Avx2 {
     }
     LF_INLINE static void Store(Half* to, Vector v, size_t n) {
       StoreBytes<16>(to, _mm256_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT), n * sizeof(Half));
+    }
+    // Ties go to even. The carry could make an infinity or a zero of a NaN.
+    LF_INLINE static void Store(Bfloat* to, Vector v, size_t n) {
+      const __m256i bits = _mm256_castps_si256(v);
+      const __m256i odd = _mm256_and_si256(_mm256_srli_epi32(bits, 16), _mm256_set1_epi32(1));
+      const __m256i sum = _mm256_add_epi32(_mm256_add_epi32(bits, odd), _mm256_set1_epi32(0x7FFF));
+      const __m256i words =
+          _mm256_blendv_epi8(_mm256_srli_epi32(sum, 16), _mm256_set1_epi32(0x7FC0),
+                             _mm256_castps_si256(_mm256_cmp_ps(v, v, _CMP_UNORD_Q)));
+      StoreBytes<16>(
+          to, _mm_packus_epi32(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)),
+          n * sizeof(Bfloat));
     }
   };
 

@@ -36,6 +36,7 @@ namespace lanefuzz::builtin {
 namespace {
 
 using Half = uint16_t;
+enum class Bfloat : uint16_t {};
 
 constexpr size_t Min(size_t a, size_t b) { return a < b ? a : b; }
 constexpr size_t DivideUp(size_t n, size_t d) { return (n + d - 1) / d; }

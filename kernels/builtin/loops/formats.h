@@ -10,8 +10,8 @@
 namespace lanefuzz::builtin {
 namespace {
 
-// f32 and f16, summed in the ISA's Floats, which are f32 except in neonfp16. The clamp lets NaN
-// through.
+// f32, f16 and bf16, summed in the ISA's Floats, which are f32 except in neonfp16. The clamp lets
+// NaN through.
 template <typename Isa, typename T>
 class Float {
  public:

@@ -44,7 +44,7 @@ class Packed {
   static size_t TapWeights(size_t depth) { return DivideUp(depth, kGroup) * kGroup * kTile; }
 
   static Lane Widen(Element element) {
-    if constexpr (std::is_same_v<Element, Half>) {
+    if constexpr (std::is_same_v<Element, Half> || std::is_same_v<Element, Bfloat>) {
       Lane lane;
       Lanes::Store(&lane, Lanes::Load(&element, 1), 1);
       return lane;

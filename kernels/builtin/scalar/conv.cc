@@ -14,6 +14,7 @@ constinit const Table<lf_igemm> kConvHwc2Chw = {
 constinit const Table<lf_igemm> kConv = {
     {LF_TYPE_F32, kIgemm<Float<Scalar, float>, 2, 4>},
     {LF_TYPE_QU8, kIgemm<Scaled<Scalar, uint8_t>, 2, 4>},
+    {LF_TYPE_BF16, kIgemm<Float<Scalar, Bfloat>, 2, 4>},
 };
 
 }  // namespace lanefuzz::builtin::scalar

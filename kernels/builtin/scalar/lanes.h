@@ -29,6 +29,9 @@ struct Scalar {
       return *from;
     }
     static T Load(const Half* from, size_t /*n*/) { return fp16_ieee_to_fp32_value(*from); }
+    static T Load(const Bfloat* from, size_t /*n*/) {
+      return __builtin_bit_cast(float, static_cast<uint32_t>(*from) << 16);
+    }
 
     template <typename Element>
     static T LoadGroups(const Element* from, size_t n) {
@@ -40,6 +43,12 @@ struct Scalar {
       *to = static_cast<Element>(v);
     }
     static void Store(Half* to, T v, size_t /*n*/) { *to = fp16_ieee_from_fp32_value(v); }
+    // Ties go to even. The carry could make an infinity or a zero of a NaN.
+    static void Store(Bfloat* to, T v, size_t /*n*/) {
+      const auto bits = __builtin_bit_cast(uint32_t, v);
+      const uint32_t rounded = bits + 0x7FFF + (bits >> 16 & 1);
+      *to = static_cast<Bfloat>(__builtin_isnan(v) ? 0x7FC0 : rounded >> 16);
+    }
   };
 
   template <typename T>
