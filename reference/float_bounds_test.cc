@@ -243,7 +243,7 @@ TEST(AvgPool, AllowsDivisionOrAReciprocalButNoOtherDivisor) {
 }
 
 // Through exp2, which is the least accurate of the usual ways to reduce the argument.
-Values Softmax(const Machine& m, const Values& x, float exp_error) {
+Values SoftmaxOn(const Machine& m, const Values& x, float exp_error) {
   const float max = m.Load(*std::max_element(x.begin(), x.end()));
   Values y;
   for (const double v : x) {
@@ -278,7 +278,7 @@ TEST(Softmax, AllowsAnAccurateExp) {
       p.output.shape = MakeShape(1, 1, 1, x.size());
       p.Set(p.input, p.output.shape, x);
       const std::vector<Allowed> allowed = p.Allow();
-      const Values y = Softmax(m, x, 0);
+      const Values y = SoftmaxOn(m, x, 0);
       for (size_t c = 0; c < x.size(); ++c) {
         ASSERT_TRUE(Inside(y[c], allowed[c])) << trial << ": " << y[c] << " " << allowed[c].exact;
         ASSERT_GE(allowed[c].low, 0);
@@ -292,7 +292,7 @@ TEST(Softmax, RejectsARoughExpUnlessDeclared) {
   Problem p(Softmax());
   p.output.shape = MakeShape(1, 1, 1, 3);
   p.Set(p.input, p.output.shape, x);
-  const double rough = Softmax(kMachines[0], x, 1e-5)[0];
+  const double rough = SoftmaxOn(kMachines[0], x, 1e-5)[0];
   EXPECT_FALSE(Inside(rough, p.Allow()[0]));
   p.contract.extra_error = 2e-5;
   EXPECT_TRUE(Inside(rough, p.Allow()[0]));

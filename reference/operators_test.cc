@@ -162,7 +162,7 @@ TEST(MaxPool, LeavesPaddingOut) {
 TEST(Pools, TreatAnEmptyWindowAsTheContractSays) {
   for (const auto pool : {&MaxPool, &AvgPool}) {
     for (const lf_type type : {LF_TYPE_F32, LF_TYPE_QS8}) {
-      Problem p = Window(*pool, {7}, type);
+      Problem p = Window(pool(), {7}, type);
       p.params.kernel = p.params.dilation = {1, 2};
       p.params.padding = {.right = 1, .left = 1};
       p.params.output_min = -3;

@@ -149,7 +149,7 @@ TEST(CaseLine, ReadsTensorsFromBesideItsFile) {
   const Case typed =
       ParseCase(fmt::format("{} input_data={} then runs=2", layer, fmt::join(Ramp(0, 11), ",")));
   EXPECT_TRUE(cases[0].c == typed);
-  EXPECT_EQ(cases[0].files.at({1, kInput}), tensor);
+  EXPECT_EQ(cases[0].files.at({1, 0}), tensor);
   const std::string line = FormatCase(typed, cases[0].files);
   EXPECT_TRUE(line.ends_with("/My \"\"#1\"\" then.npy\" then runs=2")) << line;
   EXPECT_TRUE(ParseCase(line) == typed);
@@ -168,14 +168,15 @@ TEST(CaseLine, RefusesAFileThatDoesNotFit) {
            {"conv kernel=2x3 input=2x3 input_channels=4 then weight_data" + file, "is fixed"}}) {
     ExpectRefused([text = line] { ParseCase(text); }, cause);
   }
-  EXPECT_TRUE(
-      ParseCase(pool + file + " then batch=2 input_data=none").setups[1].input_data.empty());
+  const Case c = ParseCase(pool + file + " then batch=2 input_data=none");
+  EXPECT_TRUE(c.op->FindField("input_data")->IsDefault(c.setups[1]));
 }
 
 TEST(CaseLine, AbridgesOnlyALongList) {
   Case c = ParseCase("softmax channels=300 input_data=7:1");
   EXPECT_EQ(AbridgeCase(c), FormatCase(c));
-  for (int i = 8; i < 300; ++i) c.setups[0].input_data.push_back({i, 1});
+  for (int i = 8; i < 300; ++i)
+    c.op->FindField("input_data")->ElementsOf(c.setups[0]).push_back({i, 1});
   EXPECT_EQ(AbridgeCase(c), "softmax type=f32 channels=300 input_data=(293 values)");
 }
 
