@@ -7,8 +7,8 @@
 
 namespace lanefuzz::reference {
 
-// exp(x) for x <= 0 or NaN, within kOwnRoundoff. It is 0 far below what a float can hold. Unlike
-// the C library's it vectorises, and is the same on every machine.
+// exp(x) for x up to 700 or NaN, within kOwnRoundoff. It is 0 far below what a float can hold.
+// Unlike the C library's it vectorises, and is the same on every machine.
 inline double Exponential(double x) {
   constexpr double kLeast = -700, kLog2E = 0x1.71547652b82fep0;
   constexpr double kLn2High = 0x1.62e42feep-1, kLn2Low = 0x1.a39ef35793c76p-33;

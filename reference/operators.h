@@ -24,4 +24,14 @@ Reference Softmax();
 Reference Add();
 Reference Mul();
 
+// Input, a gate or nothing, output.
+Reference Unary();
+
+// Input, and an output of the same rank, with an extent of 1 on each axis that is reduced.
+Reference Reduce();
+
+// Stored elements, or whole blocks, are moved as they are.
+Reference Transpose();  // input, output
+Reference Concat();     // two inputs, output
+
 }  // namespace lanefuzz::reference

@@ -67,7 +67,7 @@ void Shorten(Case& c, size_t setup, const Term& size, double cut) {
 bool CropAxis(const Case& best, size_t setup, const Term& size, const Domain& domain,
               const Keep& keep) {
   const auto extent = [&] {
-    return static_cast<uint32_t>(size.field->Get(best.setups[setup], size.slot));
+    return static_cast<uint32_t>(std::max(size.field->Get(best.setups[setup], size.slot), 0.0));
   };
   const Field* step = best.op->FindField(size.field->step);
   const auto unit =

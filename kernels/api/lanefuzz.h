@@ -197,6 +197,12 @@ typedef enum lf_empty_window {
   LF_EMPTY_IDENTITY /* max_pool: the lower clamp; avg_pool: zero, clamped */
 } lf_empty_window;
 
+/* A narrower float that a value may pass through. */
+typedef enum lf_narrowing { LF_NARROW_NONE, LF_NARROW_F16, LF_NARROW_BF16 } lf_narrowing;
+
+/* Where a value goes that lies halfway between two integers. */
+typedef enum lf_ties { LF_TIES_EITHER, LF_TIES_EVEN, LF_TIES_AWAY } lf_ties;
+
 struct lf_contract {
   uint32_t struct_size;
   /* The cases that the kernel takes, as conditions on fields joined by `and`; null for all.
@@ -225,6 +231,13 @@ struct lf_contract {
   /* For an algorithm that is not a plain sum: error on top of the derived bound, as a share of the
    * terms' magnitudes for floats, and in output steps for quantized types. */
   double extra_error;
+  /* A function of x, such as that of `unary`, is off by at most
+   * relative_error * |result| + absolute_error + argument_error * |x| before its last rounding. */
+  double relative_error, absolute_error, argument_error;
+  double argument_min, argument_max; /* the x for which that holds; both 0 for all */
+  lf_narrowing argument_rounding, result_rounding;
+  bool takes_infinities; /* gives the function's limit there; otherwise anything */
+  lf_ties ties;
 };
 
 /* ---- Bare microkernels ----

@@ -16,6 +16,7 @@ constexpr uint8_t kUnmarkedTagMask = 127;
 
 // The low four bits of a code are its style, which picks a distribution; the high 24 pick from it.
 constexpr uint32_t kDefaultStyle = 0, kSmallStyle = 1, kUsualStyle = 7, kLongStyle = 15;
+constexpr uint32_t kEmptyCode = 0xff;  // the low byte that makes an extent 0, where it may be
 uint32_t Style(uint32_t code) { return code & 15; }
 uint32_t Pick(uint32_t code) { return code >> 8; }
 uint32_t Code(uint32_t style, double pick) { return style | static_cast<uint32_t>(pick) << 8; }
@@ -97,6 +98,7 @@ uint32_t EncodeReal(const Field& f, double value) {
 uint32_t EncodeSlot(const Field& f, int slot, double value) {
   if (f.syntax == Field::kChoice) return static_cast<uint32_t>(value);
   if (value == f.Default(slot)) return kDefaultStyle;
+  if (f.IsEmpty(value)) return kEmptyCode;
   if (f.syntax == Field::kScale) return EncodeScale(value);
   if (f.syntax == Field::kClamp) return EncodeClamp(f, value);
   if (f.syntax == Field::kReal) return EncodeReal(f, value);
@@ -153,6 +155,7 @@ double DecodeSlot(const Field& field, int slot, uint32_t code) {
   if (field.Has(Field::kRare) && Style(code) != kLongStyle) return field.Default(slot);
   if (field.syntax == Field::kSides && slot == kAutomaticSlot)
     return Style(code) < kUsualStyle ? 1 : 0;
+  if (field.Has(Field::kMayBeEmpty) && (code & 0xff) == kEmptyCode) return field.Empty();
   if (field.syntax == Field::kScale) return DecodeScale(code);
   if (field.syntax == Field::kClamp) return DecodeClamp(field, code);
   if (field.syntax == Field::kReal) return DecodeReal(field, code);

@@ -53,6 +53,10 @@ bool Trim(Case& c, const Domain& domain) {
 Domain::Domain(Type type, Predicate conditions, std::vector<const Field*> fixed)
     : type_(type), conditions_(std::move(conditions)), fixed_(std::move(fixed)) {
   for (const Condition& condition : conditions_) {
+    if (condition.term->name == kEmptyTerm && condition.Accepts(0)) {
+      takes_empty_ = takes_empty_ && condition.Accepts(1);
+      continue;
+    }
     const bool is_multiple = condition.relation == Condition::kEqual && condition.value == 0;
     if (!condition.term->is_slot || condition.relation == Condition::kUnequal ||
         (condition.modulus != 0 && !is_multiple)) {
@@ -110,6 +114,12 @@ void Domain::Project(Case& c) const {
   for (Settings& s : c.setups) {
     if (type_) s.Set(fields::kType, *type_);
     for (const Field* field : fixed_) field->Copy(c.setups[0], s);
+    for (const Field& field : c.op->fields) {
+      if (takes_empty_ || !field.Has(Field::kMayBeEmpty)) continue;
+      for (int slot = 0; slot < field.Slots(); ++slot) {
+        if (field.IsEmpty(field.Get(s, slot))) field.Set(s, slot, 1);
+      }
+    }
     for (const auto& [field, slot, min, max, step] : limits_) {
       // Automatic sides would escape the limit.
       if (field->syntax == Field::kSides && slot != kAutomaticSlot)

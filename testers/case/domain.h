@@ -47,6 +47,7 @@ class Domain {
   Predicate conditions_;
   std::vector<const Field*> fixed_;
   std::vector<Limit> limits_;
+  bool takes_empty_ = true;
 };
 
 // Brings decoded values to a valid case in `domain` that is small enough to fuzz. It keeps the

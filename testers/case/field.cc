@@ -14,7 +14,7 @@ std::string_view Field::SlotName(int slot) const {
   if (syntax == kSize) return slot == 0 ? "h" : "w";
   if (syntax == kRange) return slot == 0 ? "begin" : "end";
   if (syntax == kSides) return slot == kAutomaticSlot ? keyword : kSideNames[slot];
-  return syntax == kExtents ? std::string_view("012345").substr(slot, 1) : "";
+  return syntax == kExtents || syntax == kAxes ? std::string_view("012345").substr(slot, 1) : "";
 }
 
 void Field::Set(Settings& s, int slot, double value) const {

@@ -49,14 +49,17 @@ struct Field {
     kScale,
     kClamp,
     kReal,
-    kElements
+    kElements,
+    kAxes
   };
   enum Flag {
-    kPerSetup = 1,  // a later set-up may change it
-    kOptIn = 2,     // a kernel gets only the default, unless its domain names the field
-    kWork = 4,      // the larger it is, the longer a case takes
-    kRare = 8,      // fuzzed cases mostly leave it at its default
-    kGap = 16,      // it leaves room between elements, and `dense` sets it to 0
+    kPerSetup = 1,         // a later set-up may change it
+    kOptIn = 2,            // a kernel gets only the default, unless its domain names the field
+    kWork = 4,             // the larger it is, the longer a case takes
+    kRare = 8,             // fuzzed cases mostly leave it at its default
+    kGap = 16,             // it leaves room between elements, and `dense` sets it to 0
+    kMayBeEmpty = 1 << 8,  // an extent that may be 0, for a kernel whose domain names `empty`
+    kSelects = 1 << 9,     // it says what is computed: it is always printed, and picks the kernels
   };
   // What it says of its operand.
   enum Aspect { kNone, kFormat, kStride, kBatchStride, kZeroPoint, kStep, kData, kAspects };
@@ -85,9 +88,12 @@ struct Field {
 
   bool Has(Flag flag) const { return (flags & flag) != 0; }
   bool IsAutoClamp(double value) const { return syntax == kClamp && value == -Default(); }
+  // What a slot holds for an extent of 0.
+  int32_t Empty() const { return syntax == kExtents ? kEmptyExtent : 0; }
+  bool IsEmpty(double value) const { return Has(kMayBeEmpty) && value == Empty(); }
   bool IsReal() const { return syntax == kScale || syntax == kClamp || syntax == kReal; }
   int Slots() const {
-    constexpr int kSlots[] = {1, 1, 2, 5, 2, 6, 1, 1, 1, 0};  // by Syntax
+    constexpr int kSlots[] = {1, 1, 2, 5, 2, 6, 1, 1, 1, 0, 6};  // by Syntax
     return kSlots[syntax];
   }
   int NumberSlots() const;  // without the one that says whether sides are automatic

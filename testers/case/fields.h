@@ -75,6 +75,13 @@ constexpr Field Flag(Name name, std::string_view help, bool initial = false) {
   return field;
 }
 
+// The keyword names the empty list.
+constexpr Field AxisList(Name name, std::string_view help, std::string_view keyword) {
+  constexpr int32_t kMost = LF_MAX_RANK - 1;
+  return Number(name, Field::kAxes, Field::kPerSetup, {kLastAxis, kMost, kMost, kMost, kNoAxis},
+                help, keyword);
+}
+
 constexpr Field Resolved(Field field, decltype(Field::resolve) resolve) {
   field.resolve = resolve;
   return field;

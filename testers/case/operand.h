@@ -9,6 +9,14 @@
 
 namespace lanefuzz {
 
+// An operand's generated values, before those that the case spells out replace some.
+struct Generated {
+  const Format& format;
+  const reference::Shape& shape;
+  uint64_t bits;  // random, from the seed, the operand and the set-up
+  std::span<double> values;
+};
+
 struct Operand {
   // An input is written anew for each run, and a constant once, before the kernel is created.
   enum Use { kInput, kConstant, kOutput };
@@ -24,6 +32,9 @@ struct Operand {
   double least = 0, most = 0;  // the values that it takes; both 0 for any
   std::string_view axes;       // a letter for each, in messages
   int stream = -1;             // tells its generated values from the others'; -1 for its position
+  int like = -1;               // an earlier operand whose format and quantization it has
+  // Moves generated values to where they tell most. They are rounded to the format afterwards.
+  void (*adapt)(const Settings&, const Generated&) = nullptr;
 
   // By Field::Aspect, filled in by Complete. Null where the operator has no such field.
   std::array<const Field*, Field::kAspects> fields{};

@@ -23,6 +23,7 @@ constexpr std::pair<const char*, const char*> kSharedTraits[] = {
     {"wide data", "data == wide"},
     {"tiny data", "data == tiny"},
     {"special values", "data == special"},
+    {"empty tensor", "empty == 1"},
 };
 
 void AddSharedFields(Operator& op) {
@@ -55,6 +56,8 @@ void Complete(Operator& op) {
   for (size_t i = 0; i < op.operands.size(); ++i) {
     Operand& operand = op.operands[i];
     if (operand.stream < 0) operand.stream = static_cast<int>(i);
+    if (operand.like >= 0)
+      operand.fields[Field::kFormat] = op.operands[operand.like].fields[Field::kFormat];
     for (Field& field : op.fields) {
       if (field.operand_name != operand.name) continue;
       field.operand = i;

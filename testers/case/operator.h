@@ -70,6 +70,7 @@ struct Operator {
 
   // A maximum can swallow a NaN, so memory that it must not use is filled with large values.
   bool takes_maximum = false;
+  bool takes_minimum = false;  // and with very negative ones too
   AutoQuantization (*auto_quantization)(const Settings&) = [](const Settings&) {
     return AutoQuantization{};
   };

@@ -42,6 +42,16 @@ double ReadNonFinite(const Term&, const Facts& f) {
   return f.setup[fields::kData] == Data::special ? 1 : 0;
 }
 
+// 1 if an extent is 0.
+double ReadEmpty(const Term&, const Facts& f) {
+  for (const Field& field : f.op.fields) {
+    for (int slot = 0; field.Has(Field::kMayBeEmpty) && slot < field.Slots(); ++slot) {
+      if (field.IsEmpty(field.Get(f.setup, slot))) return 1;
+    }
+  }
+  return 0;
+}
+
 void AddFieldTerms(const Field& field, std::vector<Term>& general, std::vector<Term>& specific) {
   const std::string name(field.name);
   if (field.syntax == Field::kElements) {
@@ -51,7 +61,8 @@ void AddFieldTerms(const Field& field, std::vector<Term>& general, std::vector<T
          &field});
     return;
   }
-  if (field.Slots() > 1) general.push_back({"max(" + name + ")", ReadLargestSlot, &field});
+  if (field.Slots() > 1 && field.syntax != Field::kAxes)
+    general.push_back({"max(" + name + ")", ReadLargestSlot, &field});
   if (field.Has(Field::kPerSetup)) {
     general.push_back({"changed(" + name + ")",
                        [](const Term& t, const Facts& f) {
@@ -74,6 +85,9 @@ void AddFieldTerms(const Field& field, std::vector<Term>& general, std::vector<T
 std::vector<Term> MakeTerms(const Operator& op) {
   std::vector<Term> terms = {{"setup", [](const Term&, const Facts& f) { return f.index + 1.0; }}};
   std::vector<Term> specific;
+  const auto extent =
+      std::ranges::find_if(op.fields, [](const Field& f) { return f.Has(Field::kMayBeEmpty); });
+  if (extent != op.fields.end()) terms.push_back({std::string(kEmptyTerm), ReadEmpty, &*extent});
   for (const Field& field : op.fields) AddFieldTerms(field, terms, specific);
 
   // What a set-up resizes, with a whole size before a single count.

@@ -18,6 +18,9 @@ struct Term {
   bool is_count = false;  // it makes sense to take its residue
 };
 
+// An operator has it if one of its extents may be 0.
+inline constexpr std::string_view kEmptyTerm = "empty";
+
 // A term that an operator adds to those of its fields.
 struct DerivedTerm {
   std::string_view name;

@@ -11,9 +11,15 @@ namespace {
 
 using namespace fields;
 
+// An extent of 0 counts as 1, since a kernel may still loop over the other axes.
+double CountPlaces(Shape shape) {
+  for (int64_t& extent : shape.extents) extent = std::max<int64_t>(extent, 1);
+  return CountElements(shape);
+}
+
 bool TooLargeToLayOut(const Geometry& geometry) {
   return std::any_of(geometry.shapes.begin(), geometry.shapes.end(),
-                     [](const Shape& shape) { return CountElements(shape) > kSizeLimit.elements; });
+                     [](const Shape& shape) { return CountPlaces(shape) > kSizeLimit.elements; });
 }
 
 // A case written in C++ has not been through the parser, and geometry divides by some of these.
@@ -23,7 +29,7 @@ void RequireInLimits(const Field& field, const Settings& s) {
     const bool inside = field.syntax == Field::kScale ? value > 0 && std::isfinite(value)
                         : field.IsReal()              ? value >= field.least && value <= field.most
                                                       : value >= field.min && value <= field.limit;
-    if (!inside && value != field.Default(slot))
+    if (!inside && value != field.Default(slot) && !field.IsEmpty(value))
       throw BadInput("{} cannot hold {}", field.name, value);
   }
 }
@@ -179,7 +185,7 @@ CaseSize Measure(const Case& c) {
     const Geometry geometry = op.geometry(s);
     const bool can_lay_out = !TooLargeToLayOut(geometry);
     for (size_t i = 0; i < op.operands.size(); ++i) {
-      const double elements = CountElements(geometry.shapes[i]);
+      const double elements = CountPlaces(geometry.shapes[i]);
       const bool is_output = i >= op.first_output;
       size.elements += elements;
       if (is_output) size.work += elements * geometry.work_per_output * s[kRuns];

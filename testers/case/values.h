@@ -56,6 +56,11 @@ struct Range {
 
 // Up to six extents, outermost first, followed by zeros.
 using Extents = std::array<int32_t, 6>;
+inline constexpr int32_t kEmptyExtent = -1;  // stands for an extent of 0, since 0 ends the list
+
+// Up to six axes, followed by kNoAxis.
+using Axes = std::array<int32_t, 6>;
+inline constexpr int32_t kLastAxis = -1, kNoAxis = -2;
 
 // An element that the case spells out, by its row-major index in the logical shape.
 struct Element {

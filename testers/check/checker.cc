@@ -164,7 +164,8 @@ std::optional<Verdict> Checker::PlaceBuffers(size_t setup, const lf_plan& plan) 
     const Format& format = problem_.format(i);
     tensors_[i].Place(plan.alignment, is_output ? contract.output_slack : contract.input_slack,
                       is_output ? OutputPattern(format, arena.placement())
-                                : InputPattern(format, c.op->takes_maximum, arena.placement()),
+                                : InputPattern(format, c.op->takes_maximum, arena.placement(),
+                                               c.op->takes_minimum),
                       reuse);
   }
   if (scratch_ != nullptr) Arena::Retire(*scratch_);

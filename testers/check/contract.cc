@@ -53,6 +53,15 @@ std::span<const ContractMember> ContractMembers() {
       NUMBER(weight_max, false, INT32_MIN, INT32_MAX),
       NUMBER(weight_multiple, false, 0, INT32_MAX),
       NUMBER(extra_error, true, 0, FLT_MAX),
+      NUMBER(relative_error, true, 0, 1),
+      NUMBER(absolute_error, true, 0, FLT_MAX),
+      NUMBER(argument_error, true, 0, 1),
+      NUMBER(argument_min, true, -FLT_MAX, FLT_MAX),
+      NUMBER(argument_max, true, -FLT_MAX, FLT_MAX),
+      CHOICE(argument_rounding, "none", "f16", "bf16"),
+      CHOICE(result_rounding, "none", "f16", "bf16"),
+      FLAG(takes_infinities, true),
+      CHOICE(ties, "either", "even", "away"),
   };
 #undef NUMBER
 #undef FLAG

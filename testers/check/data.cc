@@ -242,6 +242,10 @@ void GenerateValues(const Settings& setup, const TensorSource& source, const Sha
   } else {
     (format.is_float() ? PaintFloats : PaintIntegers)(Canvas(shape, hash, values), mode, source);
   }
+  if (operand.adapt != nullptr) {
+    operand.adapt(setup, {format, shape, hash, values});
+    for (double& value : values) value = format.stored().Nearest(value);
+  }
   if (source.range.multiple > 1) {
     for (double& value : values)
       value -= (static_cast<int>(value) + source.zero_point) % source.range.multiple;

@@ -19,10 +19,10 @@ namespace {
 Predicate ParseDomain(const Operator& op, std::string_view text) {
   Predicate conditions = ParsePredicate(op, text);
   for (const Term& term : op.terms) {
-    if (!term.is_slot || !term.field->Has(Field::kOptIn) ||
-        std::ranges::any_of(conditions, [&](auto& c) { return c.term == &term; }))
-      continue;
-    conditions.push_back({&term, Condition::kEqual, term.field->Default(term.slot)});
+    if (std::ranges::any_of(conditions, [&](auto& c) { return c.term == &term; })) continue;
+    if (term.name == kEmptyTerm) conditions.push_back({&term, Condition::kEqual, 0});
+    if (term.is_slot && term.field->Has(Field::kOptIn))
+      conditions.push_back({&term, Condition::kEqual, term.field->Default(term.slot)});
   }
   return conditions;
 }
@@ -105,6 +105,9 @@ bool Kernel::IsFor(const Case& c) const {
   if (c.op != op || c.type() != declared.type) return false;
   Case projected{op, {c.setups[0]}};
   domain.Project(projected);
+  for (const Field& field : op->fields) {
+    if (field.Has(Field::kSelects) && !field.Equal(c.setups[0], projected.setups[0])) return false;
+  }
   return std::ranges::all_of(op->operands, [&](const Operand& operand) {
     return &operand.FormatIn(c.setups[0]) == &operand.FormatIn(projected.setups[0]);
   });

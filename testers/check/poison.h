@@ -13,14 +13,14 @@ namespace lanefuzz {
 
 // Around and between input elements: a value that changes the result if it is used. NaN spoils a
 // sum, but a maximum can swallow it, and needs the largest values.
-inline Pattern InputPattern(const reference::Format& whole, bool takes_maximum,
-                            Placement placement) {
+inline Pattern InputPattern(const reference::Format& whole, bool takes_maximum, Placement placement,
+                            bool takes_minimum = false) {
   const reference::Format& format = whole.stored();
   // A wide integer is added to others, and must not wrap round to a small one.
   const double share = format.bytes > 2 ? 0.5 : 1;
   const std::array<double, 3> largest_next_other =
       format.is_float()
-          ? std::array<double, 3>{HUGE_VAL, format.highest, NAN}
+          ? std::array<double, 3>{HUGE_VAL, format.highest, takes_minimum ? -HUGE_VAL : NAN}
           : std::array{format.highest * share, format.highest * share - 1, format.lowest * share};
   const double value = largest_next_other[placement == Placement::kEnd ? 0 : takes_maximum ? 1 : 2];
   std::array<std::byte, sizeof(Pattern)> bytes{};

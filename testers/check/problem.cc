@@ -5,6 +5,7 @@
 
 #include "reference/survey.h"
 #include "reference/vectorized.h"
+#include "testers/case/facts.h"
 #include "testers/case/layout.h"
 #include "testers/check/contract.h"
 #include "testers/check/sentinel.h"
@@ -17,13 +18,18 @@ using reference::Allowed;
 // Those below it tell the operands apart.
 constexpr uint64_t kFirstChannelStream = 5;
 
-lf_params MakeParams(const Operator& op, const Settings& s, const Geometry& geometry,
+lf_params MakeParams(const Case& c, size_t setup, const Geometry& geometry,
                      std::vector<lf_field>& own) {
+  const Operator& op = *c.op;
+  const Settings& s = c.setups[setup];
   own.clear();
   for (const Field& field : op.fields) {
     if (field.tag <= fields::kLastUnmarkedTag || field.aspect != Field::kNone) continue;
     lf_field& made = own.emplace_back(lf_field{field.name.data()});
-    for (int slot = 0; slot < field.Slots(); ++slot) made.value[slot] = field.Get(s, slot);
+    for (int slot = 0; slot < field.Slots(); ++slot) {
+      made.value[slot] = field.resolve != nullptr ? field.resolve(field, slot, Facts(c, setup))
+                                                  : field.Get(s, slot);
+    }
     if (field.syntax == Field::kChoice) made.choice = field.choices[field.Bits(s, 0)].data();
   }
   // Rounding is monotone, so rounding a clamp is the same as rounding what it gives.
@@ -95,7 +101,8 @@ void Problem::ChooseQuantization() {
     const Operand& operand = case_.op->operands[i];
     const Format& format = operand.FormatIn(s);
     Quantization& q = quantization_[i] = {};
-    if (!format.is_quantized()) continue;
+    if (operand.like >= 0) q = quantization_[operand.like];
+    if (!format.is_quantized() || operand.like >= 0) continue;
     const AutoQuantization automatic = case_.op->auto_quantization(s);
     const bool is_output = operand.use == Operand::kOutput;
     q.scale = static_cast<float>(operand.Get(Field::kStep, s));
@@ -144,7 +151,7 @@ void Problem::Evaluate(size_t setup) {
   const Settings& s = case_.setups[setup];
   Stage& stage = stages_[setup];
   reference::Operands& operands = stage.operands;
-  operands.params = MakeParams(op, s, stage.geometry, stage.fields);
+  operands.params = MakeParams(case_, setup, stage.geometry, stage.fields);
   operands.first_output = op.first_output;
   operands.count = op.operands.size();
   for (size_t i = 0; i < op.operands.size(); ++i) {
@@ -173,7 +180,7 @@ void Problem::ChooseOutputScale() {
   const Settings& s = case_.setups[0];
   const size_t index = case_.op->first_output;
   Quantization& output = quantization_[index];
-  if (case_.op->output().Get(Field::kStep, s) != 0 ||
+  if (case_.op->output().Get(Field::kStep, s) != 0 || case_.op->output().like >= 0 ||
       case_.op->auto_quantization(s).output_scale != 0)
     return;
   double lowest = 0, highest = 0;

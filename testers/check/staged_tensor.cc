@@ -46,14 +46,15 @@ void StagedTensor::Share(const StagedTensor& input) {
 void StagedTensor::Write(std::span<const std::byte> packed) {
   if (descriptor_.rank() == 0 || shared_) return;
   if (packed.size() != buffer_->size) buffer_->pattern.Fill(buffer_->data, buffer_->end());
-  if (packed.empty()) return;
+  if (packed.empty()) return copy_.clear();
   Scatter(packed.data(), view_);
   copy_.assign(buffer_->data, buffer_->end());
 }
 
 std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> packed,
                                                     bool writes_borders) {
-  if (descriptor_.rank() == 0 || std::memcmp(copy_.data(), buffer_->data, copy_.size()) == 0)
+  if (descriptor_.rank() == 0 || copy_.empty() ||
+      std::memcmp(copy_.data(), buffer_->data, copy_.size()) == 0)
     return std::nullopt;
   if (writes_borders) {
     std::vector<std::byte> elements(packed.size());

@@ -10,8 +10,8 @@ int Rank(const Extents& extents) {
 
 Shape Widened(const Extents& extents, int rank) {
   Shape shape{rank};
-  std::copy_n(extents.begin(), Rank(extents),
-              std::fill_n(shape.extents.begin(), rank - Rank(extents), 1));
+  std::replace_copy(extents.begin(), extents.begin() + Rank(extents),
+                    std::fill_n(shape.extents.begin(), rank - Rank(extents), 1), kEmptyExtent, 0);
   return shape;
 }
 

@@ -9,6 +9,7 @@ int Rank(const Extents& extents);
 
 // With leading axes of extent 1, up to `rank`.
 Shape Widened(const Extents& extents, int rank);
+inline Shape ShapeOf(const Extents& extents) { return Widened(extents, Rank(extents)); }
 
 // Fuzzed extents are drawn one by one, so they seldom agree, and it is the repairs that vary the
 // ranks and the axes that do. They choose by the seed, from 0 to 3. The default seed always chooses

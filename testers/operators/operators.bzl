@@ -11,4 +11,8 @@ OPERATORS = {
     "add": "Add",
     "mul": "Mul",
     "softmax": "Softmax",
+    "unary": "Unary",
+    "reduce": "Reduce",
+    "transpose": "Transpose",
+    "concat": "Concat",
 }

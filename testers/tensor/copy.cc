@@ -25,6 +25,7 @@ void Walk(const lf_tensor& tensor, size_t axis, size_t axes, std::byte* at, Size
 // element is a constant, so that moving it is one instruction and not a call.
 template <typename Visit>
 void ForEachRun(lf_tensor tensor, Visit visit) {
+  if (DenseBytes(tensor) == 0) return;
   if (tensor.block_elements > 1) tensor.shape[tensor.rank - 1] /= tensor.block_elements;
   size_t run = tensor.block_bytes;
   size_t axes = tensor.rank;

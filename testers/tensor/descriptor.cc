@@ -59,6 +59,7 @@ int64_t TensorDescriptor::Offset() const {
 }
 
 int64_t TensorDescriptor::TotalSize() const {
+  if (std::ranges::count(extents_, 0) > 0) return 0;
   int64_t last = Offset() + border().bottom * strides_[1] + border().right * strides_[0];
   for (int axis = 0; axis < rank_; ++axis) last += (extents_[axis] - 1) * strides_[axis];
   return last + strides_[0];

@@ -94,8 +94,9 @@ std::string FormatLine(const Case& c, const TensorFiles& files, size_t longest_l
     const Settings& setup = c.setups[i];
     for (const Field& field : c.op->fields) {
       const fs::path file = file_of(i, field);
-      const bool needed = (i == 0 && field.tag == fields::kType.tag) ||
-                          file != (i > 0 ? file_of(i - 1, field) : fs::path());
+      const bool needed =
+          (i == 0 && (field.tag == fields::kType.tag || field.Has(Field::kSelects))) ||
+          file != (i > 0 ? file_of(i - 1, field) : fs::path());
       if (!needed && field.Equal(setup, i > 0 ? c.setups[i - 1] : defaults)) continue;
       const size_t listed = field.syntax == Field::kElements ? field.ElementsOf(setup).size() : 0;
       line += fmt::format(" {}=", field.name);

@@ -58,9 +58,13 @@ void ParseCondition(const Operator& op, std::string_view text, Predicate& predic
   }
   const std::vector<const Term*> terms = Expand(op, left[0]);
   const std::string_view right = text.substr(end);
-  const std::vector<std::string_view> values =
+  std::vector<std::string_view> values =
       terms.size() == 1 ? std::vector{right}
                         : Split(right, right.find(',') != std::string_view::npos ? ',' : 'x');
+  if (terms.size() > values.size() && terms[0]->field->syntax == Field::kAxes &&
+      relation == Condition::kEqual) {
+    values.resize(terms.size(), "none");
+  }
   if (values.size() != 1 && values.size() != terms.size()) {
     throw BadInput("in {}: expected one value or {}", Quoted(text), terms.size());
   }

@@ -44,7 +44,7 @@ void RequireInRange(const Field& field, double value) {
     // 0 stands for a keyword or for no axis, and is not typed as a number.
     const bool zero_is_special =
         field.syntax == Field::kExtents || (NamesDefault(field) && field.Default() == 0);
-    const int32_t min = zero_is_special ? 1 : field.min;
+    const int32_t min = field.Has(Field::kMayBeEmpty) ? 0 : zero_is_special ? 1 : field.min;
     if (!IsWhole(value) || value < min || value > field.limit) {
       throw BadInput("{} is not a whole number from {} to {}", FormatNumber(value), min,
                      field.limit);
@@ -73,12 +73,12 @@ void ParseSlots(const Field& field, std::string_view text, Settings& setup) {
   const std::vector<std::string_view> parts = Split(text, Separator(field));
   const int count = static_cast<int>(parts.size());
   const int slots = field.NumberSlots();
-  if (field.syntax == Field::kExtents ? count > slots : count != slots)
-    throw BadInput("expected {}", SyntaxOf(field));
+  const bool is_list = field.syntax == Field::kExtents || field.syntax == Field::kAxes;
+  if (is_list ? count > slots : count != slots) throw BadInput("expected {}", SyntaxOf(field));
   for (int slot = 0; slot < count; ++slot) {
     const double value = ParseSlot(field, slot, parts[slot]);
     if (field.syntax != Field::kChoice) RequireInRange(field, value);
-    field.Set(setup, slot, value);
+    field.Set(setup, slot, value == 0 && field.Has(Field::kMayBeEmpty) ? field.Empty() : value);
   }
   if (field.syntax == Field::kRange && field.IsDefault(setup)) throw BadInput("the range is empty");
 }
@@ -105,12 +105,14 @@ double ParseNumber(std::string_view text) {
 std::string FormatSlot(const Field& field, int slot, double value) {
   if (field.syntax == Field::kChoice) return std::string(field.choices[static_cast<size_t>(value)]);
   if (field.IsAutoClamp(value)) return "auto";
+  if (field.syntax == Field::kAxes && value == kNoAxis) return "none";
   return NamesDefault(field) && value == field.Default(slot) ? std::string(field.keyword)
                                                              : FormatNumber(value);
 }
 
 double ParseSlot(const Field& field, int slot, std::string_view text) {
   if (NamesDefault(field) && text == field.keyword) return field.Default(slot);
+  if (field.syntax == Field::kAxes && (text == "none" || text == field.keyword)) return kNoAxis;
   if (field.syntax == Field::kClamp && text == "auto") return -field.Default();
   if (field.syntax != Field::kChoice) {
     const double value = field.IsReal() ? ParseNumber(text) : ParseDouble(text);
@@ -143,8 +145,9 @@ std::string FormatValue(const Field& field, const Settings& setup, int64_t eleme
   }
   for (int slot = 0; slot < field.NumberSlots(); ++slot) {
     const double value = field.Get(setup, slot);
-    if (field.syntax != Field::kExtents || value != 0)
-      parts.push_back(FormatSlot(field, slot, value));
+    if (field.syntax == Field::kExtents && value == 0) continue;
+    if (field.syntax == Field::kAxes && value == kNoAxis) continue;
+    parts.push_back(FormatSlot(field, slot, field.IsEmpty(value) ? 0 : value));
   }
   return fmt::format("{}", fmt::join(parts, std::string(1, Separator(field))));
 }
@@ -163,8 +166,8 @@ void ParseValue(const Field& field, std::string_view text, Settings& setup) {
 std::string SyntaxOf(const Field& field) {
   // In the order of Field::Syntax.
   static constexpr std::string_view kForms[] = {
-      "N",    "",          "HxW",  "top,right,bottom,left",        "begin,end", "AxBx...",
-      "REAL", "REAL|auto", "REAL", "V,V,...|I:V,I:V,...|@FILE.npy"};
+      "N",    "",          "HxW",  "top,right,bottom,left",         "begin,end", "AxBx...",
+      "REAL", "REAL|auto", "REAL", "V,V,...|I:V,I:V,...|@FILE.npy", "A,B,..."};
   if (field.syntax == Field::kChoice) return fmt::format("{}", fmt::join(field.choices, "|"));
   return fmt::format("{}{}{}", kForms[field.syntax], field.keyword.empty() ? "" : "|",
                      field.keyword);
