@@ -58,8 +58,8 @@ Domain::Domain(Type type, Predicate conditions, std::vector<const Field*> fixed)
       continue;
     }
     const bool is_multiple = condition.relation == Condition::kEqual && condition.value == 0;
-    if (!condition.term->is_slot || condition.relation == Condition::kUnequal ||
-        (condition.modulus != 0 && !is_multiple)) {
+    if (!condition.term->is_slot || condition.IsCompound() ||
+        condition.relation == Condition::kUnequal || (condition.modulus != 0 && !is_multiple)) {
       throw BadInput(
           "a domain takes only ==, <=, >= and % N == 0, on fields; the condition on {} is not one",
           condition.term->name);

@@ -4,19 +4,23 @@
 
 namespace lanefuzz {
 
-bool Condition::Accepts(double term_value) const {
-  if (modulus != 0) term_value = static_cast<double>(static_cast<int64_t>(term_value) % modulus);
+bool Condition::Accepts(double quantity) const {
   switch (relation) {
     case kEqual:
-      return term_value == value;
+      return quantity == value;
     case kUnequal:
-      return term_value != value;
+      return quantity != value;
     case kAtLeast:
-      return term_value >= value;
+      return quantity >= value;
     case kAtMost:
-      return term_value <= value;
+      return quantity <= value;
   }
   return false;
+}
+
+bool CanDivide(const Term& term) {
+  return term.is_count || (term.is_slot && !term.field->IsReal() && term.field->min >= 1 &&
+                           term.field->Default(term.slot) >= 1);
 }
 
 bool Holds(const Predicate& predicate, const Facts& facts) {

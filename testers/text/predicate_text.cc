@@ -12,6 +12,7 @@ namespace {
 
 // In the order of Condition::Relation.
 constexpr std::string_view kRelations[] = {"==", "!=", ">=", "<="};
+constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_";
 
 double ParseOperand(const Term& term, std::string_view text) {
   const double value = term.is_slot ? ParseSlot(*term.field, term.slot, text) : ParseNumber(text);
@@ -31,6 +32,29 @@ std::vector<const Term*> Expand(const Operator& op, std::string_view name) {
   return terms;
 }
 
+const Term* FindCount(const Operator& op, std::string_view name) {
+  const auto term = std::ranges::find(op.terms, name, &Term::name);
+  return term != op.terms.end() && CanDivide(*term) ? &*term : nullptr;
+}
+
+// The left side of a condition on several terms: a product, or one term modulo another.
+Condition ParseCompound(const Operator& op, std::string_view text) {
+  const bool is_residue = text.find('%') != std::string_view::npos;
+  const std::vector<std::string_view> names = Split(text, is_residue ? '%' : '*');
+  Condition condition{};
+  if (names.size() > (is_residue ? 2 : 1 + condition.factors.size()) ||
+      (is_residue && text.find('*') != std::string_view::npos)) {
+    throw BadInput("{} is neither a product of up to three terms nor one term modulo another",
+                   Quoted(text));
+  }
+  for (size_t i = 0; i < names.size(); ++i) {
+    const Term* term = FindCount(op, FindTerm(op, names[i]).name);
+    if (term == nullptr) throw BadInput("in {}: {} is not a count", Quoted(text), names[i]);
+    (i == 0 ? condition.term : is_residue ? condition.divisor : condition.factors[i - 1]) = term;
+  }
+  return condition;
+}
+
 // `text` has no spaces.
 void ParseCondition(const Operator& op, std::string_view text, Predicate& predicate) {
   if (text == "always") return;
@@ -45,12 +69,27 @@ void ParseCondition(const Operator& op, std::string_view text, Predicate& predic
   if (end == std::string_view::npos)
     throw BadInput("expected a condition such as 'batch >= 2', not {}", Quoted(text));
   const std::string_view symbol = text.substr(begin, end - begin);
+  const Term* count = FindCount(op, text.substr(0, begin));
+  const Term* rival = count != nullptr ? FindCount(op, text.substr(end)) : nullptr;
+  if (rival != nullptr && (symbol == ">" || symbol == "<")) {
+    if (symbol == "<") std::swap(count, rival);
+    return predicate.push_back({count, Condition::kAtLeast, 1, 0, nullptr, {}, rival});
+  }
   const auto* found = std::find(std::begin(kRelations), std::end(kRelations), symbol);
   if (found == std::end(kRelations))
     throw UnknownName("relation", symbol, {std::begin(kRelations), std::end(kRelations)});
   const auto relation = static_cast<Condition::Relation>(found - kRelations);
+  if (rival != nullptr) return predicate.push_back({count, relation, 0, 0, nullptr, {}, rival});
 
   const std::vector<std::string_view> left = Split(text.substr(0, begin), '%');
+  const bool by_term = left.size() > 1 && left[1].find_first_of(kLetters) == 0;
+  if (by_term || text.find('*') < begin) {
+    Condition& c = predicate.emplace_back(ParseCompound(op, text.substr(0, begin)));
+    c.relation = relation;
+    c.value = ParseNumber(text.substr(end));
+    if (std::isnan(c.value)) throw BadInput("in {}: nothing compares with nan", Quoted(text));
+    return;
+  }
   const double modulus = left.size() > 1 ? ParseNumber(left[1]) : 0;
   if (left.size() > 2 ||
       (left.size() == 2 && !(modulus >= 1 && modulus <= 4096 && modulus == std::floor(modulus)))) {
@@ -83,10 +122,17 @@ void ParseCondition(const Operator& op, std::string_view text, Predicate& predic
 
 std::string FormatCondition(const Condition& c) {
   const Term& term = *c.term;
-  return fmt::format(
-      "{}{} {} {}", term.name, c.modulus != 0 ? fmt::format(" % {}", c.modulus) : "",
-      kRelations[c.relation],
-      term.is_slot ? FormatSlot(*term.field, term.slot, c.value) : FormatNumber(c.value));
+  if (c.rival != nullptr) {
+    return fmt::format("{} {} {}", term.name, c.value == 0 ? kRelations[c.relation] : ">",
+                       c.rival->name);
+  }
+  std::string left = term.name;
+  for (const Term* factor : c.factors) left += factor != nullptr ? " * " + factor->name : "";
+  if (c.divisor != nullptr) left += " % " + c.divisor->name;
+  if (c.modulus != 0) left += fmt::format(" % {}", c.modulus);
+  return fmt::format("{} {} {}", left, kRelations[c.relation],
+                     term.is_slot && !c.IsCompound() ? FormatSlot(*term.field, term.slot, c.value)
+                                                     : FormatNumber(c.value));
 }
 
 std::string FormatPredicate(const Predicate& predicate) {

@@ -240,6 +240,22 @@ TEST(Predicate, SpeaksOfOneSetupAsTheKernelSeesIt) {
     EXPECT_FALSE(matches(text)) << text;
 }
 
+TEST(Predicate, RelatesCountsToEachOther) {
+  const Case c = ParseCase("max_pool batch=9 channels=4 threads=4");
+  for (const auto& [text, holds] : {std::pair{"rows % threads == 1", true},
+                                    {"channels % threads != 0", false},
+                                    {"batch * channels * threads >= 144", true},
+                                    {"batch * channels >= 37", false},
+                                    {"channels >= threads", true},
+                                    {"channels > threads", false}}) {
+    const Predicate predicate = ParsePredicate(*c.op, text);
+    EXPECT_EQ(Matches(predicate, c), holds) << text;
+    EXPECT_EQ(FormatPredicate(predicate), text);
+  }
+  EXPECT_EQ(FormatPredicate(ParsePredicate(*c.op, "threads < rows")), "rows > threads");
+  ExpectRefused([&] { ParsePredicate(*c.op, "rows % data == 0"); }, "data is not a count");
+}
+
 TEST(Predicate, NamesTheCauseOfBadInput) {
   const std::pair<const char*, const char*> texts[] = {{"chanels == 1", "did you mean 'channels'?"},
                                                        {"batch > 1", "unknown relation"},
