@@ -100,8 +100,8 @@ class StatedBound {
         (x < contract_.argument_min || x > contract_.argument_max)) {
       return OutsideRange(x, y.value, f_.Factor(g));
     }
-    if (f_.function.roundings > 0 && std::isfinite(x) && y.magnitude > accumulator_.highest)
-      return kAnyValue;
+    // The terms of a sum may overflow apart.
+    if (f_.function.roundings > 0 && !(y.magnitude <= accumulator_.highest)) return kAnyValue;
     Hull result;
     AddAround(x, y, result);
     for (const double seen : {Flushed(x, stored_), Narrowed(x, contract_.argument_rounding)}) {

@@ -13,6 +13,23 @@ using drivers::Text;
 template <typename Microkernel>
 using Driver = void (*)(const Microkernel*, lf_kernel*);
 
+#define LF_ANY_VIEW "input_order <= 5 and empty <= 1"
+
+// Functions that share a bound. `lanefuzz accuracy` shows how much of it each one uses.
+struct UnaryFamily {
+  const char *name, *functions;
+  lf_contract contract;
+};
+
+constexpr UnaryFamily kUnaryFamilies[] = {
+    {"exact", "function <= round", {.ties = LF_TIES_EVEN}},
+    {"periodic",
+     "function >= sin and function <= cos",
+     {.absolute_error = 0x1p-22, .argument_min = -8192, .argument_max = 8192}},
+    {"smooth", "function >= sqrt and function <= softplus", {.relative_error = 0x1p-21}},
+    {"swish", "function >= silu", {.relative_error = 0x1p-21, .argument_error = 0x1p-21}},
+};
+
 class Registrar {
  public:
   Registrar(const lf_host* host, const char* isa, const char* cpu,
@@ -69,6 +86,41 @@ class Registrar {
     }
   }
 
+  void Unary(Table<drivers::UnaryMicrokernels> table) const {
+    for (const auto& entry : table) {
+      for (auto [family, functions, contract] : kUnaryFamilies) {
+        const size_t tile = entry.microkernel.tile;
+        const Text domain("%s and gate >= none and input2_order <= 5 and " LF_ANY_VIEW, functions);
+        contract.domain = domain.chars;
+        contract.nan = LF_NAN_PROPAGATE;
+        contract.takes_infinities = true;
+        Add("unary", entry, drivers::DriveUnary, Text("%s-c%zu", family, tile),
+            Text("output.c=%zu", tile), contract);
+      }
+    }
+  }
+
+  void Reduce(Table<drivers::ReduceMicrokernels> table) const {
+    for (const auto& entry : table) {
+      const size_t tile = entry.microkernel.tile;
+      Add("reduce", entry, drivers::DriveReduce, Text("c%zu", tile), Text("input.c=%zu", tile),
+          {.domain = LF_ANY_VIEW, .nan = LF_NAN_IGNORE, .empty_window = LF_EMPTY_IDENTITY});
+    }
+  }
+
+  // They move bytes, so each takes every format.
+  void TransposeAndConcat(const drivers::CopyMicrokernels& m) const {
+    for (const lf_type type : {LF_TYPE_F32, LF_TYPE_F16, LF_TYPE_BF16, LF_TYPE_QU8, LF_TYPE_QS8,
+                               LF_TYPE_U8, LF_TYPE_S8}) {
+      Add("transpose", type, m, drivers::DriveTranspose, Text("%zux%zu", m.tile, m.tile),
+          Text("input.c=%zu output.c=%zu", m.tile, m.tile),
+          {.domain = "input_type >= auto and " LF_ANY_VIEW});
+      Add("concat", type, m, drivers::DriveConcat, Text("b%zu", m.row_tile),
+          Text("input.c=%zu", m.row_tile),
+          {.domain = "input_type >= auto and input2_order <= 5 and " LF_ANY_VIEW});
+    }
+  }
+
  private:
   static constexpr lf_contract kSum = {.nan = LF_NAN_PROPAGATE, .padding = LF_PADDING_MULTIPLIED};
 
@@ -92,15 +144,21 @@ class Registrar {
   template <typename Microkernel>
   void Add(const char* op, const Entry<Microkernel>& entry, Driver<Microkernel> drive,
            const Text& shape, const Text& tiles, lf_contract contract) const {
+    contract.requantization = entry.requantization;
+    Add(op, entry.type, entry.microkernel, drive, shape, tiles, contract);
+  }
+
+  template <typename Microkernel>
+  void Add(const char* op, lf_type type, const Microkernel& microkernel, Driver<Microkernel> drive,
+           const Text& shape, const Text& tiles, lf_contract contract) const {
     static constexpr const char* kTypes[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8", "bf16"};
-    const char* scheme = entry.requantization == LF_REQUANTIZE_GEMMLOWP ? "-gemmlowp" : "";
-    const Text name("%s-%s-%s%s-%s", kTypes[entry.type], op, shape.chars, scheme, isa_);
-    lf_kernel kernel = {.name = name.chars, .op = op, .type = entry.type, .isa = isa_};
-    drive(&entry.microkernel, &kernel);
+    const char* scheme = contract.requantization == LF_REQUANTIZE_GEMMLOWP ? "-gemmlowp" : "";
+    const Text name("%s-%s-%s%s-%s", kTypes[type], op, shape.chars, scheme, isa_);
+    lf_kernel kernel = {.name = name.chars, .op = op, .type = type, .isa = isa_};
+    drive(&microkernel, &kernel);
     contract.tiles = tiles.chars;
     contract.cpu = cpu_;
     contract.accumulator = accumulator_;
-    contract.requantization = entry.requantization;
     lf_add_kernel(host_, kernel, contract);
   }
 
@@ -123,6 +181,9 @@ class Registrar {
   LF_ADD_CORE(isa);                                                  \
   add.ConvAndDeconv(isa::kConv);                                     \
   add.AvgPool(isa::kAvgPool);                                        \
+  add.Unary(isa::kUnary);                                            \
+  add.Reduce(isa::kReduce);                                          \
+  add.TransposeAndConcat(isa::kCopy);                                \
   add.Elementwise("add", isa::kAdd, lanefuzz::drivers::DriveBinary); \
   add.Elementwise("mul", isa::kMul, lanefuzz::drivers::DriveBinary); \
   add.Elementwise("softmax", isa::kSoftmax, lanefuzz::drivers::DriveSoftmax)

@@ -8,6 +8,7 @@
 #include "kernels/api/lanefuzz.h"
 #include "kernels/drivers/elementwise.h"
 #include "kernels/drivers/planar.h"
+#include "kernels/drivers/views.h"
 
 namespace lanefuzz::builtin {
 
@@ -29,6 +30,9 @@ using Table = std::initializer_list<Entry<Microkernel>>;
   extern const Table<lf_depthwise> kDepthwiseNhwc;               \
   extern const Table<drivers::PlanarMicrokernel> kDepthwiseNchw; \
   extern const Table<lf_depthwise> kMaxPool;                     \
+  extern const Table<drivers::UnaryMicrokernels> kUnary;         \
+  extern const Table<drivers::ReduceMicrokernels> kReduce;       \
+  extern const drivers::CopyMicrokernels kCopy;                  \
   extern const Table<lf_igemm> kConv;                            \
   extern const Table<lf_depthwise> kAvgPool;                     \
   extern const Table<drivers::BinaryMicrokernel> kAdd, kMul;     \

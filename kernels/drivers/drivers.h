@@ -34,7 +34,7 @@ struct Text {
   explicit Text(const char* format, Args... args) {
     std::snprintf(chars, sizeof chars, format, args...);
   }
-  char chars[96];
+  char chars[160];
 };
 
 // A microkernel's tiles, as a contract states them.

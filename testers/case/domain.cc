@@ -127,6 +127,7 @@ void Domain::Project(Case& c) const {
       double value = field->Get(s, slot);
       if (field->IsAutoClamp(value)) value = field->Default();
       if (step > 1) value = std::ceil(value / step) * step;
+      if (field->Has(Field::kSelects) && value < min) value += max + 1;
       // Wrapping keeps the values varied, where clamping would pile them on one bound.
       const bool wraps = value > max && field->limit > 0;
       field->Set(
