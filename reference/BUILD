@@ -37,6 +37,11 @@ unit_test(
 )
 
 unit_test(
+    name = "mixed_sum_test",
+    deps = [":testing"],
+)
+
+unit_test(
     name = "quantized_bounds_test",
     deps = [
         ":testing",

@@ -6,7 +6,7 @@
 namespace lanefuzz::reference {
 
 FloatSum::FloatSum(const Operands& operands, const Exact& exact, const lf_contract& contract,
-                   int64_t roundings)
+                   int64_t roundings, double gain)
     : exact_(exact),
       output_(operands, contract),
       accumulator_(PrecisionOf(contract.accumulator)),
@@ -18,8 +18,8 @@ FloatSum::FloatSum(const Operands& operands, const Exact& exact, const lf_contra
   // An addition whose result is denormal is exact unless it is flushed; a product is not.
   const double underflow =
       contract.flushes_denormals ? 2 * accumulator_.min_normal : accumulator_.min_denormal / 2;
-  absolute_ = roundings * underflow * (1 + relative_);
-  const bool useful = relative_ + extra_ < 0.5 && !flushes_operands_;
+  absolute_ = roundings * underflow * gain * (1 + relative_);
+  const bool useful = relative_ + extra_ < 0.5 && !flushes_operands_ && exact.doubt.empty();
   ordinary_above_ = exact.integers ? -1 : 2 * absolute_;
   ordinary_below_ = useful ? overflows_past_ / 4 : 0;
   if (flushes_operands_) may_be_nan_ |= Exact::kNanIfFlushed;
@@ -34,7 +34,8 @@ inline double FloatSum::Error(double magnitude) const {
 }
 
 inline double FloatSum::ErrorOf(size_t i) const {
-  return Error(exact_.magnitude[i]) + (flushes_operands_ ? exact_.flushable[i] : 0);
+  const double doubt = exact_.doubt.empty() ? 0 : exact_.doubt[i] * (1 + relative_ + extra_);
+  return Error(exact_.magnitude[i]) + (flushes_operands_ ? exact_.flushable[i] : 0) + doubt;
 }
 
 bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
@@ -58,7 +59,9 @@ bool FloatSum::AllOrdinary() const {
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
 void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
   const double sum = exact_.value[i] * divisor, magnitude = exact_.magnitude[i];
-  if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
+  if (!exact_.doubt.empty() && !std::isfinite(exact_.doubt[i])) {
+    allowed = output_.Anything(exact_.value[i]);
+  } else if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {
     allowed = output_.Nan();
   } else if (std::isinf(sum)) {
     allowed = output_.Near(sum, 0);
@@ -76,7 +79,7 @@ void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
 template <typename Function>
 void FloatSum::Fill(std::span<Allowed> allowed, size_t first, Function estimate) const {
   const double *value = exact_.value.data() + first, *magnitude = exact_.magnitude.data() + first;
-  if (flushes_operands_) {
+  if (flushes_operands_ || !exact_.doubt.empty()) {
     output_.Fill(allowed, [&](size_t i) { return estimate(value[i], ErrorOf(first + i)); });
   } else {  // the same, in a form that vectorises
     output_.Fill(allowed, [=, *this](size_t i) { return estimate(value[i], Error(magnitude[i])); });

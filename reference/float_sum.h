@@ -15,9 +15,9 @@ namespace lanefuzz::reference {
 class FloatSum {
  public:
   // `roundings` is the most that one term goes through. It is 0 for a single operation, whose only
-  // rounding is the output's.
+  // rounding is the output's. What underflows may later be multiplied by up to `gain`.
   FloatSum(const Operands& operands, const Exact& exact, const lf_contract& contract,
-           int64_t roundings);
+           int64_t roundings, double gain = 1);
 
   void AllowAll(std::span<Allowed> allowed) const;
 

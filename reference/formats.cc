@@ -74,13 +74,16 @@ constexpr Format Integer(std::string_view name, lf_element element, Format::Scal
 }
 
 constexpr Format Blocks(std::string_view name, int64_t block, size_t bytes,
-                        decltype(Format::block_scales) scales, decltype(Format::decode) decode) {
-  return {.name = name,
-          .bytes = bytes,
-          .block = block,
-          .scales = Format::kInBlocks,
-          .block_scales = scales,
-          .decode = decode};
+                        decltype(Format::block_scales) scales, decltype(Format::decode) decode,
+                        bool Format::* trait = nullptr) {
+  Format format = {.name = name,
+                   .bytes = bytes,
+                   .block = block,
+                   .scales = Format::kInBlocks,
+                   .block_scales = scales,
+                   .decode = decode};
+  if (trait != nullptr) format.*trait = true;
+  return format;
 }
 
 // The upper half of an f32.
@@ -92,6 +95,10 @@ uint16_t NarrowToBf16(float x) {
 }
 
 float WidenBf16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} << 16); }
+
+// The exponent of an f32.
+uint8_t NarrowToE8m0(float x) { return std::bit_cast<uint32_t>(x) >> 23; }
+float WidenE8m0(uint8_t bits) { return bits == 255 ? NAN : std::ldexp(1.0F, bits - 127); }
 
 }  // namespace
 
@@ -108,12 +115,30 @@ constexpr Format
     kQs8 = Integer<int8_t>("qs8", LF_S8, Format::kPerTensor, "i1", "int8_t"),
     kQc8 = Integer<int8_t>("qc8", LF_S8, Format::kPerChannel, "i1", "int8_t"),
     kQ4_0 = Blocks("q4_0", 32, 18, {{{&kF16, 0}}}, DecodeQ4_0),
-    kQ8_0 = Blocks("q8_0", 32, 34, {{{&kF16, 0}}}, DecodeQ8_0);
+    kQ8_0 = Blocks("q8_0", 32, 34, {{{&kF16, 0}}}, DecodeQ8_0),
+    kQ4_1 = Blocks("q4_1", 32, 20, {{{&kF16, 0}, {&kF16, 2}}}, DecodeQ4_1, &Format::adds_minimum),
+    kQ5_0 = Blocks("q5_0", 32, 22, {{{&kF16, 0}}}, DecodeQ5_0),
+    kQ5_1 = Blocks("q5_1", 32, 24, {{{&kF16, 0}, {&kF16, 2}}}, DecodeQ5_1, &Format::adds_minimum),
+    kQ8_1 = Blocks("q8_1", 32, 36, {{{&kF16, 0}, {&kF16, 2}}}, DecodeQ8_1, &Format::holds_sums),
+    kQ2K = Blocks("q2_k", 256, 84, {{{&kF16, 80}, {&kF16, 82}}}, DecodeQ2K),
+    kQ3K = Blocks("q3_k", 256, 110, {{{&kF16, 108}}}, DecodeQ3K),
+    kQ4K = Blocks("q4_k", 256, 144, {{{&kF16, 0}, {&kF16, 2}}}, DecodeQ4K),
+    kQ5K = Blocks("q5_k", 256, 176, {{{&kF16, 0}, {&kF16, 2}}}, DecodeQ5K),
+    kQ6K = Blocks("q6_k", 256, 210, {{{&kF16, 208}}}, DecodeQ6K),
+    kQ8K = Blocks("q8_k", 256, 292, {{{&kF32, 0}}}, DecodeQ8K, &Format::holds_sums),
+    kIq4Nl = Blocks("iq4_nl", 32, 18, {{{&kF16, 0}}}, DecodeIq4Nl),
+    kE8m0 = Float<uint8_t, NarrowToE8m0, WidenE8m0>("e8m0", LF_OTHER, kSingle, "u1", "uint8_t"),
+    kMxfp4 = Blocks("mxfp4", 32, 17, {{{&kE8m0, 0}}}, DecodeMxfp4),
+    kQd8 = Integer<int8_t>("qd8", LF_S8, Format::kUnscaled, "i1", "int8_t"),
+    kQc4 = Blocks("qc4", 2, 1, {}, DecodeNibblePair),
+    kQb4 = Blocks("qb4", 2, 1, {}, DecodeNibblePair);
 // clang-format on
 
 std::span<const Format* const> BuiltInFormats() {
-  static constexpr const Format* kAll[] = {&kF32, &kF16, &kU8,   &kS8,   &kS32, &kQu8,
-                                           &kQs8, &kQc8, &kQ4_0, &kQ8_0, &kBf16};
+  static constexpr const Format* kAll[] = {&kF32,   &kF16,   &kU8,   &kS8,   &kS32,  &kQu8,  &kQs8,
+                                           &kQc8,   &kQ4_0,  &kQ8_0, &kBf16, &kQ4_1, &kQ5_0, &kQ5_1,
+                                           &kQ8_1,  &kQ2K,   &kQ3K,  &kQ4K,  &kQ5K,  &kQ6K,  &kQ8K,
+                                           &kIq4Nl, &kMxfp4, &kQd8,  &kQc4,  &kQb4};
   return kAll;
 }
 

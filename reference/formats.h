@@ -35,6 +35,8 @@ struct Format {
   // Of a format of blocks, as in lf_format.
   std::array<BlockScale, 4> block_scales{};
   decltype(lf_format::decode) decode = nullptr;
+  bool adds_minimum = false;  // its second scale is added to every element
+  bool holds_sums = false;    // of its own codes, so that only a quantizer can make a block
 
   bool is_float() const { return precision != nullptr; }
   // It has a scale and a zero point outside its bytes.
@@ -46,6 +48,10 @@ struct Format {
 };
 
 extern const Format kF32, kF16, kBf16, kU8, kS8, kS32, kQu8, kQs8, kQc8;
+// Codes whose scales are in other operands: one to a row of inputs, to a channel, and to a block.
+extern const Format kQd8, kQc4, kQb4;
+// A power of two, which is only ever a block's scale.
+extern const Format kE8m0;
 
 inline const Format& Format::stored() const { return scales == kInBlocks ? kU8 : *this; }
 

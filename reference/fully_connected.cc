@@ -20,6 +20,6 @@ void Multiply(const Operands& o, Sums sums) {
 
 }  // namespace
 
-Reference FullyConnected() { return WeightedSum(Multiply); }
+Reference FullyConnected() { return DotProducts(Multiply); }
 
 }  // namespace lanefuzz::reference

@@ -85,6 +85,8 @@ struct Exact {
   bool integers = false;  // every finite operand is an integer
   // How far each value can move if denormal operands count as zero. Empty if there are none.
   std::vector<double> flushable;
+  // How far each value can move because an operand is not known exactly. Empty if all are.
+  std::vector<double> doubt;
   std::vector<double> divisors;  // of a mean: what each pixel's values were divided by
   // Of an operator whose results have no bound in common. Each lies from its value up to `upper`,
   // before this many roundings of its magnitude.
@@ -102,6 +104,7 @@ struct Exact {
     magnitude.assign(outputs, 0);
     marks.assign(outputs, 0);
     flushable.clear();
+    doubt.clear();
     divisors.clear();
     terms = 0;
     unit = 1;

@@ -5,8 +5,11 @@
 
 namespace lanefuzz::reference {
 
-// Input, weights, bias, output.
+// Those of WeightedOperand, and an output.
 Reference FullyConnected();
+Reference Matmul();
+
+// Input, weights, bias, output.
 Reference DepthwiseConv();
 Reference Conv();
 // Transposed convolution. Padding crops the output, and the adjustment shows only in its shape.

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "reference/float_sum.h"
+#include "reference/mixed_sum.h"
 #include "reference/requantization.h"
 #include "reference/rounding.h"
 #include "reference/survey.h"
@@ -78,8 +79,6 @@ bool SumAndSurvey(const Operands& o, AddTerms add_terms, Exact& exact) {
   return survey.non_finite;
 }
 
-enum WeightedOperand { kInput, kWeights, kBias };
-
 void AddBias(const Operands& o, Sums sums) {
   const int64_t outputs = o.output().shape.Elements(), channels = std::ssize(o[kBias].values);
   Vectorized([=, bias = o[kBias].values.data()] {
@@ -126,6 +125,18 @@ void AllowWeightedSum(const Operands& o, const Exact& exact, const lf_contract& 
   FloatSum(o, exact, contract, exact.terms + (o[kBias].shape.rank > 0)).AllowAll(allowed);
 }
 
+// Returns whether an operand holds an infinity or a NaN.
+bool SumProducts(const Operands& o, void (*add_products)(const Operands&, Sums), Exact& exact) {
+  const auto add_terms = [=](const Operands& operands, Sums sums) {
+    AddBias(operands, sums);
+    add_products(operands, sums);
+  };
+  const bool non_finite = SumAndSurvey(o, add_terms, exact);
+  exact.unit = o[kInput].scale * LargestScale(o[kWeights]);
+  if (non_finite) MarkZeroOnNonFinite(o, add_products, exact);
+  return non_finite;
+}
+
 }  // namespace
 
 void EvaluateSum(const Operands& o, AddTerms add_terms, Exact& exact) {
@@ -133,19 +144,20 @@ void EvaluateSum(const Operands& o, AddTerms add_terms, Exact& exact) {
 }
 
 Reference WeightedSum(void (*add_products)(const Operands&, Sums), ChannelAxis axis) {
-  const auto add_terms = [=](const Operands& o, Sums sums) {
-    AddBias(o, sums);
-    add_products(o, sums);
-  };
   const auto evaluate = [=](const Operands& o, Exact& exact) {
-    const bool non_finite = SumAndSurvey(o, add_terms, exact);
+    const bool non_finite = SumProducts(o, add_products, exact);
     exact.terms = o[kWeights].shape.Elements() / OutputChannels(o);
-    exact.unit = o[kInput].scale * LargestScale(o[kWeights]);
-    if (!non_finite) return;
-    MarkNonFiniteOnPadding(o, add_products, axis, exact);
-    MarkZeroOnNonFinite(o, add_products, exact);
+    if (non_finite) MarkNonFiniteOnPadding(o, add_products, axis, exact);
   };
-  return {evaluate, AllowWeightedSum};
+  return WithMixedOperands({evaluate, AllowWeightedSum});
+}
+
+Reference DotProducts(void (*add_products)(const Operands&, Sums)) {
+  const auto evaluate = [=](const Operands& o, Exact& exact) {
+    SumProducts(o, add_products, exact);
+    exact.terms = o[kWeights].shape[o[kWeights].shape.rank - 1];
+  };
+  return WithMixedOperands({evaluate, AllowWeightedSum});
 }
 
 }  // namespace lanefuzz::reference

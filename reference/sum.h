@@ -53,4 +53,7 @@ enum class ChannelAxis { kFirst, kLast };
 Reference WeightedSum(void (*add_products)(const Operands&, Sums),
                       ChannelAxis axis = ChannelAxis::kFirst);
 
+// The same where each output is a whole row of the input times one of the weights.
+Reference DotProducts(void (*add_products)(const Operands&, Sums));
+
 }  // namespace lanefuzz::reference

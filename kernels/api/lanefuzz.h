@@ -58,6 +58,7 @@ typedef struct lf_sides {
  *   input, output of add, mul   up to six axes, all of one rank; an extent of 1 broadcasts
  *   any other input, output     [batch, y, x, channel]
  *   fully_connected weights     [output channel, input channel]
+ *   matmul                      input [..., M, K], weights [..., N, K], output [..., M, N]
  *   depthwise_conv weights      [y, x, channel * depth_multiplier + m]
  *   other weights               [output channel, y, x, input channel of its group]
  *   bias                        [output channel]
@@ -200,6 +201,17 @@ typedef enum lf_empty_window {
 /* A narrower float that a value may pass through. */
 typedef enum lf_narrowing { LF_NARROW_NONE, LF_NARROW_F16, LF_NARROW_BF16 } lf_narrowing;
 
+/* What a kernel turns a float input into, before it multiplies it by weights. A Q8 scheme takes the
+ * elements of a row in blocks. Its scale is d = max|x| / 127, and its codes are x / d, rounded. */
+typedef enum lf_input_rounding {
+  LF_INPUT_EXACT,
+  LF_INPUT_F16, /* to nearest, ties to even */
+  LF_INPUT_BF16,
+  LF_INPUT_Q8_0, /* blocks of 32; once the codes are made, d is rounded to f16 */
+  LF_INPUT_Q8_1, /* the same; the minimum of Q4_1 or Q5_1 multiplies f16(d * the codes' sum) */
+  LF_INPUT_Q8_K  /* blocks of 256; d stays an f32 */
+} lf_input_rounding;
+
 /* Where a value goes that lies halfway between two integers. */
 typedef enum lf_ties { LF_TIES_EITHER, LF_TIES_EVEN, LF_TIES_AWAY } lf_ties;
 
@@ -238,6 +250,10 @@ struct lf_contract {
   lf_narrowing argument_rounding, result_rounding;
   bool takes_infinities; /* gives the function's limit there; otherwise anything */
   lf_ties ties;
+  lf_input_rounding input_rounding;
+  /* Where products of codes are first added as integers: a float accumulator takes at most one
+   * addition for this many terms of the sum. 0 is 1, which gives the widest bound. */
+  uint32_t terms_per_addition;
 };
 
 /* ---- Bare microkernels ----
@@ -342,6 +358,19 @@ typedef struct lf_depthwise {
    * `accumulator_bytes` for each channel of each whole tile. */
   size_t pass_taps, accumulator_bytes;
 } lf_depthwise;
+
+/* Serves fully_connected and matmul with an f32 input and output, as ggml's `vec_dot` does. The
+ * contract's domain names the `weight_type`, and its `input_rounding` the format of `input`. */
+typedef struct lf_block_dot {
+  uint32_t struct_size;
+  /* Sets `*sum` to the dot product of one row of `depth` weights and one of inputs. If `rows` is 2,
+   * it sets sum[i * sum_stride + w] for input row i and weight row w; that stride is in floats. */
+  void (*run)(int depth, float* sum, size_t sum_stride, const void* weights, size_t weight_stride,
+              const void* input, size_t input_stride, int rows);
+  /* Turns a row of floats into blocks. Null for the driver's own, whose ties go away from zero. */
+  void (*quantize)(const float* row, void* blocks, int64_t depth);
+  size_t row_tile; /* the most `rows`: 1 or 2; 0 for 1 */
+} lf_block_dot;
 
 /* ---- A plug-in's own operators and formats ---- */
 
@@ -459,6 +488,8 @@ struct lf_host {
   /* Both copy the struct and its strings. Each takes the place of a built-in one of its name. */
   void (*add_operator)(const lf_host* host, const lf_operator* op);
   void (*add_format)(const lf_host* host, const lf_format* format);
+  void (*add_block_dot)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
+                        const lf_block_dot* dot);
 };
 
 static inline void lf_add_operator(const lf_host* host, lf_operator op) {
@@ -489,6 +520,7 @@ static inline void lf_add_kernel(const lf_host* host, lf_kernel kernel, lf_contr
 LF_DEFINE_ADD(gemm)
 LF_DEFINE_ADD(igemm)
 LF_DEFINE_ADD(depthwise)
+LF_DEFINE_ADD(block_dot)
 #undef LF_DEFINE_ADD
 
 #ifdef __cplusplus

@@ -3,6 +3,8 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 cc_library(
     name = "drivers",
     srcs = [
+        "block_dot.cc",
+        "blocks.cc",
         "channelwise.cc",
         "driver.cc",
         "driver.h",
@@ -15,12 +17,14 @@ cc_library(
         "moves.cc",
         "planar.cc",
         "reduce.cc",
+        "rows.h",
         "staging.h",
         "unary.cc",
         "weights.cc",
         "weights.h",
     ],
     hdrs = [
+        "blocks.h",
         "drivers.h",
         "elementwise.h",
         "planar.h",
@@ -33,5 +37,8 @@ cc_library(
         "//testers/check:__pkg__",
         "//tools:__subpackages__",
     ],
-    deps = ["//kernels/api"],
+    deps = [
+        "//kernels/api",
+        "//third_party:fp16",
+    ],
 )

@@ -16,6 +16,11 @@ namespace lanefuzz::drivers {
 // fully_connected.
 void DriveGemm(const lf_gemm* microkernel, lf_kernel* kernel);
 
+// fully_connected and matmul. It takes the cases of this domain whose rows are whole input blocks.
+void DriveBlockDot(const lf_block_dot* microkernel, lf_kernel* kernel);
+const char* BlockDotDomain(const char* op);
+size_t InputBlock(lf_input_rounding rounding);
+
 // A convolution of an NHWC input, with groups and dilation, into an output of either layout. It
 // writes the rows from `row_begin` to `row_end`.
 void DriveIgemm(const lf_igemm* microkernel, lf_kernel* kernel);

@@ -24,11 +24,12 @@ struct Operand {
   std::string_view name;  // followed by a NUL
   Use use = kInput;
   const Format* Preset::* preset = &Preset::values;
-  const Format* format = nullptr;  // in place of the preset's
+  const Format* format = nullptr;                             // in place of the preset's
+  const Format* (*choose_format)(const Settings&) = nullptr;  // in place of both
   // It multiplies an input, so it stays moderate and keeps its sign where the input is extreme,
   // tiny or negative. A contract's range of weights is about such operands.
   bool is_factor = false;
-  int channel_axis = 0;        // along which its scales vary, if they do
+  int channel_axis = 0;        // along which its scales vary, if they do; -1 is the last
   double least = 0, most = 0;  // the values that it takes; both 0 for any
   std::string_view axes;       // a letter for each, in messages
   int stream = -1;             // tells its generated values from the others'; -1 for its position
@@ -43,6 +44,7 @@ struct Operand {
     return fields[aspect] != nullptr ? fields[aspect]->Get(s) : otherwise;
   }
   const Format& PresetFormat(const Settings& s) const {
+    if (choose_format != nullptr) return *choose_format(s);
     return format != nullptr ? *format : *(PresetOf(s[fields::kType]).*preset);
   }
   const Format& FormatIn(const Settings& s) const;

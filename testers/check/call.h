@@ -16,15 +16,17 @@ uint64_t CallWithWords(const void* function, CallArguments arguments, size_t cou
 
 // Registers hold nothing but integers and pointers here, so floats would need their own path.
 template <typename T>
-concept WordSized = std::is_pointer_v<T> || std::is_same_v<T, size_t>;
+concept WordSized = std::is_pointer_v<T> || std::is_integral_v<T>;
+
+inline uint64_t AsWord(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+inline uint64_t AsWord(uint64_t number) { return number; }
 
 // For one thread only. Calls may nest, as when a driver calls its microkernel.
 template <typename Result, WordSized... Parameters>
 Result CheckedCall(Result (*function)(Parameters...),
                    std::type_identity_t<Parameters>... arguments) {
-  const uint64_t result =
-      CallWithWords(reinterpret_cast<const void*>(function),
-                    {reinterpret_cast<uint64_t>(arguments)...}, sizeof...(arguments));
+  const uint64_t result = CallWithWords(reinterpret_cast<const void*>(function),
+                                        {AsWord(arguments)...}, sizeof...(arguments));
   if constexpr (!std::is_void_v<Result>)
     return reinterpret_cast<Result>(result);  // NOLINT(performance-no-int-to-ptr)
 }

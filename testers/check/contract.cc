@@ -62,6 +62,8 @@ std::span<const ContractMember> ContractMembers() {
       CHOICE(result_rounding, "none", "f16", "bf16"),
       FLAG(takes_infinities, true),
       CHOICE(ties, "either", "even", "away"),
+      CHOICE(input_rounding, "exact", "f16", "bf16", "q8_0", "q8_1", "q8_k"),
+      NUMBER(terms_per_addition, true, 0, UINT32_MAX),
   };
 #undef NUMBER
 #undef FLAG

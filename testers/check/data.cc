@@ -222,6 +222,35 @@ void PaintBlocks(const Shape& shape, uint64_t hash, Data mode, const TensorSourc
   }
 }
 
+// Whether a kernel may have to round this input, or its scales, to f16 to multiply it.
+bool MeetsNarrowWeights(const TensorSource& source) {
+  return source.format.is_float() && source.factor != nullptr && source.factor != &source.format &&
+         (!source.factor->is_float() || source.factor == &reference::kF16);
+}
+
+// Most of f32's range is lost in such a kernel, and says little about it. So only one seed in eight
+// uses all of it, and the others put their extreme and tiny values at the ends of f16's range.
+void PaintNarrowedInput(const Canvas& canvas, Data mode, int32_t seed, const TensorSource& source) {
+  const bool has_codes = !source.factor->is_float();
+  const bool is_bounded = seed % 8 != 6 && mode >= Data::extremes;
+  PaintFloats(canvas, mode, {source.operand, is_bounded ? reference::kF16 : source.format});
+  for (double& value : canvas.out) {
+    // A scale is a 127th of the largest value.
+    if (is_bounded && has_codes)
+      value = !std::isfinite(value) ? 0 : mode == Data::tiny ? value * 128 : value;
+  }
+  if (is_bounded && source.format.bytes < sizeof(float)) {
+    for (double& value : canvas.out) value = source.format.Nearest(value);
+  }
+  if (source.factor->block % 32 != 0 || (mode != Data::exact && mode != Data::sparse)) return;
+  // With 127 in every block the scale is 1, and sums stay exact. With 254, odd numbers are ties.
+  const double largest = seed % 4 == 3 ? 254 : 127;
+  for (size_t i = 0; i < canvas.out.size(); i += 32) {
+    double& value = canvas.out[i + canvas.keys[i] % 32];
+    value = std::copysign(largest, value);
+  }
+}
+
 }  // namespace
 
 bool IntegerRange::Contains(double value) const {
@@ -239,6 +268,8 @@ void GenerateValues(const Settings& setup, const TensorSource& source, const Sha
   const uint64_t hash = Mix(Mix(setup[fields::kSeed], operand.stream), source.setup_index);
   if (format.scales == Format::kInBlocks) {
     PaintBlocks(shape, hash, mode, source, values);
+  } else if (MeetsNarrowWeights(source)) {
+    PaintNarrowedInput(Canvas(shape, hash, values), mode, setup[fields::kSeed], source);
   } else {
     (format.is_float() ? PaintFloats : PaintIntegers)(Canvas(shape, hash, values), mode, source);
   }
@@ -251,7 +282,8 @@ void GenerateValues(const Settings& setup, const TensorSource& source, const Sha
       value -= (static_cast<int>(value) + source.zero_point) % source.range.multiple;
   }
   if (operand.least != operand.most) {
-    for (double& value : values) value = operand.Within(value, format);
+    for (double& value : values)
+      value = operand.Within(operand.least > 0 ? std::abs(value) : value, format);
   }
   for (const auto& [index, value] : operand.fields[Field::kData]->ElementsOf(setup))
     values[index] = format.stored().Nearest(value) - source.zero_point;

@@ -24,6 +24,7 @@ struct TensorSource {
   size_t setup_index;
   int32_t zero_point;
   IntegerRange range;
+  const Format* factor = nullptr;  // of the weights that multiply it
 };
 
 // Fills `values` with the tensor's elements of Format::stored, in row-major order and with the zero

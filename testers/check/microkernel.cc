@@ -9,6 +9,7 @@
 #include "kernels/drivers/drivers.h"
 #include "testers/check/call.h"
 #include "testers/operators/registry.h"
+#include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -17,6 +18,14 @@ namespace {
 // By the operator that each serves.
 template <typename Microkernel>
 using Drivers = std::map<std::string_view, void (*)(const Microkernel*, lf_kernel*)>;
+
+template <typename Microkernel>
+constexpr bool kPacks = requires(Microkernel m) { m.packing; };
+
+void Restrict(KernelDeclaration& declaration, std::string_view conditions) {
+  declaration.domain +=
+      fmt::format("{}{}", Trimmed(declaration.domain).empty() ? "" : " and ", conditions);
+}
 
 void RequireWithin(std::string_view member, size_t value, size_t least) {
   if (value < least || value > kMaxTileSize)
@@ -50,12 +59,16 @@ void DriveChecked(void (*drive)(const Microkernel*, lf_kernel*), const Microkern
   static const Checked* current = nullptr;
   Checked& checked = kept.emplace_back(Checked{given, given, functions});
   checked.relay.run = [](auto... a) { CheckedCall(current->given.run, a...); };
-  checked.relay.packing.tile_bytes = [](auto... a) {
-    return CheckedCall(current->given.packing.tile_bytes, a...);
-  };
-  checked.relay.packing.pack_tile = [](auto... a) {
-    CheckedCall(current->given.packing.pack_tile, a...);
-  };
+  if constexpr (kPacks<Microkernel>) {
+    checked.relay.packing.tile_bytes = [](auto... a) {
+      return CheckedCall(current->given.packing.tile_bytes, a...);
+    };
+    checked.relay.packing.pack_tile = [](auto... a) {
+      CheckedCall(current->given.packing.pack_tile, a...);
+    };
+  } else if (given.quantize != nullptr) {
+    checked.relay.quantize = [](auto... a) { CheckedCall(current->given.quantize, a...); };
+  }
   drive(&checked.relay, &checked.driver);
   functions = checked.driver;
   functions.context = &checked;
@@ -79,13 +92,33 @@ void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
     throw BadInput("a microkernel's lf_kernel has no context and no functions of its own");
   }
   if (microkernel.run == nullptr) throw BadInput("its microkernel has no run function");
-  if (op.FindField("weight_data") != nullptr) RequirePacking(microkernel.packing);
-
+  if constexpr (kPacks<Microkernel>) {
+    if (op.FindField("weight_data") != nullptr) RequirePacking(microkernel.packing);
+    if (declaration.tiles.empty()) declaration.tiles = drivers::Tiles(microkernel).chars;
+  }
   DriveChecked(drivers.at(op.name), microkernel, functions);
-  if (declaration.tiles.empty()) declaration.tiles = drivers::Tiles(microkernel).chars;
-  if (op.FindField("layout") != nullptr)
-    declaration.domain +=
-        Trimmed(declaration.domain).empty() ? "layout == nhwc" : " and layout == nhwc";
+  if (op.FindField("layout") != nullptr) Restrict(declaration, "layout == nhwc");
+}
+
+// The driver reads and writes f32, and cuts the input into the blocks of its contract.
+void RequireBlockDotDomain(const KernelDeclaration& declaration) {
+  const Kernel kernel(declaration);
+  const Settings s = kernel.Fit({kernel.op, {Settings{}}}).setups[0];
+  for (const Condition& condition : ParsePredicate(*kernel.op, declaration.domain)) {
+    const Field& field = *condition.term->field;
+    if (field.aspect == Field::kFormat && condition.relation != Condition::kEqual)
+      throw BadInput("a block dot product takes one {}", field.name);
+  }
+  for (const Operand& operand : kernel.op->operands) {
+    const Format& format = operand.FormatIn(s);
+    const auto block =
+        static_cast<int64_t>(drivers::InputBlock(declaration.contract.input_rounding));
+    if (operand.is_factor && format.block % block != 0)
+      throw BadInput("its input comes in blocks of {}, which weight_type={} does not fill", block,
+                     format.name);
+    if (!operand.is_factor && operand.format == nullptr && &format != &reference::kF32)
+      throw BadInput("a block dot product's {} is f32, not {}", operand.name, format.name);
+  }
 }
 
 }  // namespace
@@ -93,6 +126,14 @@ void Attach(const Microkernel& microkernel, const Drivers<Microkernel>& drivers,
 void AttachDriver(const lf_gemm& gemm, KernelDeclaration& declaration, lf_kernel& functions) {
   RequireMatrixTiles(gemm);
   Attach(gemm, {{"fully_connected", drivers::DriveGemm}}, declaration, functions);
+}
+
+void AttachDriver(const lf_block_dot& dot, KernelDeclaration& declaration, lf_kernel& functions) {
+  if (dot.row_tile > 2) throw BadInput("its row_tile is {}, and must be 1 or 2", dot.row_tile);
+  Attach(dot, {{"fully_connected", drivers::DriveBlockDot}, {"matmul", drivers::DriveBlockDot}},
+         declaration, functions);
+  Restrict(declaration, drivers::BlockDotDomain(declaration.op.c_str()));
+  RequireBlockDotDomain(declaration);
 }
 
 void AttachDriver(const lf_igemm& igemm, KernelDeclaration& declaration, lf_kernel& functions) {

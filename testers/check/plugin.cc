@@ -134,6 +134,7 @@ lf_host host = {
     .add_depthwise = AddMicrokernel<lf_depthwise>,
     .add_operator = AddOperator,
     .add_format = AddOwnFormat,
+    .add_block_dot = AddMicrokernel<lf_block_dot>,
 };
 
 }  // namespace

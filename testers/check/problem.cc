@@ -48,6 +48,16 @@ lf_params MakeParams(const Case& c, size_t setup, const Geometry& geometry,
   return params;
 }
 
+size_t CountChannels(const Operand& operand, const Shape& shape) {
+  return shape[operand.channel_axis + (operand.channel_axis < 0 ? shape.rank : 0)];
+}
+
+// The format of what multiplies an input, if anything does.
+const Format* FactorFormat(const Operator& op, const Settings& s) {
+  const auto factor = std::ranges::find_if(op.operands, &Operand::is_factor);
+  return factor != op.operands.end() ? &factor->FormatIn(s) : nullptr;
+}
+
 void Summarize(const Shape& shape, Expectation& e) {
   const std::vector<Allowed>& allowed = e.allowed;
   const auto [flags, clamped, uninformative, non_finite] = reference::Vectorized([&] {
@@ -116,7 +126,10 @@ void Problem::ChooseQuantization() {
     if (q.zero_point == kAutoZeroPoint)
       q.zero_point = static_cast<int32_t>(format.lowest + format.highest + 1) / 2;
     if (format.scales != Format::kPerChannel) continue;
-    q.channel_scales.resize(stages_[0].geometry.shapes[i][operand.channel_axis]);
+    for (const Stage& stage : std::span(stages_).first(case_.setups.size())) {
+      const size_t channels = CountChannels(operand, stage.geometry.shapes[i]);
+      q.channel_scales.resize(std::max(q.channel_scales.size(), channels));
+    }
     for (size_t channel = 0; channel < q.channel_scales.size(); ++channel) {
       // Where the mantissa is 1, alternate channels are halved instead, so that they still differ.
       const float mantissa = Mantissa(s, kFirstChannelStream + channel);
@@ -134,7 +147,9 @@ void Problem::Generate(size_t setup, size_t index) {
   const IntegerRange range =
       operand.is_factor && format.is_quantized() ? weight_range_ : IntegerRange{};
   auto& [values, packed, decoded, magnitudes] = stage.tensors[index];
-  GenerateValues(case_.setups[setup], {operand, format, setup, zero_point, range}, shape, values);
+  const Settings& s = case_.setups[setup];
+  const Format* factor = index == 0 ? FactorFormat(*case_.op, s) : nullptr;
+  GenerateValues(s, {operand, format, setup, zero_point, range, factor}, shape, values);
   packed.resize(values.size() * format.stored().bytes);
   format.stored().pack(values, zero_point, packed.data());
   decoded.resize(format.decode != nullptr ? shape.Elements() : 0);
@@ -161,6 +176,9 @@ void Problem::Evaluate(size_t setup) {
                                                      .zero_point = q.zero_point,
                                                      .scale = q.scale,
                                                      .channel_scales = q.channel_scales};
+    if (!q.channel_scales.empty())
+      operand.channel_scales =
+          operand.channel_scales.first(CountChannels(op.operands[i], operand.shape));
     if (i >= op.first_output) continue;
     if (setup == 0 || op.operands[i].use == Operand::kInput) Generate(setup, i);
     const Tensor& made = tensor(setup, i);

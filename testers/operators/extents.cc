@@ -20,6 +20,15 @@ int32_t Choose(const Settings& s, uint64_t question) {
   return seed == 0 ? 0 : static_cast<int32_t>(Mix(Mix(seed, 5), question) % 4);
 }
 
+void RequireWholeBlocks(const FieldOf<Extents>& field, int32_t block, Settings& s,
+                        const Rules& rules) {
+  const int last = Rank(s[field]) - 1;
+  const int32_t extent = std::max(s[field][last], 0);
+  rules.Require(
+      extent % block == 0, [&] { field.Set(s, last, WholeBlocks(extent, block)); },
+      "the last extent of {} must be a multiple of {}, the elements in a block", field.name, block);
+}
+
 void RequireNoGaps(const FieldOf<Extents>& field, Settings& s, const Rules& rules) {
   const Extents extents = s[field];
   int end = LF_MAX_RANK;

@@ -44,17 +44,6 @@ int32_t RequireMovable(Settings& s, const Rules& rules) {
   return has_own_scales ? format.block : 1;
 }
 
-void RequireWholeBlocks(const FieldOf<Extents>& field, int32_t block, Settings& s,
-                        const Rules& rules) {
-  const int last = Rank(s[field]) - 1;
-  const int32_t extent = std::max(s[field][last], 0);
-  // Rounding up would make nearly every fuzzed row one block long.
-  const int32_t blocks = extent < block ? 1 + (extent - 1) % 4 : extent / block;
-  rules.Require(
-      extent % block == 0, [&] { field.Set(s, last, blocks * block); },
-      "the last extent of {} must be a multiple of {}, the elements in a block", field.name, block);
-}
-
 void ConstrainTranspose(Settings& s, const Rules& rules) {
   RequireNoGaps(kShape, s, rules);
   const int32_t block = RequireMovable(s, rules), rank = Rank(s[kShape]);

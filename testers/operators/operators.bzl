@@ -15,4 +15,5 @@ OPERATORS = {
     "reduce": "Reduce",
     "transpose": "Transpose",
     "concat": "Concat",
+    "matmul": "Matmul",
 }

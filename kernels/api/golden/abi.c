@@ -117,7 +117,7 @@ SIZE(lf_empty_window, 4);
 VALUE(LF_EMPTY_UNSPECIFIED, 0);
 VALUE(LF_EMPTY_IDENTITY, 1);
 
-SIZE(lf_contract, 96);
+SIZE(lf_contract, 160);
 MEMBER(lf_contract, struct_size, 0, 4);
 MEMBER(lf_contract, domain, 8, 8);
 MEMBER(lf_contract, fixed, 16, 8);
@@ -217,7 +217,7 @@ VALUE(LF_SECTION_MAIN, 0);
 VALUE(LF_SECTION_FILE, 1);
 VALUE(LF_SECTION_LINK, 2);
 
-SIZE(lf_host, 120);
+SIZE(lf_host, 128);
 MEMBER(lf_host, struct_size, 0, 4);
 MEMBER(lf_host, variant, 8, 8);
 MEMBER(lf_host, add_variant, 16, 8);
@@ -272,3 +272,21 @@ MEMBER(lf_format, block_elements, 16, 8);
 MEMBER(lf_format, block_bytes, 24, 8);
 MEMBER(lf_format, scales, 32, 8);
 MEMBER(lf_format, decode, 40, 8);
+
+VALUE(LF_INPUT_F16, 1);
+VALUE(LF_INPUT_BF16, 2);
+VALUE(LF_INPUT_Q8_0, 3);
+VALUE(LF_INPUT_Q8_1, 4);
+VALUE(LF_INPUT_Q8_K, 5);
+VALUE(LF_TIES_EVEN, 1);
+VALUE(LF_TIES_AWAY, 2);
+MEMBER(lf_contract, input_rounding, 152, 4);
+MEMBER(lf_contract, ties, 148, 4);
+MEMBER(lf_contract, terms_per_addition, 156, 4);
+MEMBER(lf_host, add_block_dot, 120, 8);
+
+SIZE(lf_block_dot, 32);
+MEMBER(lf_block_dot, struct_size, 0, 4);
+MEMBER(lf_block_dot, run, 8, 8);
+MEMBER(lf_block_dot, quantize, 16, 8);
+MEMBER(lf_block_dot, row_tile, 24, 8);
