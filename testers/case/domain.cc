@@ -15,7 +15,7 @@ constexpr double kWorkBudget = 1 << 16;
 
 bool WithinBudget(const Case& c) {
   const CaseSize size = Measure(c);
-  return size.work + 4 * size.elements + size.bytes / 8 <= kWorkBudget;
+  return size.work + 4 * size.elements + size.bytes / 8 <= kWorkBudget * c.op->budget;
 }
 
 struct Dimension {

@@ -13,6 +13,7 @@ int AxisOf(const Field& stride, const Geometry& geometry) {
 
 TensorDescriptor Describe(const Operator& op, const Settings& s, const Geometry& geometry,
                           size_t index, lf_sides least_border) {
+  if (index == op.first_output) index = geometry.overwritten.value_or(index);
   const Operand& operand = op.operands[index];
   const Format& format = operand.FormatIn(s);
   const Shape& shape = geometry.shapes[index];

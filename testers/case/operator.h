@@ -81,6 +81,8 @@ struct Operator {
   std::vector<void (*)(Case&, Random&)> mutations;
   // Each gives a set-up's mirror image, to learn whether a failure needs one side.
   std::vector<void (*)(Settings&)> symmetries;
+  // Its fuzzed cases may cost this many times as much as others, where no small one is enough.
+  int budget = 1;
   // The least set-up that libraries take, from which the tiles are swept.
   Settings plainest;
   // Its inputs were stored before there was a marker; see bytes.h.

@@ -77,6 +77,14 @@ Operator WithChannels(Operator op) {
   return op;
 }
 
+void ConstrainOverwrite(Settings& s, const Rules& rules) {
+  for (const FieldOf<int32_t>* stride : {&kOutputStride, &kOutputBatchStride}) {
+    rules.Require(
+        s[kOverwrite] == InPlace::no || s[*stride] == 0, [&] { stride->Reset(s); },
+        "{} has no use in place, where the output has the input's strides", stride->name);
+  }
+}
+
 double ExtentFromEnd(const Shape& shape, int from_end) {
   return from_end < shape.rank ? static_cast<double>(shape[shape.rank - 1 - from_end]) : 1;
 }

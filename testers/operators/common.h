@@ -70,6 +70,9 @@ inline constexpr FieldOf<Range> kRowRange =
 inline constexpr FieldOf<InPlace> kInPlace =
     Choice({"in_place", 29}, kInPlaceNames, "the input that the output overwrites",
            Field::kPerSetup, 4);
+// The same for an operator with one input.
+inline constexpr FieldOf<InPlace> kOverwrite =
+    Choice({"in_place", 114, 29}, std::span(kInPlaceNames).first(2), kInPlace.help, Field::kPerSetup, 3);
 inline constexpr FieldOf<Layout> kLayout = Choice({"layout", 30}, kLayoutNames, "of input and output");
 inline constexpr FieldOf<Extents>
     kShape = Number({"shape", 59, 5}, Field::kExtents, kResizable, {0, 36, 4200, kMaxExtent, 1},
@@ -107,6 +110,9 @@ FieldList QuantizationFields();  // of input and output
 
 // Adds the terms and traits of any operator whose first input and output have channels last.
 Operator WithChannels(Operator op);
+
+// An output in place lies as its input does, so it has no strides of its own.
+void ConstrainOverwrite(Settings& s, const Rules& rules);
 
 // 1 for an axis that the shape lacks.
 double ExtentFromEnd(const Shape& shape, int from_end);

@@ -16,4 +16,7 @@ OPERATORS = {
     "transpose": "Transpose",
     "concat": "Concat",
     "matmul": "Matmul",
+    "norm": "Norm",
+    "rope": "Rope",
+    "attention": "Attention",
 }

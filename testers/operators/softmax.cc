@@ -1,4 +1,5 @@
-#include "reference/operators.h"
+#include "reference/transformer.h"
+#include "testers/operators/scores.h"
 #include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
@@ -17,6 +18,36 @@ AutoQuantization QuantizeProbabilities(const Settings& s) {
           .output_zero_point = s[kType] == Type::qu8 ? 0 : -128};
 }
 
+constexpr FieldOf<float> kInputGain =
+    ScoreScale(1, "multiplies the input, before the mask is added").With(Field::kOptIn);
+
+// Every pixel is a row. For a mask, y is the head and x the query.
+Geometry RowsOfScores(const Settings& s) {
+  Geometry g = SlideWindow(s, s[kChannels], s[kChannels]);
+  const Size size = s[kInputSize];
+  g.shapes[3] = g.shapes[1];
+  g.shapes[1] = MaskShape(s, s[kBatch], size.h, size.w, s[kChannels]);
+  g.shapes[2] = SinksShape(s, size.h);
+  if (s[kOverwrite] != InPlace::no) g.overwritten = 0;
+  return g;
+}
+
+void ConstrainScores(Settings& s, const Rules& rules) {
+  for (const Field* field : std::initializer_list<const Field*>{&kInputGain, &kMask, &kHasSinks}) {
+    rules.Require(
+        !IsQuantized(s[kType]) || field->IsDefault(s), [&] { field->Reset(s); },
+        "{} is for floats", field->name);
+  }
+  ConstrainMask(1, s, rules);
+  ConstrainOverwrite(s, rules);
+  const Size size = s[kInputSize];
+  rules.Require(
+      s[kMask] != Mask::causal || size.w <= s[kChannels],
+      [&] { s.Set(kInputSize, {size.h, s[kChannels]}); },
+      "mask=causal needs a channel for each pixel of a row, and there are {} for {}", s[kChannels],
+      size.w);
+}
+
 }  // namespace
 
 Operator Softmax() {
@@ -26,15 +57,18 @@ Operator Softmax() {
   return OnImages({
       .name = "softmax",
       .types = {Type::f32, Type::f16, Type::qu8, Type::qs8},
-      .operands = {kInput, kImage},
+      .operands = {kInput, MaskOperand(), SinksOperand(), kImage},
       .fields = Table({{kChannels.Fuzzed(100, 4200), kInputSize.Fuzzed(4, 300)},
                        {kInputScale.With(Field::kRare), scale, zero_point},
                        {kOutputMin.With(Field::kRare), kOutputMax.With(Field::kRare)},
-                       QuantizationFields()}),
-      // Every pixel is a row.
-      .geometry = [](const Settings& s) { return SlideWindow(s, s[kChannels], s[kChannels]); },
-      .reference = reference::Softmax(),
+                       QuantizationFields(),
+                       {kInputGain, kMask.With(Field::kOptIn), kOverwrite.With(Field::kOptIn)},
+                       MaskFields()}),
+      .constrain = ConstrainScores,
+      .geometry = RowsOfScores,
+      .reference = reference::MaskedSoftmax(),
       .auto_quantization = QuantizeProbabilities,
+      .traits = MaskTraits(),
   });
 }
 

@@ -26,6 +26,11 @@ uint64_t HashOfTensors(const Case& c) {
       for (const std::byte byte : problem.tensor(setup, i).packed) text += static_cast<char>(byte);
     }
   }
+  for (size_t i = 0; i < op.first_output; ++i) {
+    for (size_t setup = 0; op.operands[i].stream > 4 && setup < c.setups.size(); ++setup) {
+      for (const std::byte byte : problem.tensor(setup, i).packed) text += static_cast<char>(byte);
+    }
+  }
   return Hash(text);
 }
 
