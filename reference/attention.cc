@@ -84,7 +84,8 @@ class Scorer {
     const auto [of_minimum, offset] = format.block_scales[1];
     for (size_t d = 0; d < size_; d += format.block) {
       double minimum = 0;
-      of_minimum->unpack(&key_.bytes[(k + d) / format.block * format.bytes + offset], {&minimum, 1});
+      of_minimum->unpack(&key_.bytes[(k + d) / format.block * format.bytes + offset],
+                         {&minimum, 1});
       key.score += minimum * rounded_.excess.values[q + d];
       key.error += std::abs(minimum) * rounded_.excess.doubts[q + d];
     }

@@ -94,9 +94,9 @@ SliceError ErrorOfSlice(const Normalizer& norm, const Slice& slice, const lf_con
                         double flushed) {
   const Arithmetic arithmetic(contract);
   const auto n = static_cast<double>(slice.x.size());
-  const double mean =
-      norm.centers() ? arithmetic.Relative(n + 3) * slice.mean_magnitude + 2 * arithmetic.Underflow()
-                     : 0;
+  const double mean = norm.centers() ? arithmetic.Relative(n + 3) * slice.mean_magnitude +
+                                           2 * arithmetic.Underflow()
+                                     : 0;
   // Squares are taken around a wrong mean, or in one pass around 0.
   const bool one_pass = norm.centers() && contract.one_pass_variance;
   const double squares = one_pass ? slice.mean_square : slice.variance + mean * mean;
@@ -141,8 +141,8 @@ void AllowNorm(const Operands& o, const Exact& exact, const lf_contract& contrac
     const bool is_useful = error.factor < kUselessError && shift < kUselessError;
     const bool must_be_nan = contract.nan == LF_NAN_PROPAGATE && std::isnan(slice.mean_square);
     for (size_t j = 0; j < part.size(); ++j) {
-      const double largest = std::max(
-          magnitude(j), gamma(j) * factor * std::max(1.0, std::abs(slice.mean)));
+      const double largest =
+          std::max(magnitude(j), gamma(j) * factor * std::max(1.0, std::abs(slice.mean)));
       if (is_useful && 2 * largest < arithmetic.max()) continue;
       part[j] = must_be_nan ? output.Nan() : output.Anything(exact.value[slice.first + j]);
     }

@@ -59,6 +59,8 @@ typedef struct lf_sides {
  *   any other input, output     [batch, y, x, channel]
  *   fully_connected weights     [output channel, input channel]
  *   matmul                      input [..., M, K], weights [..., N, K], output [..., M, N]
+ *   rope, attention             [batch, token, head, element]
+ *   mask                        [batch or 1, head or 1, query, key]
  *   depthwise_conv weights      [y, x, channel * depth_multiplier + m]
  *   other weights               [output channel, y, x, input channel of its group]
  *   bias                        [output channel]
@@ -215,6 +217,13 @@ typedef enum lf_input_rounding {
 /* Where a value goes that lies halfway between two integers. */
 typedef enum lf_ties { LF_TIES_EITHER, LF_TIES_EVEN, LF_TIES_AWAY } lf_ties;
 
+/* What softmax or attention gives where the mask hides every key of a row. */
+typedef enum lf_masked_row {
+  LF_MASKED_ROW_UNSPECIFIED,
+  LF_MASKED_ROW_ZERO,
+  LF_MASKED_ROW_NAN
+} lf_masked_row;
+
 struct lf_contract {
   uint32_t struct_size;
   /* The cases that the kernel takes, as conditions on fields joined by `and`; null for all.
@@ -254,6 +263,12 @@ struct lf_contract {
   /* Where products of codes are first added as integers: a float accumulator takes at most one
    * addition for this many terms of the sum. 0 is 1, which gives the widest bound. */
   uint32_t terms_per_addition;
+  lf_masked_row masked_row;
+  /* attention: of the weighted sum of values, where that is narrower than `accumulator`. Its
+   * queries are the input of `input_rounding`; a rounding to f16 or bf16 may be left out. */
+  lf_accumulator value_accumulator;
+  bool skips_masked;      /* a masked key or value has no effect, even if it is not finite */
+  bool one_pass_variance; /* norm: mean(x^2) - mean(x)^2 */
 };
 
 /* ---- Bare microkernels ----

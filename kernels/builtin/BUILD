@@ -3,7 +3,10 @@ load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 
 cc_library(
     name = "loops",
-    hdrs = ["tables.h"] + glob(["loops/*.h"]),
+    hdrs = [
+        "routine.h",
+        "tables.h",
+    ] + glob(["loops/*.h"]),
     deps = [
         "//kernels/api",
         "//kernels/drivers",
@@ -81,7 +84,10 @@ cc_library(
 
 cc_library(
     name = "kernels",
-    srcs = ["plugin.cc"],
+    srcs = [
+        "plugin.cc",
+        "routine.cc",
+    ],
     copts = ["-fno-exceptions"],
     visibility = ["//visibility:public"],
     deps = [

@@ -1,5 +1,6 @@
 // Names every built-in microkernel, gives it its driver and states its contract.
 #include "kernels/api/lanefuzz.h"
+#include "kernels/builtin/routine.h"
 #include "kernels/builtin/tables.h"
 #include "kernels/drivers/drivers.h"
 #include "kernels/drivers/elementwise.h"
@@ -192,11 +193,13 @@ LF_PLUGIN(host) {
   using namespace lanefuzz::builtin;
   Registrar add(host, "scalar", nullptr);
   LF_ADD_ALL(scalar);
+  AddRoutines(host, scalar::kTransformer, "scalar", nullptr);
 #ifdef __x86_64__
   add = Registrar(host, "sse41", "sse4_1");
   LF_ADD_CORE(sse41);
   add = Registrar(host, "avx2", "avx2 fma f16c");
   LF_ADD_ALL(avx2);
+  AddRoutines(host, avx2::kTransformer, "avx2", "avx2 fma f16c");
 #else
   add = Registrar(host, "neon", "asimd");
   LF_ADD_CORE(neon);

@@ -64,6 +64,10 @@ std::span<const ContractMember> ContractMembers() {
       CHOICE(ties, "either", "even", "away"),
       CHOICE(input_rounding, "exact", "f16", "bf16", "q8_0", "q8_1", "q8_k"),
       NUMBER(terms_per_addition, true, 0, UINT32_MAX),
+      CHOICE(masked_row, "unspecified", "zero", "nan"),
+      CHOICE(value_accumulator, "f32", "f16"),
+      FLAG(skips_masked, true),
+      FLAG(one_pass_variance, true),
   };
 #undef NUMBER
 #undef FLAG

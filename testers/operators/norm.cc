@@ -52,7 +52,8 @@ void RequireGroups(Settings& s, const Rules& rules) {
       Rank(shape) >= 2, [&] { shape = {1, shape[0]}; },
       "function=group needs a shape of batch x channels, and any more extents");
   rules.Require(
-      shape[1] == kEmptyExtent || shape[1] % s[kGroups] == 0, [&] { shape[1] = (shape[1] / s[kGroups] + 1) * s[kGroups]; },
+      shape[1] == kEmptyExtent || shape[1] % s[kGroups] == 0,
+      [&] { shape[1] = (shape[1] / s[kGroups] + 1) * s[kGroups]; },
       "groups={} does not divide the {} channels", s[kGroups], shape[1]);
   s.Set(kShape, shape);
 }
@@ -82,7 +83,8 @@ Operator Norm() {
                    {.name = "gamma", .is_factor = true, .adapt = Moderate<8, 4>},
                    {.name = "beta", .adapt = Moderate<8, 4>},
                    kOutput},
-      .fields = Table({{norm::kFunction, kGroups, norm::kEpsilon, kAffine, kOverwrite}, ViewFields()}),
+      .fields =
+          Table({{norm::kFunction, kGroups, norm::kEpsilon, kAffine, kOverwrite}, ViewFields()}),
       .constrain = norm::Constrain,
       .geometry = norm::Shapes,
       .reference = reference::Norm(),

@@ -13,8 +13,8 @@ void PaintCausalMask(int64_t queries, int64_t keys, std::span<double> values) {
     values[i] = i % keys <= i / keys % queries + keys - queries ? 0 : -kInf;
 }
 
-// Kernels skip a tile of keys that no query sees, so the keys are hidden in runs, and for some seeds
-// in every row alike. Those that remain get 0, or biases that any float holds exactly.
+// Kernels skip a tile of keys that no query sees, so the keys are hidden in runs, and for some
+// seeds in every row alike. Those that remain get 0, or biases that any float holds exactly.
 void PaintArbitraryMask(const Shape& shape, uint64_t hash, std::span<double> values) {
   constexpr uint64_t kRuns[] = {1, 1, 8, 64}, kShownIn64[] = {56, 32, 8, 1};
   const uint64_t run = kRuns[hash % 4], shown = kShownIn64[hash / 4 % 4];

@@ -35,8 +35,8 @@ Geometry RowsOfScores(const Settings& s) {
 void ConstrainScores(Settings& s, const Rules& rules) {
   for (const Field* field : std::initializer_list<const Field*>{&kInputGain, &kMask, &kHasSinks}) {
     rules.Require(
-        !IsQuantized(s[kType]) || field->IsDefault(s), [&] { field->Reset(s); },
-        "{} is for floats", field->name);
+        !IsQuantized(s[kType]) || field->IsDefault(s), [&] { field->Reset(s); }, "{} is for floats",
+        field->name);
   }
   ConstrainMask(1, s, rules);
   ConstrainOverwrite(s, rules);
