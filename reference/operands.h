@@ -55,7 +55,11 @@ struct Operands {
   lf_params params{};
   std::array<Operand, kMaxOperands> all;
   size_t first_output = 0, count = 0;
+  // A flag for each row of the output, which is all that shares every coordinate but the last. A
+  // reference that samples may leave out the terms of a row whose flag is 0. Empty for all rows.
+  std::span<const uint8_t> sample;
 
+  bool Wants(int64_t row) const { return sample.empty() || sample[row] != 0; }
   const Operand& operator[](size_t index) const { return all[index]; }
   const Operand& output() const { return all[first_output]; }
   std::span<const Operand> outputs() const { return {&all[first_output], count - first_output}; }
@@ -135,6 +139,7 @@ struct Reference {
   std::function<void(const Operands&, Exact&)> evaluate;
   // Gets an element for each of the exact values.
   std::function<void(const Operands&, const Exact&, const lf_contract&, std::span<Allowed>)> allow;
+  bool samples = false;  // it has one output, and is faster for a sample of its rows
 };
 
 }  // namespace lanefuzz::reference

@@ -66,7 +66,7 @@ typedef struct lf_sides {
  *   bias                        [output channel]
  *
  * fully_connected and softmax treat every pixel as a row. Weights and bias are dense, in this
- * order unless `transposed_weights` is set. */
+ * order unless `transposed_weights` is set or the kernel's domain names `weight_layout`. */
 typedef struct lf_tensor {
   uint32_t struct_size;
   lf_element element;
@@ -252,6 +252,8 @@ struct lf_contract {
   /* For an algorithm that is not a plain sum: error on top of the derived bound, as a share of the
    * terms' magnitudes for floats, and in output steps for quantized types. */
   double extra_error;
+  /* If `allocate` returns null, it declines the case or does without. */
+  bool handles_failed_allocation;
   /* A function of x, such as that of `unary`, is off by at most
    * relative_error * |result| + absolute_error + argument_error * |x| before its last rounding. */
   double relative_error, absolute_error, argument_error;
@@ -345,6 +347,8 @@ typedef struct lf_gemm {
   void (*run)(size_t rows, size_t columns, size_t depth, const void* input, size_t input_stride,
               const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
   size_t depth_tile; /* the inputs that it takes at a time, for the contract's tiles; 0 for 1 */
+  /* `run` loops over tiles along this axis, and so takes any number of rows or columns. */
+  bool loops_over_rows, loops_over_columns;
 } lf_gemm;
 
 /* Serves conv in NHWC, conv_hwc2chw and deconv. As lf_gemm, but a row is a pixel, and has `depth`
@@ -356,6 +360,7 @@ typedef struct lf_igemm {
   void (*run)(size_t rows, size_t columns, size_t taps, size_t depth, const lf_indirection* input,
               const void* weights, void* output, size_t output_stride, const lf_numerics* numerics);
   size_t depth_tile;
+  bool loops_over_rows, loops_over_columns;
 } lf_igemm;
 
 /* Serves depthwise_conv in NHWC. `run` computes every channel of a row of pixels, so it is given
@@ -477,7 +482,8 @@ struct lf_host {
   /* Names the library under test and its version, for reports. */
   void (*set_library)(const lf_host* host, const char* library);
   /* Dirty memory against a guard page, for use inside a kernel's functions, on the calling thread.
-   * `name` is a literal that reports call it by. All of it is taken back after `destroy`. */
+   * `name` is a literal that reports call it by. All of it is taken back after `destroy`. It is
+   * null only for a kernel whose contract has `handles_failed_allocation`. */
   void* (*allocate)(const lf_host* host, const char* name, size_t bytes, size_t alignment);
   /* Optional: poisons the memory at once, so that a stale pointer to it shows. */
   void (*release)(const lf_host* host, void* memory);

@@ -12,6 +12,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kMarker("\0lf2\xa7", kRecordBytes);
+constexpr std::string_view kGrowthMarker("\0lfg\xa7\0", kRecordBytes + 1);  // then the growth
 constexpr uint8_t kUnmarkedTagMask = 127;
 
 // The low four bits of a code are its style, which picks a distribution; the high 24 pick from it.
@@ -171,6 +172,10 @@ Element DecodeElement(uint32_t code) {
 Case Decode(const Operator& op, std::string_view bytes) {
   Case c{&op, {Settings{}}};
   bytes = bytes.substr(0, kMaxInputBytes);
+  if (bytes.size() >= 2 * kRecordBytes && bytes.starts_with(kGrowthMarker)) {
+    std::memcpy(&c.growth, &bytes[kGrowthMarker.size()], sizeof c.growth);
+    bytes.remove_prefix(2 * kRecordBytes);
+  }
   const bool is_marked = !op.predates_marker || bytes.starts_with(kMarker);
   for (; bytes.size() >= kRecordBytes; bytes.remove_prefix(kRecordBytes)) {
     const uint8_t tag = is_marked ? bytes[0] : bytes[0] & kUnmarkedTagMask;
@@ -220,5 +225,11 @@ std::string Encode(const Case& c) {
 }
 
 std::string Marked(std::string_view records) { return std::string(kMarker).append(records); }
+
+std::string Enlarged(std::string_view input, uint32_t growth) {
+  return std::string(kGrowthMarker)
+      .append(reinterpret_cast<const char*>(&growth), sizeof growth)
+      .append(input);
+}
 
 }  // namespace lanefuzz

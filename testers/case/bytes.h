@@ -25,6 +25,9 @@ std::string Encode(const Case& c);
 // choices that an operator has gained count only in an input that starts with a marker.
 std::string Marked(std::string_view records);
 
+// The input, with a mark before it that gives its case this growth.
+std::string Enlarged(std::string_view input, uint32_t growth);
+
 // The value that a code gives one slot. Uniform codes give the distribution that is fuzzed.
 double DecodeSlot(const Field& field, int slot, uint32_t code);
 

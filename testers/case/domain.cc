@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "testers/case/ladder.h"
 #include "testers/case/validity.h"
 
 namespace lanefuzz {
@@ -64,6 +65,8 @@ Domain::Domain(Type type, Predicate conditions, std::vector<const Field*> fixed)
           "a domain takes only ==, <=, >= and % N == 0, on fields; the condition on {} is not one",
           condition.term->name);
     }
+    if (condition.term->field->tag == fields::kData.tag)
+      takes_elements_ &= condition.Accepts(static_cast<double>(Data::special));
     Limit& limit = LimitOf(*condition.term);
     if (condition.modulus != 0) {
       limit.step =
@@ -102,9 +105,16 @@ std::optional<Domain::Exclusion> Domain::Excludes(const Case& c) const {
     const Facts facts(c, i);
     for (const Condition& condition : conditions_) {
       const Term& term = *condition.term;
+      // The checker raises an automatic alignment to what the domain asks.
+      if (term.field->aspect == Field::kAlignment && term.field->IsDefault(facts.setup)) continue;
       // Nothing is known of an automatic clamp's value.
       if (!condition.Holds(facts) || term.field->IsAutoClamp(term.field->Get(facts.setup)))
         return Exclusion{.unmet = &condition};
+    }
+    if (takes_elements_) continue;
+    for (const Field& field : c.op->fields) {
+      if (field.syntax == Field::kElements && !field.IsDefault(c.setups[i]))
+        return Exclusion{.spelled = &field};
     }
   }
   return std::nullopt;
@@ -120,6 +130,8 @@ void Domain::Project(Case& c) const {
         if (field.IsEmpty(field.Get(s, slot))) field.Set(s, slot, 1);
       }
     }
+    for (size_t i = 0; !takes_elements_ && i < c.op->first_output; ++i)
+      c.op->operands[i].fields[Field::kData]->Reset(s);
     for (const auto& [field, slot, min, max, step] : limits_) {
       // Automatic sides would escape the limit.
       if (field->syntax == Field::kSides && slot != kAutomaticSlot)
@@ -145,6 +157,7 @@ double Domain::Floor(const Field& field, int slot) const {
 }
 
 Case Fit(Case c, const Domain& domain) {
+  const uint32_t growth = std::exchange(c.growth, 0);
   domain.Project(c);
   Case fitted;
   // Trimming goes back to the decoded values each time, since a repair may grow what was trimmed.
@@ -159,6 +172,7 @@ Case Fit(Case c, const Domain& domain) {
     }
     if (WithinBudget(fitted)) break;
   } while (Trim(c, domain));
+  if (growth != 0 && !domain.Excludes(fitted)) Grow(fitted, domain, growth);
   return fitted;
 }
 

@@ -15,10 +15,11 @@ class Domain {
   // Throws BadInput if a condition is not a bound or a multiple of a slot, or no value meets them.
   Domain(Type type, Predicate conditions, std::vector<const Field*> fixed);
 
-  // Why a case lies outside: one of the two is set.
+  // Why a case lies outside: one of the three is set.
   struct Exclusion {
     const Condition* unmet = nullptr;
     const Field* changed = nullptr;
+    const Field* spelled = nullptr;
   };
   // Whatever the case's type.
   std::optional<Exclusion> Excludes(const Case& c) const;
@@ -47,11 +48,14 @@ class Domain {
   Predicate conditions_;
   std::vector<const Field*> fixed_;
   std::vector<Limit> limits_;
+  // Spelled-out elements may be anything, so a domain that rules out special values takes none.
+  bool takes_elements_ = true;
   bool takes_empty_ = true;
 };
 
 // Brings decoded values to a valid case in `domain` that is small enough to fuzz. It keeps the
-// longest axis long for as long as it can. Only a domain with no small case is missed.
+// longest axis long for as long as it can. Only a domain with no small case is missed. A case
+// with a growth is then made large.
 Case Fit(Case c, const Domain& domain);
 
 }  // namespace lanefuzz

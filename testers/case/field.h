@@ -53,16 +53,27 @@ struct Field {
     kAxes
   };
   enum Flag {
-    kPerSetup = 1,         // a later set-up may change it
-    kOptIn = 2,            // a kernel gets only the default, unless its domain names the field
-    kWork = 4,             // the larger it is, the longer a case takes
-    kRare = 8,             // fuzzed cases mostly leave it at its default
-    kGap = 16,             // it leaves room between elements, and `dense` sets it to 0
+    kPerSetup = 1,  // a later set-up may change it
+    kOptIn = 2,     // a kernel gets only the default, unless its domain names the field
+    kWork = 4,      // the larger it is, the longer a case takes
+    kRare = 8,      // fuzzed cases mostly leave it at its default
+    kGap = 16,      // it leaves room between elements, and `dense` sets it to 0
+    kOfHost = 32,   // it is about how a kernel is tested: none is told, and no mutant inherits it
     kMayBeEmpty = 1 << 8,  // an extent that may be 0, for a kernel whose domain names `empty`
     kSelects = 1 << 9,     // it says what is computed: it is always printed, and picks the kernels
   };
   // What it says of its operand.
-  enum Aspect { kNone, kFormat, kStride, kBatchStride, kZeroPoint, kStep, kData, kAspects };
+  enum Aspect {
+    kNone,
+    kFormat,
+    kStride,
+    kBatchStride,
+    kZeroPoint,
+    kStep,
+    kData,
+    kAlignment,
+    kAspects
+  };
 
   std::string_view name;  // followed by a NUL, as the choices are
   int tag = 0;            // of the first slot, in an engine's input; 0 takes the next that is free

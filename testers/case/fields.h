@@ -11,6 +11,7 @@
 namespace lanefuzz::fields {
 
 inline constexpr int kThenTag = 1, kLastUnmarkedTag = 70, kFirstOwnTag = 128;
+inline constexpr int kFirstAlignmentTag = 74;  // one for each operand
 inline constexpr int32_t kMaxExtent = 1 << 24;
 inline constexpr int kResizable = Field::kPerSetup | Field::kWork;
 
@@ -96,6 +97,7 @@ constexpr Field Stepped(Field field, std::string_view step) {
 
 double ResolveFormat(const Field& field, int slot, const Facts& facts);
 double ResolveStride(const Field& field, int slot, const Facts& facts);
+double ResolveAlignment(const Field& field, int slot, const Facts& facts);
 double ResolveBorder(const Field& field, int slot, const Facts& facts);
 
 constexpr Field About(std::string_view operand, Field::Aspect aspect, Field field) {
@@ -117,7 +119,7 @@ constexpr Field StrideOf(std::string_view operand, Name name, std::string_view h
                          Field::Aspect aspect = Field::kStride) {
   return About(operand, aspect,
                Resolved(Number(name, Field::kInteger, kResizable | Field::kGap,
-                               {0, 20, 1 << 18, 1 << 28}, help, "dense"),
+                               {0, 20, 1 << 18, INT32_MAX}, help, "dense"),
                         ResolveStride));
 }
 
@@ -142,6 +144,19 @@ constexpr Field DataOf(std::string_view operand, Name name) {
                       "every element in row-major order, or some as index:value", "none"));
 }
 
+// Repair makes a power of two of any value.
+constexpr Field Alignment(Name name, std::string_view help) {
+  name.place = 49;
+  return Number(name, Field::kInteger, Field::kOfHost, {0, 64, 64, 4096}, help, "auto");
+}
+
+// Complete adds this row for every operand.
+constexpr Field AlignmentOf(std::string_view operand, Name name) {
+  return About(operand, Field::kAlignment,
+               Resolved(Alignment(name, "bytes to which its buffer is aligned, and no further"),
+                        ResolveAlignment));
+}
+
 // ---- Rows for any operator. One that an operator lacks holds its default. ----
 
 inline constexpr auto kTypeNames = [] {
@@ -150,8 +165,9 @@ inline constexpr auto kTypeNames = [] {
   return names;
 }();
 inline constexpr std::string_view kBuffersNames[] = {"fresh", "reused"};
-inline constexpr std::string_view kDataNames[] = {
-    "varied", "exact", "sparse", "positive", "negative", "extremes", "wide", "tiny", "special"};
+inline constexpr std::string_view kDataNames[] = {"varied",   "exact",    "sparse", "positive",
+                                                  "negative", "extremes", "wide",   "tiny",
+                                                  "special",  "huge"};
 
 // clang-format off
 inline constexpr FieldOf<Type> kType =
@@ -176,7 +192,15 @@ inline constexpr FieldOf<Buffers> kBuffers =
     Choice({"buffers", 52}, kBuffersNames,
            "whether a later set-up gets the memory of the one before", Field::kPerSetup);
 inline constexpr FieldOf<Data> kData =
-    Choice({"data", 53}, kDataNames, "the kind of generated values", 0, 12);
+    Choice({"data", 53}, kDataNames, "the kind of generated values", 0, 12, 9);
+inline constexpr FieldOf<int32_t>
+    kScratchAlignment = Alignment({"scratch_alignment", 82},
+                                  "likewise for scratch, and for what a kernel allocates"),
+    kFailAllocations = Choice({"fail_allocations", 83}, kFlagNames,
+                              "each allocation fails in turn, if the contract allows",
+                              Field::kOfHost, 8),
+    kSampled = Choice({"sampled", 84}, kFlagNames,
+                      "only some rows of a large output are compared", Field::kOfHost);
 // clang-format on
 
 }  // namespace lanefuzz::fields

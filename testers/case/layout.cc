@@ -79,6 +79,14 @@ double fields::ResolveStride(const Field& field, int, const Facts& f) {
   return tensor.stride(axis) == tensor.DenseStride(axis) ? 0 : field.Get(f.setup);
 }
 
+// A buffer that ends at a guard page is as aligned as its size.
+double fields::ResolveAlignment(const Field& field, int, const Facts& f) {
+  if (field.Get(f.setup) != 0 || f.geometry.shapes[field.operand].rank == 0)
+    return field.Get(f.setup);
+  const int64_t size = Describe(f.op, f.setup, f.geometry, field.operand).TotalSize();
+  return static_cast<double>(std::min<int64_t>(size & -size, field.fuzz_max));
+}
+
 double fields::ResolveBorder(const Field& field, int slot, const Facts& f) {
   if (slot == kAutomaticSlot || f.setup[kBorder].automatic == 0) return field.Get(f.setup, slot);
   return SideOf(Describe(f.op, f.setup, f.geometry, 0).border(), slot);

@@ -25,5 +25,9 @@ inline int32_t SideOf(const lf_sides& sides, int slot) {
 
 // In a double, since a case that is yet to be refused or trimmed may overflow an integer.
 double CountElements(const Shape& shape);
+// A row is all the elements that share every coordinate but the last.
+inline double CountRows(const Shape& shape) {
+  return shape.rank > 0 ? CountElements(shape) / std::max<double>(shape[shape.rank - 1], 1) : 0;
+}
 
 }  // namespace lanefuzz

@@ -23,12 +23,15 @@ constexpr std::pair<const char*, const char*> kSharedTraits[] = {
     {"wide data", "data == wide"},
     {"tiny data", "data == tiny"},
     {"special values", "data == special"},
+    {"huge data", "data == huge"},
     {"empty tensor", "empty == 1"},
 };
 
 void AddSharedFields(Operator& op) {
   using namespace fields;
   op.fields.insert(op.fields.end(), {kType, kThreads, kRuns, kBuffers, kData, kSeed});
+  op.fields.insert(op.fields.end(), {kScratchAlignment, kFailAllocations});
+  if (op.reference.samples) op.fields.push_back(kSampled);
   std::set<std::string_view> names, spelled;
   std::erase_if(op.fields, [&](const Field& field) { return !names.insert(field.name).second; });
   int next_tag = kFirstOwnTag;
@@ -43,6 +46,15 @@ void AddSharedFields(Operator& op) {
     if (spelled.contains(name)) continue;
     op.fields.push_back(
         DataOf(name, {Intern(fmt::format("{}_data", name)), kFirstDataTag + static_cast<int>(i)}));
+  }
+  for (size_t i = 0; i < op.operands.size(); ++i) {
+    const Operand& operand = op.operands[i];
+    // As in weight_scale and weight_data.
+    const std::string_view stem = operand.name == "weights" ? "weight" : operand.name;
+    const Field field = fields::AlignmentOf(
+        operand.name,
+        {Intern(fmt::format("{}_alignment", stem)), kFirstAlignmentTag + static_cast<int>(i)});
+    op.fields.push_back(operand.use == Operand::kConstant ? field : field.With(Field::kPerSetup));
   }
   std::ranges::stable_sort(op.fields, {}, &Field::place);
 }

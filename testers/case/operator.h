@@ -79,6 +79,8 @@ struct Operator {
   std::vector<Trait> traits;
   // Each moves a case to where a change of one field seldom leads, such as a fast path.
   std::vector<void (*)(Case&, Random&)> mutations;
+  // Gives a set-up the sizes of a layer of some well-known model. May be null.
+  void (*take_layer)(const Operator&, Settings&, Random&) = nullptr;
   // Each gives a set-up's mirror image, to learn whether a failure needs one side.
   std::vector<void (*)(Settings&)> symmetries;
   // Its fuzzed cases may cost this many times as much as others, where no small one is enough.

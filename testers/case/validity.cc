@@ -1,6 +1,7 @@
 #include "testers/case/validity.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "testers/case/layout.h"
@@ -119,6 +120,14 @@ void ConstrainStride(const Operator& op, const Field& field, const Geometry& geo
       "{}={} would overlap: the dense stride is {}", field.name, stride, dense);
 }
 
+void ConstrainAlignment(const Field& field, uint32_t least, Settings& s, const Rules& rules) {
+  const uint32_t bytes = field.Bits(s, 0);
+  rules.Require(
+      bytes == 0 || (std::has_single_bit(bytes) && bytes >= least),
+      [&] { field.Set(s, 0, bytes < least ? least : least << bytes % 4); },
+      "{}={} is not a power of two of at least {}", field.name, bytes, least);
+}
+
 void ConstrainElements(const Operand& operand, const Shape& shape, Settings& s,
                        const Rules& rules) {
   const Field& field = *operand.fields[Field::kData];
@@ -163,7 +172,10 @@ void Constrain(const Operator& op, Settings& s, const Rules& rules) {
   for (size_t i = 0; i < op.operands.size(); ++i) {
     ConstrainBlocks(op.operands[i], geometry.shapes[i], geometry.orders[i], s, rules);
     ConstrainQuantization(op.operands[i], s, rules);
+    if (const Field& field = *op.operands[i].fields[Field::kAlignment]; field.Bits(s, 0) != 0)
+      ConstrainAlignment(field, reference::AlignmentOf(op.operands[i].FormatIn(s)), s, rules);
   }
+  ConstrainAlignment(kScratchAlignment, 1, s, rules);
   ConstrainClamps(op.output().FormatIn(s), s, rules);
   if (TooLargeToLayOut(geometry)) return;  // whoever asked will refuse it or trim it
   for (size_t i = 0; i < op.operands.size(); ++i) {
@@ -190,9 +202,16 @@ CaseSize Measure(const Case& c) {
       size.elements += elements;
       if (is_output) size.work += elements * geometry.work_per_output * s[kRuns];
       // The other buffers have no gaps, so their elements already count them.
-      if (can_lay_out && (i == 0 || is_output || op.operands[i].fields[Field::kStride] != nullptr))
-        size.bytes += Describe(op, s, geometry, i).TotalSize();
+      if (can_lay_out &&
+          (i == 0 || is_output || op.operands[i].fields[Field::kStride] != nullptr)) {
+        const TensorDescriptor tensor = Describe(op, s, geometry, i);
+        size.bytes += tensor.TotalSize();
+        size.memory += tensor.Footprint();
+      }
     }
+    const lf_size window = geometry.params.kernel;
+    size.taps = std::max(
+        size.taps, CountRows(geometry.shapes[op.first_output]) * window.height * window.width);
   }
   return size;
 }
@@ -223,8 +242,10 @@ void Validate(const Case& c) {
                      limit);
   };
   require(size.elements, kSizeLimit.elements, "elements in its tensors");
-  require(size.bytes, kSizeLimit.bytes, "bytes in its buffers");
+  require(size.memory, kSizeLimit.memory, "bytes in its buffers");
+  require(size.bytes, kSizeLimit.bytes, "bytes that its buffers span");
   require(size.work, kSizeLimit.work, "multiply-adds");
+  require(size.taps, kSizeLimit.taps, "taps in all its windows");
 }
 
 void Repair(Case& c) {

@@ -22,7 +22,8 @@ enum class Data : int32_t {
   extremes,
   wide,
   tiny,
-  special
+  special,
+  huge
 };
 enum class Buffers : int32_t { fresh, reused };
 enum class InPlace : int32_t { no, input, input2 };

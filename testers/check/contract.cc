@@ -53,6 +53,7 @@ std::span<const ContractMember> ContractMembers() {
       NUMBER(weight_max, false, INT32_MIN, INT32_MAX),
       NUMBER(weight_multiple, false, 0, INT32_MAX),
       NUMBER(extra_error, true, 0, FLT_MAX),
+      FLAG(handles_failed_allocation, false),
       NUMBER(relative_error, true, 0, 1),
       NUMBER(absolute_error, true, 0, FLT_MAX),
       NUMBER(argument_error, true, 0, 1),

@@ -123,6 +123,7 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
       });
     }
     case Data::wide:
+    case Data::huge:
       return canvas.Paint([=](uint32_t bits, uint32_t) {
         return varied(bits) *
                PowerOfTwo(static_cast<int>(bits >> 1 & (exponents / 2 - 1)) - exponents / 4);
@@ -188,6 +189,14 @@ void PaintIntegers(const Canvas& canvas, Data mode, const TensorSource& source) 
       return canvas.Paint([=](uint32_t bits, uint32_t) {
         return is_sum ? static_cast<int32_t>(bits) >> (4 + bits % 16)
                       : std::clamp(between(bits, low, high) >> (bits & 7), low, high);
+      });
+    case Data::huge:
+      // A start anywhere in an int32, or next to a half or the whole of its range.
+      return canvas.Paint([=](uint32_t bits, uint32_t) {
+        const int32_t near = (bits & 4) != 0 ? (1 << 30) + between(bits, -8191, 8191)
+                                             : INT32_MAX - between(bits, 0, 32767) * 64;
+        const int32_t start = (bits & 2) != 0 ? static_cast<int32_t>(bits >> 1) : near;
+        return !is_sum ? between(bits, low, high) : (bits & 1) != 0 ? -start : start;
       });
     case Data::special: {
       const int32_t specials[] = {low, high, zero, std::min(low + 1, high)};

@@ -116,6 +116,8 @@ bool Kernel::IsFor(const Case& c) const {
 std::string Kernel::Exclusion(const Case& c) const {
   if (!runnable()) return fmt::format("this CPU lacks {}", declared.missing_cpu);
   if (const auto exclusion = domain.Excludes(c)) {
+    if (exclusion->spelled != nullptr)
+      return fmt::format("its condition on data rules out {}", exclusion->spelled->name);
     return exclusion->unmet != nullptr
                ? "it needs " + FormatCondition(*exclusion->unmet)
                : fmt::format("a later set-up cannot change {}", exclusion->changed->name);

@@ -24,7 +24,9 @@ lf_params MakeParams(const Case& c, size_t setup, const Geometry& geometry,
   const Settings& s = c.setups[setup];
   own.clear();
   for (const Field& field : op.fields) {
-    if (field.tag <= fields::kLastUnmarkedTag || field.aspect != Field::kNone) continue;
+    if (field.tag <= fields::kLastUnmarkedTag || field.aspect != Field::kNone ||
+        field.Has(Field::kOfHost))
+      continue;
     lf_field& made = own.emplace_back(lf_field{field.name.data()});
     for (int slot = 0; slot < field.Slots(); ++slot) {
       made.value[slot] = field.resolve != nullptr ? field.resolve(field, slot, Facts(c, setup))

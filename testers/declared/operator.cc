@@ -159,13 +159,16 @@ void RequireDistinctNames(const Operator& op) {
   std::set<std::string> names = {"type",   "threads", "runs",      "buffers", "data",
                                  "seed",   "then",    "and",       "always",  "setup",
                                  "growth", "dense",   "non_finite"};
+  names.emplace(fields::kScratchAlignment.name);
+  names.emplace(fields::kFailAllocations.name);
   const auto add = [&](std::set<std::string>& to, const std::string& name) {
     if (!to.insert(name).second) throw BadInput("the name {} is taken", Quoted(name));
   };
   std::set<std::string> operands = {"scratch"};
   for (const Operand& operand : op.operands) {
     add(operands, std::string(operand.name));
-    for (const char* suffix : {"_data", "_stride"}) add(names, std::string(operand.name) + suffix);
+    for (const char* suffix : {"_data", "_stride", "_alignment"})
+      add(names, std::string(operand.name) + suffix);
   }
   for (const Field& field : op.fields) add(names, std::string(field.name));
 }

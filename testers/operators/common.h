@@ -12,9 +12,13 @@ namespace fields {
 
 inline constexpr int32_t kMaxWindow = 1 << 14;
 inline constexpr std::string_view kLayoutNames[] = {"nhwc", "nchw"};
+enum class WeightLayout : int32_t { kDefault, kOihw, kHwio };
+inline constexpr std::string_view kWeightLayoutNames[] = {"default", "oihw", "hwio"};
 inline constexpr std::string_view kInPlaceNames[] = {"no", "input", "input2"};
 
 double ResolvePadding(const Field& field, int slot, const Facts& facts);
+double ResolveWeightLayout(const Field& field, int slot, const Facts& facts);
+double ResolveTransposed(const Field& field, int slot, const Facts& facts);
 
 // clang-format off
 inline constexpr FieldOf<int32_t>
@@ -26,8 +30,9 @@ inline constexpr FieldOf<int32_t>
     kDepthMultiplier = Count({"depth_multiplier", 10}, 4, 70, "output channels per input channel"),
     kCountPadding = Flag({"count_padding", 24}, "padding counts in the divisor"),
     kHasBias = Flag({"bias", 27}, "there is a bias", true),
-    kTransposedWeights = Flag({"transposed_weights", 28},
-                              "the output channel is innermost in the weights"),
+    kTransposedWeights = Resolved(Flag({"transposed_weights", 28},
+                                       "the output channel is innermost in the weights"),
+                                  ResolveTransposed),
     kInputStride = StrideOf("input", {"input_stride", 36},
                             "elements from one pixel (nhwc) or row (nchw) to the next"),
     kOutputStride = StrideOf("output", {"output_stride", 37}, kInputStride.help),
@@ -74,6 +79,10 @@ inline constexpr FieldOf<InPlace> kInPlace =
 inline constexpr FieldOf<InPlace> kOverwrite =
     Choice({"in_place", 114, 29}, std::span(kInPlaceNames).first(2), kInPlace.help, Field::kPerSetup, 3);
 inline constexpr FieldOf<Layout> kLayout = Choice({"layout", 30}, kLayoutNames, "of input and output");
+inline constexpr FieldOf<WeightLayout> kWeightLayout = Resolved(
+    Choice({"weight_layout", 85, 28}, kWeightLayoutNames,
+           "the order of the weights in memory: oihw is PyTorch's, hwio TensorFlow's", Field::kOptIn),
+    ResolveWeightLayout);
 inline constexpr FieldOf<Extents>
     kShape = Number({"shape", 59, 5}, Field::kExtents, kResizable, {0, 36, 4200, kMaxExtent, 1},
                     "of the first input: up to six extents"),

@@ -6,12 +6,23 @@
 #include "reference/window.h"
 #include "testers/case/facts.h"
 #include "testers/case/layout.h"
+#include "testers/operators/layers.h"
 
 namespace lanefuzz {
 
 double fields::ResolvePadding(const Field& field, int slot, const Facts& f) {
   return slot == kAutomaticSlot ? field.Get(f.setup, slot)
                                 : SideOf(f.geometry.params.padding, slot);
+}
+
+// An order that a kernel gets anyway counts as the default. A matrix in hwio is a transposed one.
+double fields::ResolveWeightLayout(const Field& field, int, const Facts& f) {
+  const bool is_usual = f.geometry.shapes[1].rank == 2 || f.geometry.orders[1] == AxisOrder{};
+  return is_usual ? 0 : field.Get(f.setup);
+}
+
+double fields::ResolveTransposed(const Field&, int, const Facts& f) {
+  return f.geometry.params.transposed_weights ? 1 : 0;
 }
 
 namespace operators {
@@ -63,6 +74,18 @@ void TakeSpecialWindow(Case& c, Random& random) {
   }
 }
 
+// Of a matrix, of one filter for each channel, or of filters over several.
+AxisOrder OrderOfWeights(const Settings& s, int rank) {
+  const WeightLayout layout = s[kWeightLayout];
+  if (rank == 2) {
+    const bool is_transposed = layout == WeightLayout::kDefault ? s[kTransposedWeights] != 0
+                                                                : layout == WeightLayout::kHwio;
+    return is_transposed ? AxisOrder{1, 0} : AxisOrder{};
+  }
+  if (layout == WeightLayout::kOihw) return rank == 3 ? AxisOrder{2, 0, 1} : kPlanar;
+  return layout == WeightLayout::kHwio && rank == 4 ? AxisOrder{1, 2, 3, 0} : AxisOrder{};
+}
+
 void Transpose(Settings& s) {
   for (const FieldOf<Size>* size : {&kInputSize, &kKernel, &kStride, &kDilation, &kAdjustment})
     s.Set(*size, {s[*size].w, s[*size].h});
@@ -86,6 +109,7 @@ Operator OnImages(Operator op) {
                                      {"input of one pixel", "max(input) == 1"},
                                      {"very long axis", "max(input) >= 257"},
                                      {"groups", "groups >= 2"},
+                                     {"reordered weights", "weight_layout != default"},
                                      {"1x1", "kernel == 1x1"},
                                      {"3x3", "kernel == 3x3 and stride == 1x1"},
                                      {"3x3 stride 2", "kernel == 3x3 and stride == 2x2"},
@@ -100,6 +124,7 @@ Operator OnImages(Operator op) {
                                      {"kernel > input", "window_exceeds_input == 1"},
                                      {"batch gaps", "batch >= 2 and input_batch_stride != dense"}});
   op.symmetries.push_back(Transpose);
+  op.take_layer = TakeLayer;
   if (op.FindField(kKernel.name) != nullptr) {
     op.mutations.push_back(TakeSpecialWindow);
     op.plainest.Set(kKernel, {1, 2});  // some libraries reject a window of one element
@@ -116,7 +141,7 @@ FieldList GroupedFilterFields() {
                 WindowFields()});
 }
 
-FieldList WeightFields() { return {kHasBias, kWeightData, kBiasData}; }
+FieldList WeightFields() { return {kHasBias, kWeightLayout, kWeightData, kBiasData}; }
 
 FieldList QuantizedWeightFields() {
   return Table({WeightFields(), QuantizationFields(), {kWeightZeroPoint, kWeightScale}});
@@ -164,7 +189,6 @@ Geometry Images(const Settings& s, const Sides& padding, int64_t input_channels,
                      .dilation = size(kDilation),
                      .padding = {padding.top, padding.right, padding.bottom, padding.left},
                      .same_padding = s[kPadding].automatic != 0,
-                     .transposed_weights = s[kTransposedWeights] != 0,
                      .count_padding = s[kCountPadding] != 0,
                      .groups = s[kGroups],
                      .depth_multiplier = s[kDepthMultiplier],
@@ -187,8 +211,8 @@ Geometry SlideWindow(const Settings& s, int64_t input_channels, int64_t output_c
 
 Geometry WithWeights(Geometry g, const Settings& s, const Shape& weights, int64_t work_per_output) {
   g.shapes[3] = std::exchange(g.shapes[1], weights);
-  g.orders[3] =
-      std::exchange(g.orders[1], s[kTransposedWeights] != 0 ? AxisOrder{1, 0} : AxisOrder{});
+  g.orders[3] = std::exchange(g.orders[1], OrderOfWeights(s, weights.rank));
+  g.params.transposed_weights = g.orders[1] == AxisOrder{1, 0};
   if (s[kHasBias] != 0) g.shapes[2] = MakeShape(g.shapes[3][3]);
   g.work_per_output = work_per_output;
   return g;

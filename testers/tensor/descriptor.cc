@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace lanefuzz {
+namespace {
+
+// Each stretch is a mapping, of which a process has only so many. So it costs a gap's worth.
+constexpr int64_t kLeastSparseSize = 1 << 24, kLeastSparseGap = 1 << 16;
+
+}  // namespace
 
 TensorDescriptor::TensorDescriptor(const reference::Format& format,
                                    std::span<const int64_t> extents)
@@ -65,6 +71,46 @@ int64_t TensorDescriptor::TotalSize() const {
   return last + strides_[0];
 }
 
+int64_t TensorDescriptor::SpanOfAxes(int count) const {
+  int64_t bytes = strides_[0];
+  for (int axis = 0; axis < count; ++axis) bytes += (extents_[axis] - 1) * strides_[axis];
+  return bytes;
+}
+
+// LF_MAX_RANK if there is none.
+int TensorDescriptor::FirstSparseAxis() const {
+  for (int axis = 1; axis < LF_MAX_RANK; ++axis) {
+    if (extents_[axis] > 1 && strides_[axis] - SpanOfAxes(axis) >= kLeastSparseGap) return axis;
+  }
+  return LF_MAX_RANK;
+}
+
+std::vector<Stretch> TensorDescriptor::Stretches() const {
+  if (TotalSize() < kLeastSparseSize) return {};
+  const TensorDescriptor whole = WithinBorders();
+  const int first = whole.FirstSparseAxis();
+  if (first == LF_MAX_RANK) return {};
+  std::vector<Stretch> stretches = {{0, whole.SpanOfAxes(first)}};
+  for (int axis = first; axis < LF_MAX_RANK; ++axis) {
+    const auto inner = std::ssize(stretches);
+    for (int64_t i = inner; i < inner * whole.extents_[axis]; ++i) {
+      const Stretch before = stretches[i - inner];
+      stretches.push_back({before.begin + strides_[axis], before.end + strides_[axis]});
+    }
+  }
+  return stretches;
+}
+
+double TensorDescriptor::Footprint() const {
+  const int64_t size = TotalSize();
+  if (size < kLeastSparseSize) return static_cast<double>(size);
+  const TensorDescriptor whole = WithinBorders();
+  const int first = whole.FirstSparseAxis();
+  auto bytes = static_cast<double>(whole.SpanOfAxes(first) + kLeastSparseGap);
+  for (int axis = first; axis < LF_MAX_RANK; ++axis) bytes *= whole.extents_[axis];
+  return std::min<double>(bytes, size);
+}
+
 lf_tensor TensorDescriptor::View(std::byte* buffer) const {
   lf_tensor view{
       .struct_size = sizeof view,
@@ -85,12 +131,16 @@ lf_tensor TensorDescriptor::View(std::byte* buffer) const {
   return view;
 }
 
-lf_tensor TensorDescriptor::BorderedView(std::byte* buffer) const {
+TensorDescriptor TensorDescriptor::WithinBorders() const {
   TensorDescriptor whole = *this;
   whole.extents_[0] += border().left + border().right;
   whole.extents_[1] += border().top + border().bottom;
   whole.border_ = {};
-  return whole.View(buffer);
+  return whole;
+}
+
+lf_tensor TensorDescriptor::BorderedView(std::byte* buffer) const {
+  return WithinBorders().View(buffer);
 }
 
 }  // namespace lanefuzz

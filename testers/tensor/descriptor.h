@@ -5,10 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "reference/formats.h"
 
 namespace lanefuzz {
+
+// Part of a buffer, in bytes from its start.
+struct Stretch {
+  int64_t begin, end;
+};
 
 // A value. Axes count from the innermost in memory, as in Arm Compute Library; axes 0 and 1 make
 // the plane that the border surrounds. Along axis 0, a block counts as one element.
@@ -38,6 +44,12 @@ class TensorDescriptor {
   // Ends with the last element's border: a stride's gap is not allocated after the last row.
   int64_t TotalSize() const;
 
+  // A large buffer with wide gaps is sparse: it has memory only around these stretches, which hold
+  // the elements and their borders. Empty for any other buffer.
+  std::vector<Stretch> Stretches() const;
+  // What its memory costs, in bytes.
+  double Footprint() const;
+
   // As a kernel sees it, in a buffer that starts at `buffer`, which may be null. It has no name and
   // no quantization.
   lf_tensor View(std::byte* buffer) const;
@@ -48,6 +60,9 @@ class TensorDescriptor {
 
  private:
   TensorDescriptor& UpdateStrides();
+  TensorDescriptor WithinBorders() const;
+  int64_t SpanOfAxes(int count) const;
+  int FirstSparseAxis() const;
 
   const reference::Format* format_ = &reference::kU8;
   int rank_ = 0;
