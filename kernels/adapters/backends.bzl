@@ -17,6 +17,12 @@ BACKENDS = {
         "libraries": ["arm_compute", "arm_compute_core"],
         "suites": {"bookworm": ""},
     },
+    "ggml": {
+        "architectures": ["x86_64"],
+        "headers": ["ggml.h", "ggml-alloc.h", "ggml-backend.h", "ggml-cpu.h"],
+        "libraries": ["ggml-base"],
+        "suites": {"forky": "0.27.0"},
+    },
     "onednn": {
         "architectures": ["x86_64"],
         "headers": ["oneapi/dnnl"],

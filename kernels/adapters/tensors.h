@@ -10,7 +10,7 @@
 namespace lanefuzz {
 
 inline const char* TypeName(lf_type type) {
-  constexpr const char* kNames[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8"};
+  constexpr const char* kNames[] = {"f32", "f16", "qu8", "qs8", "qc8", "u8", "s8", "bf16"};
   return kNames[type];
 }
 
@@ -23,7 +23,7 @@ inline bool IsEightBit(const lf_tensor& tensor) {
 }
 
 inline size_t ElementBytes(const lf_tensor& tensor) {
-  constexpr size_t kBytes[] = {4, 2, 1, 1, 4};
+  constexpr size_t kBytes[] = {4, 2, 1, 1, 4, 2};
   return kBytes[tensor.element];
 }
 

@@ -1,0 +1,87 @@
+// Registers the kernels of one variant, and runs them.
+#include <cstring>
+#include <deque>
+
+#include "kernels/adapters/ggml/kernels.h"
+#include "kernels/adapters/tensors.h"
+#include "kernels/api/lanefuzz.h"
+
+namespace lanefuzz::ggml {
+namespace {
+
+size_t SpanBytes(const lf_tensor& tensor) {
+  size_t bytes = tensor.block_bytes;
+  for (size_t axis = 0; axis < tensor.rank; ++axis) {
+    const size_t count = tensor.shape[axis] / (axis + 1 == tensor.rank ? tensor.block_elements : 1);
+    if (count == 0) return 0;
+    bytes += (count - 1) * tensor.stride[axis];
+  }
+  return bytes;
+}
+
+void Translate(const Row& row, const lf_call& call, int threads) {
+  Graph graph(call, threads);
+  row.compute(graph);
+}
+
+// Only a run on one thread can be rejected, so that comes first, and its output is taken back. A
+// reproducer is of a case that was not rejected, and leaves this out.
+void Rehearse(const Row& row, const lf_call& call) {
+  char* output = static_cast<char*>(call.output->data);
+  const std::string before(output, SpanBytes(*call.output));
+  Translate(row, call, 1);
+  before.copy(output, before.size());
+}
+
+// A graph is made for one shape, so nothing outlives a run.
+const char* Run(void* state, const lf_call* call) {
+  const auto& row = *static_cast<const Row*>(state);
+  if (TheBackend().device == nullptr) return "the variant refuses this CPU";
+  try {
+    if (call->params->threads > 1 && !recorder::Recording()) Rehearse(row, *call);
+    Translate(row, *call, call->params->threads);
+    return nullptr;
+  } catch (Declined& declined) {
+    static std::string reason;
+    reason = std::move(declined.reason);
+    return reason.c_str();
+  }
+}
+
+}  // namespace
+
+void Add(Row added) {
+  static auto& rows = *new std::deque<Row>;
+  Row& row = rows.emplace_back(std::move(added));
+  const Variant& variant = TheBackend().variant;
+  row.contract.domain = row.domain.empty() ? nullptr : row.domain.c_str();
+  row.contract.cpu = variant.cpu;
+  for (const lf_type type : row.types) {
+    const std::string name =
+        recorder::Join({row.format.empty() ? TypeName(type) : row.format, "-", row.op, "-ggml",
+                        row.suffix.empty() ? "" : "-", row.suffix, "-", variant.name});
+    const lf_kernel kernel = {.name = name.c_str(),
+                              .op = row.op,
+                              .type = type,
+                              .isa = variant.name.c_str(),
+                              .context = &row,
+                              .run = Run};
+    lf_add_kernel(&recorder::Host(), kernel, row.contract);
+  }
+}
+
+}  // namespace lanefuzz::ggml
+
+LF_PLUGIN(host) {
+  namespace ggml = lanefuzz::ggml;
+  lanefuzz::recorder::Attach(host);
+  host->set_library(host, ggml::Identity().c_str());
+  for (const ggml::Variant& variant : ggml::FindVariants()) {
+    if (host->variant == nullptr) host->add_variant(host, variant.name.c_str());
+    if (host->variant == nullptr || variant.name != host->variant) continue;
+    ggml::Load(variant);
+    ggml::AddElementwiseKernels();
+    ggml::AddProductKernels();
+    ggml::AddWindowKernels();
+  }
+}
