@@ -3,7 +3,10 @@ load("//fuzz/service:fuzzers.bzl", "service_fuzzers")
 load("//testers/operators:operators.bzl", "OPERATORS")
 load("//tools/toolchain:cross.bzl", "cross_built")
 
-package(default_visibility = [":users"])
+package(
+    default_visibility = [":users"],
+    features = ["precompiled_headers"],
+)
 
 package_group(
     name = "users",

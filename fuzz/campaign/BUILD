@@ -3,6 +3,7 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "campaign",
+    optimized = False,
     deps = [
         "//fuzz/target",
         "//fuzz/report",

@@ -13,6 +13,7 @@ folder_library(
     name = "reproducer",
     apart = ["test_source.cc"],
     exclude = ["faulty_plugin.cc"],
+    optimized = False,
     textual_hdrs = ["runtime.inc"],
     deps = ["//fuzz/triage", "//testers/gtest:setup"],
 )

@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
+package(features = ["precompiled_headers"])
+
 exports_files(["settings.sh"])
 
 cc_library(

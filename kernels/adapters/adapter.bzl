@@ -20,6 +20,7 @@ def adapter(name, deps = [], **kwargs):
         is_tested_by_default = suite == SUITES[0] and PLAIN_ARCHITECTURE in row["architectures"]
         cc_binary(
             name = adapter_name(name, suite),
+            features = ["precompiled_headers"],
             linkshared = True,
             tags = ["adapter"] + row["architectures"] + ([] if is_tested_by_default else ["manual"]),
             visibility = ["//visibility:public"],

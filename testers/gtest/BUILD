@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
+package(features = ["precompiled_headers"])
+
 cc_library(
     name = "setup",
     srcs = ["setup_members.cc"],
@@ -18,6 +20,7 @@ cc_library(
         "regression.h",
         "test_backend.h",
     ],
+    copts = ["-O0"],
     visibility = ["//visibility:public"],
     deps = [
         ":setup",

@@ -4,7 +4,10 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/toolchain:architectures.bzl", "EMULATED")
 load("//tools/toolchain:cross.bzl", "cross_built", "runner")
 
-package(default_testonly = True)
+package(
+    default_testonly = True,
+    features = ["precompiled_headers"],
+)
 
 cc_library(
     name = "tensor_hash",

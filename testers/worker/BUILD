@@ -3,6 +3,8 @@ load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:cross.bzl", "cross_built")
 load("//tools/toolchain:test.bzl", "unit_test")
 
+package(features = ["precompiled_headers"])
+
 folder_library(
     name = "client",
     apart = ["transcriber.cc"],

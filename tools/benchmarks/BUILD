@@ -2,6 +2,8 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/toolchain:test.bzl", "unit_test")
 load("//tools/toolchain:unit.bzl", "one_unit")
 
+package(features = ["precompiled_headers"])
+
 # Unoptimized where a file only directs the work.
 cc_library(
     name = "run",

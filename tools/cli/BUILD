@@ -3,6 +3,8 @@ load("//tools/toolchain:test.bzl", "unit_test")
 load("//tools/toolchain:unit.bzl", "one_unit")
 load(":tables.bzl", "tables")
 
+package(features = ["precompiled_headers"])
+
 PLATFORM = [
     "installation.cc",
     "platform.cc",

@@ -40,6 +40,7 @@ cc_binary(
     testonly = True,
     srcs = glob(["golden/*.cc"]),
     copts = ["-O0"],
+    features = ["precompiled_headers"],
     deps = [
         "//testers/gtest:regression",
         "@googletest//:gtest_main",

@@ -1,3 +1,4 @@
+load("@lanefuzz_machine//:compiler.bzl", "PRECOMPILED")
 load(":architectures.bzl", "ARCHITECTURES", "EMULATED")
 load(":clang.bzl", "clang_config", "clang_toolchain")
 
@@ -5,6 +6,7 @@ load(":clang.bzl", "clang_config", "clang_toolchain")
     clang_config(
         name = cpu + "_config",
         cpu = cpu,
+        precompiled = PRECOMPILED.get(cpu, ""),
     )
     for cpu in ARCHITECTURES
 ]

@@ -2,8 +2,9 @@
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
-load("@lanefuzz_machine//:compiler.bzl", "IS_TESTED", "LLVM", "TOOL_PATHS")
+load("@lanefuzz_machine//:compiler.bzl", "IS_TESTED", "TOOL_PATHS")
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
+load(":flags.bzl", "COMPILE_FLAGS", "CXX_FLAGS", "LLVM")
 
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = _CXX + [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble]
@@ -31,6 +32,7 @@ def _sanitizer(name, flags, link_flags = []):
 def _config_impl(ctx):
     triple = ctx.attr.cpu + "-linux-gnu"
     sysroot = ctx.attr.sysroot
+    precompiled = ctx.attr.precompiled
 
     # Under an emulator ASan costs far more than it adds to guard pages; docs/arm.md has the figures.
     runtimes = ["-fsanitize=undefined"] if sysroot else ["-fsanitize=address,undefined"] + _FIXED_ADDRESS
@@ -40,14 +42,15 @@ def _config_impl(ctx):
         _feature(
             "defaults",
             (_COMPILE + _LINK, ["--target=" + triple]),
-            # Without contraction, generated data is the same on every machine.
-            (_COMPILE, ["-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]),
-            # libstdc++ 12's std::stable_sort calls a function that it deprecates itself.
-            (_CXX, ["-std=c++20", "-Wno-deprecated-declarations"]),
+            (_COMPILE, COMPILE_FLAGS),
+            (_CXX, CXX_FLAGS),
             (_LINK, ["--driver-mode=g++", "-fuse-ld=lld", "-pthread"]),
             (_LINK, ["-resource-dir={0}/usr/lib/llvm-{1}/lib/clang/{1}".format(sysroot, LLVM)] if sysroot else []),
             enabled = True,
         ),
+        # Unvalidated, one file serves every level of optimization and every sanitizer. It fixes
+        # the compiler's own macros, so it is not for code with flags that choose an ISA.
+        _feature("precompiled_headers", (_CXX, ["-include-pch", precompiled, "-Xclang", "-fno-validate-pch"] if precompiled else [])),
         _feature("strict_warnings", (_COMPILE, [
             "-Wall",
             "-Wextra",
@@ -91,6 +94,7 @@ clang_config = rule(
     _config_impl,
     attrs = {
         "cpu": attr.string(doc = "As both clang and @platforms//cpu spell it."),
+        "precompiled": attr.string(doc = "third_party/precompiled.h, if it has been compiled."),
         "sysroot": attr.string(doc = "Of a cross compiler, whose programs run under an emulator."),
     },
     provides = [CcToolchainConfigInfo],

@@ -9,6 +9,7 @@ def unit_test(name, srcs = None, deps = [], size = "small", **kwargs):
         name = name,
         srcs = [name + ".cc"] if srcs == None else one_unit(name, srcs),
         copts = ["-O0"],
+        features = ["precompiled_headers"],
         linkstatic = True,
         size = size,
         deps = deps + ["@googletest//:gtest_main"],

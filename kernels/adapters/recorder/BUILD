@@ -1,6 +1,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/toolchain:test.bzl", "unit_test")
 
+package(features = ["precompiled_headers"])
+
 cc_library(
     name = "recorder",
     srcs = ["recorder.cc"],
