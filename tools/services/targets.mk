@@ -39,9 +39,9 @@ else
 endif
 
 # Objects are kept by their command, so builds that share $WORK share what they can.
-folder = $(work)/$(firstword $(shell cksum <<<'$(subst ',,$(strip $1))'))
-plain := $(call folder,$(harness_cxx))
-checked := $(call folder,kernels $(checked_cxx))
+folder_for = $(work)/$(firstword $(shell cksum <<<'$(subst ',,$(strip $1))'))
+plain := $(call folder_for,$(harness_cxx))
+checked := $(call folder_for,kernels $(checked_cxx))
 
 $(checked)/kernels/builtin/scalar/%.o: isa := -fno-vectorize -fno-slp-vectorize
 $(checked)/kernels/builtin/sse41/%.o: isa := -msse4.1
@@ -51,11 +51,21 @@ $(checked)/kernels/builtin/avx2/%.o: isa := -mavx2 -mf16c -mfma
 
 sources = $(filter-out %_test.cc,$(wildcard $(addsuffix /*.cc,$1)))
 
-# The harness is whatever its entry points include, and X.cc for each X.h: no list to keep up.
-included = $(foreach h,$(shell sed -n 's/^$(hash)include "\(.*\)"$$/\1/p' $1),$(wildcard $h $(h:.h=.cc)))
-closure = $(if $(filter-out $1,$(included)),$(call closure,$(sort $1 $(included))),$1)
-program = $(patsubst %.cc,$(plain)/%.o,$(filter %.cc,$(call closure, \
-  $1 third_party/fmt.cc $(call sources,testers/operators))))
+# The harness is each folder that an entry point's includes lead to: there is no list to keep up.
+included = $(filter-out kernels/%,$(patsubst %/,%,$(sort $(shell \
+  sed -n 's|^$(hash)include "\(.*/\).*"$$|\1|p' $1))))
+library = $(shell grep -LE '^(int main|LF_PLUGIN)' $(call sources,$1))
+reached = $(call included,$(call library,$1) $(wildcard $(1:%=%/*.h)))
+closure = $(if $(filter-out $1,$(reached)),$(call closure,$(sort $1 $(reached))),$1)
+
+# As under Bazel, a folder_library is one unit, less the files that its BUILD names.
+apart = $(if $(shell grep -l folder_library $1/BUILD), \
+  $(addprefix $1/,$(shell grep -oP '"\K\w+\.cc' $1/BUILD)),$(call library,$1))
+joined = $(filter-out $(apart),$(library))
+objects = $(if $(joined),$1/unit.o) $(patsubst %.cc,%.o,$(filter $(apart),$(library)))
+program = $(addprefix $(plain)/,$(1:.cc=.o) third_party/fmt.o \
+  $(foreach folder,$(call closure,$(call included,$1)),$(call objects,$(folder))))
+
 harness := $(call program,fuzz/service/service_target.cc fuzz/$(engine).cc)
 drivers := $(patsubst %.cc,$(checked)/%.o,$(call sources,kernels/drivers))
 
@@ -94,6 +104,12 @@ $(plain)/write_seeds: $(call program,fuzz/service/write_seeds.cc)
 $(plain)/%.o: %.cc | $(work)/testers/operators/declarations.h
 	mkdir -p $(@D)
 	$(harness_cxx) -MMD -MP -c $< -o $@
+
+# The folder's own time tells of a new file.
+$(plain)/%/unit.o: % | $(work)/testers/operators/declarations.h
+	mkdir -p $(@D)
+	printf '#include "%s"\n' $(call joined,$*) >$(@:.o=.cc)
+	$(harness_cxx) -MMD -MP -c $(@:.o=.cc) -o $@
 
 $(checked)/%.o: %.cc
 	mkdir -p $(@D)

@@ -8,6 +8,9 @@ def _tidy_impl(target, ctx):
     toolchain = getattr(ctx.toolchains[_CC], "cc", ctx.toolchains[_CC])
     if toolchain.sysroot:
         flags.add_all(["--target=" + toolchain.target_gnu_system_name, "--sysroot=" + toolchain.sysroot])
+
+    # Checks walk every template of the library headers. This leaves out those that nothing uses.
+    flags.add_all(["-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"])
     flags.add_all(context.defines, format_each = "-D%s")
     flags.add_all(context.local_defines, format_each = "-D%s")
     flags.add_all(context.includes, before_each = "-I")
