@@ -4,12 +4,12 @@
 #include <csignal>
 #include <thread>
 
+#include "fuzz/campaign/deadline.h"
 #include "fuzz/campaign/input_pool.h"
 #include "fuzz/campaign/job.h"
 #include "fuzz/campaign/progress.h"
 #include "fuzz/campaign/resume.h"
-#include "fuzz/campaign/tally.h"
-#include "fuzz/triage/triage.h"
+#include "fuzz/campaign/sorting.h"
 #include "testers/text/case_line.h"
 
 namespace lanefuzz {
@@ -23,6 +23,7 @@ constexpr int kMostEngineFailures = 3;  // in a row, in one group
 
 volatile std::sig_atomic_t interrupted = 0;
 struct Interruption {};
+struct PastDeadline {};
 
 // One thread does it all. A job that ends in a failure keeps its place until that is sorted, and
 // while sorting waits for a kernel, the other jobs are tended.
@@ -33,12 +34,14 @@ class Campaign {
         backend_(backend),
         folder_(folder),
         report_(report),
+        state_(report),
         groups_(GroupsOf(plan.kernels, plan.kernel_glob)),
         schedule_(groups_, plan.budget),
         jobs_(plan.budget.jobs),
         engine_failures_(groups_.size()),
         random_(plan.seed),
-        progress_(plan.budget, report) {
+        progress_(plan.budget, state_),
+        sorting_(backend, state_, progress_) {
     backend_.WhileChecking([this] { TendWhileChecking(); });
   }
   Campaign(const Campaign&) = delete;
@@ -49,24 +52,33 @@ class Campaign {
     try {
       Prepare();
       Search();
+      FinishFindings(std::nullopt);
+      report_.interrupted = false;
+    } catch (const PastDeadline&) {
+      report_.interrupted = false;
     } catch (const Interruption&) {
     } catch (const std::exception&) {
       StopJobs();
-      folder_.Save(report_);
+      Save();
       throw;
     }
     StopJobs();
-    folder_.Save(report_);
+    Save();
     for (const std::unique_ptr<Job>& job : jobs_) {
       if (job) Harvest(*job);
     }
   }
 
  private:
+  void Save() {
+    state_.WriteTo(report_);
+    folder_.Save(report_);
+  }
+
   void Prepare() {
     report_.interrupted = true;  // until the end, in case that never comes
     for (const Kernel* kernel : plan_.kernels) {
-      ListKernel(*kernel, report_);
+      ListKernel(*kernel, state_.tallies);
       if (!kernel->runnable()) continue;
       const Operator& op = *kernel->op;
       if (!pools_.contains(&op)) {
@@ -79,16 +91,18 @@ class Campaign {
       }
       pools_.at(&op).PlanSweep(*kernel);
     }
-    RefreshFindings(backend_, plan_.known_bugs, report_);
+    RefreshFindings(backend_, plan_.known_bugs, state_);
     progress_.Sample({});
-    folder_.Save(report_);
-    for (const Failure& failure : std::vector(report_.unsorted)) {
+    Save();
+    for (const Failure& failure : std::vector(state_.waiting)) {
       if (KernelOf(backend_, failure) != nullptr) Sort(failure);
     }
+    FinishFindings(ShareOfTime());
+    schedule_.Extend(Now());
   }
 
   void Search() {
-    began_ = Clock::now();
+    is_searching_ = true;
     while (true) {
       RecheckSamples();
       Tend();
@@ -104,22 +118,27 @@ class Campaign {
       }
     }
     RecheckSamples();
-    report_.interrupted = false;
+    is_searching_ = false;
   }
 
-  double Now() const { return std::chrono::duration<double>(Clock::now() - *began_).count(); }
+  double Now() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
   const KernelGroup& GroupOf(const Job& job) const { return groups_[job.slice().group]; }
 
-  void TendWhileChecking() {
+  void StopIfDue() const {
     if (interrupted != 0) throw Interruption{};
-    if (!began_ || Clock::now() - tended_ < kPollPeriod) return;
+    if (plan_.budget.seconds && Now() > LatestCheck(*plan_.budget.seconds)) throw PastDeadline{};
+  }
+
+  void TendWhileChecking() {
+    StopIfDue();
+    if (Clock::now() - tended_ < kPollPeriod) return;
     // With one job, what happens next must not depend on how long a check takes.
-    jobs_.size() > 1 ? Tend() : ShowProgress();
+    is_searching_&& jobs_.size() > 1 ? Tend() : ShowProgress();
   }
 
   // Runs no kernel, so it can be called from within a check.
   void Tend() {
-    if (interrupted != 0) throw Interruption{};
+    StopIfDue();
     std::set<const Operator*> held;  // their engines would only find the same failure again
     for (std::unique_ptr<Job>& job : jobs_) {
       if (job && !job->is_stopped() && job->HasEnded()) Finish(job);
@@ -134,7 +153,7 @@ class Campaign {
 
   void Launch(size_t index, const Slice& slice) {
     const KernelGroup& group = groups_[slice.group];
-    auto job = std::make_unique<Job>(plan_.engine, backend_, group, slice, report_.findings);
+    auto job = std::make_unique<Job>(plan_.engine, backend_, group, slice, state_.findings);
     pools_.at(group.op).Open(group.variant, random_, job->shared().first_inputs);
     job->Start(folder_.StartWork(*group.op, index), random_.Next());
     jobs_[index] = std::move(job);
@@ -144,15 +163,20 @@ class Campaign {
   // it.
   void Stop(Job& job) {
     job.Stop();
-    AddTallies(job.run(), plan_.budget.jobs, report_);
+    AddTallies(job.run(), plan_.budget.jobs, state_.tallies);
     job.AddSightings(sightings_);
-    if (job.failure()) report_.unsorted.push_back(*job.failure());
+    if (job.failure()) state_.waiting.push_back(*job.failure());
   }
 
   void StopJobs() {
     for (const std::unique_ptr<Job>& job : jobs_) {
-      if (job && !job->is_stopped()) Stop(*job);
+      if (!job || job->is_stopped()) continue;
+      Stop(*job);
+      if (const std::optional<Failure> run = job->Abandoned())
+        progress_.Announce(fmt::format("no verdict: {} had not returned from {}", run->kernel,
+                                       FormatCase(run->c)));
     }
+    sorting_.SortWithoutRunning();
     CountSightings();
     progress_.Sample({});
   }
@@ -166,7 +190,7 @@ class Campaign {
 
   void Finish(std::unique_ptr<Job>& job) {
     Stop(*job);
-    folder_.Save(report_);
+    Save();
     Harvest(*job);
     int& failures = engine_failures_[job->slice().group];
     failures = job->failure() || job->shared().state == SharedJob::kFinished ? 0 : failures + 1;
@@ -185,8 +209,8 @@ class Campaign {
     const Failure& failure = *job->failure();
     Sort(failure);
     // An input that no scope covers would end every slice that opens with it.
-    if (std::none_of(report_.findings.begin(), report_.findings.end(),
-                     [&](const Finding& f) { return f.scope.Covers(failure); })) {
+    if (std::none_of(state_.findings.begin(), state_.findings.end(),
+                     [&](const Finding& f) { return f.Extent().Covers(failure); })) {
       pools_.at(failure.c.op).Withhold(std::string(job->shared().input.view()));
     }
     const double now = Now();
@@ -195,27 +219,24 @@ class Campaign {
     job.reset();
   }
 
-  // On a copy, since the report is read and saved meanwhile.
+  // When the work on one failure that starts now must end.
+  std::optional<Clock::time_point> ShareOfTime() const {
+    if (!plan_.budget.seconds) return std::nullopt;
+    const std::chrono::duration<double> end(LatestForOneFailure(*plan_.budget.seconds, Now()));
+    return began_ + std::chrono::duration_cast<Clock::duration>(end);
+  }
+
   void Sort(const Failure& failure) {
-    std::vector<Finding> findings = report_.findings;
-    Triage(backend_, failure, findings);
-    const size_t before = std::exchange(report_.findings, std::move(findings)).size();
-    report_.unsorted.erase(std::find_if(
-        report_.unsorted.begin(), report_.unsorted.end(),
-        [&](const Failure& f) { return f.kernel == failure.kernel && f.c == failure.c; }));
-    const auto fresh = std::span(report_.findings).subspan(before);
-    for (const Finding& finding : fresh)
-      std::erase_if(report_.fixed, [&](const Finding& f) { return f.id == finding.id; });
-    folder_.Save(report_);
-    for (const Finding& finding : fresh) {
-      progress_.Announce(fmt::format("found {} {} on {}: {}", finding.id,
-                                     NameOf(finding.example.verdict.kind), finding.example.kernel,
-                                     FormatCase(finding.example.c)));
-    }
+    sorting_.Sort(failure, ShareOfTime());
+    Save();
+  }
+
+  void FinishFindings(std::optional<Clock::time_point> until) {
+    if (sorting_.FinishFindings(until)) Save();
   }
 
   void CountSightings() {
-    for (Finding& finding : report_.findings) {
+    for (Finding& finding : state_.findings) {
       Sighting& sighting = sightings_[finding.id];
       finding.hits += std::exchange(sighting.hits, 0);
       finding.avoided += std::exchange(sighting.avoided, 0);
@@ -225,7 +246,7 @@ class Campaign {
   // A sample of what was avoided shows whether the finding's conditions are too wide.
   void RecheckSamples() {
     CountSightings();
-    for (Finding& finding : report_.findings) {
+    for (Finding& finding : state_.findings) {
       const std::optional<Failure> sample = std::exchange(sightings_[finding.id].sample, {});
       if (!sample) continue;
       const Verdict verdict =
@@ -248,15 +269,18 @@ class Campaign {
   Backend& backend_;
   const CampaignFolder& folder_;
   Report& report_;
+  CampaignState state_;
   const std::vector<KernelGroup> groups_;
   Schedule schedule_;
   std::map<const Operator*, InputPool> pools_;
   std::vector<std::unique_ptr<Job>> jobs_;  // null if idle
   std::vector<int> engine_failures_;        // by group
-  Sightings sightings_;                     // not yet in the report
+  Sightings sightings_;                     // not yet in the findings
   Random random_;
   Progress progress_;
-  std::optional<Clock::time_point> began_;
+  Sorting sorting_;
+  const Clock::time_point began_ = Clock::now();
+  bool is_searching_ = false;
   Clock::time_point tended_;
 };
 

@@ -21,8 +21,9 @@ struct CampaignPlan {
   std::optional<std::filesystem::path> seeds;  // a corpus to start from
 };
 
-// Adds a run to `report`, which it saves at every finding. SIGINT and SIGTERM end it early. If it
-// throws, `report` still holds all that was found.
+// Adds a run to `report`, which it saves at every finding. SIGINT and SIGTERM end it early, and a
+// limit of time holds whatever a kernel does. If it throws, `report` still holds all that was
+// found.
 void RunCampaign(const CampaignPlan& plan, Backend& backend, const CampaignFolder& folder,
                  Report& report);
 

@@ -121,8 +121,9 @@ TEST(InputPool, ALargeCorpusGrowsOnlyFromAnEngineThatSawAllOfIt) {
 std::vector<std::string> GapsOf(const char* domain) {
   const Kernel kernel(
       {.name = "k", .op = "max_pool", .type = Type::u8, .domain = domain, .tiles = "window=4"});
-  Report report;
-  ListKernel(kernel, report);
+  Tallies tallies;
+  ListKernel(kernel, tallies);
+  Report report{.kernels = tallies.kernels};
   report.kernels[0].cases = 1;
   MarkRuledOut({&kernel}, report);
   return report.kernels[0].Gaps();

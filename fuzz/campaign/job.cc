@@ -36,9 +36,10 @@ void Job::Expect(const Finding& finding, std::string& scopes) {
       flakes_.push_back({finding.id, k, kind});
     }
   }
-  if (finding.scope.predicates.empty() || scoped_.size() == SharedJob::kMaxScopes) return;
+  const Scope extent = finding.Extent();
+  if (extent.predicates.empty() || scoped_.size() == SharedJob::kMaxScopes) return;
   // The target needs the scope alone. A `#` in a kernel's name would start a comment.
-  KnownBug bug{std::to_string(scoped_.size()), "this", "this", "", {}, finding.scope};
+  KnownBug bug{std::to_string(scoped_.size()), "this", "this", "", {}, extent};
   bug.c = run_.kernels()[0]->Fit({finding.scope.op, {Settings{}}});
   for (std::string& glob : bug.scope.kernels) std::replace(glob.begin(), glob.end(), '#', '?');
   scopes += FormatKnownBug(bug);
@@ -78,6 +79,12 @@ void Job::Stop() {
   } else if (IsSilent()) {
     fail(Failed(Kind::kHang, {.error = "its worker stopped answering"}));
   }
+}
+
+std::optional<Failure> Job::Abandoned() const {
+  if (failure_ || shared().kernel_number == 0 || Clock::now() - progressed_ < 5s)
+    return std::nullopt;
+  return FailureOf(shared().kernel_number - 1, shared().input, {});
 }
 
 void Job::AddSightings(Sightings& sightings) const {

@@ -33,6 +33,8 @@ class Job {
 
   // Once it is stopped: the failure that no finding explained, which the shared job's input gave.
   const std::optional<Failure>& failure() const { return failure_; }
+  // Once it is stopped: the case that it was in the middle of, if that has lasted seconds.
+  std::optional<Failure> Abandoned() const;
   void AddSightings(Sightings& sightings) const;
 
   const EngineRun& run() const { return run_; }

@@ -1,23 +1,24 @@
-// How a campaign is going: the report's timeline, and a status on standard error. That is one live
+// How a campaign is going: its timeline, and a status on standard error. That is one live
 // line on a terminal, and otherwise a plain line now and then.
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "fuzz/campaign/engine.h"
 #include "fuzz/campaign/schedule.h"
-#include "fuzz/report/report.h"
+#include "fuzz/campaign/state.h"
 
 namespace lanefuzz {
 
 class Progress {
  public:
-  // The engines whose counts are not in the report yet.
+  // The engines whose counts are not in the state yet.
   using Running = std::span<const EngineRun* const>;
 
-  Progress(const Budget& budget, Report& report);
+  Progress(const Budget& budget, CampaignState& state);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -25,6 +26,8 @@ class Progress {
   // Adds to the timeline and shows the status, each if it is due.
   void Update(Running running, double seconds_left);
   void Sample(Running running);
+  // The status says so. Off a terminal it is shown early, if that takes a while.
+  void SetShrinking(bool is_shrinking);
   // A line that stays.
   void Announce(std::string_view line) const;
 
@@ -35,10 +38,11 @@ class Progress {
   void Print(std::string_view text) const;
 
   const Budget budget_;
-  Report& report_;
+  CampaignState& state_;
   const lanefuzz::Sample before_;  // this run
   const bool is_terminal_;
   Clock::time_point shown_, sampled_;
+  std::optional<Clock::time_point> shrinking_since_;
   Clock::duration sample_period_;
 };
 

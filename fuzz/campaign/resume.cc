@@ -26,8 +26,8 @@ const Kernel* KernelOf(const Judge& judge, const Failure& failure) {
   return fits ? kernel : nullptr;
 }
 
-void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Report& report) {
-  std::vector<Finding> findings, fixed = report.fixed;
+void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, CampaignState& state) {
+  std::vector<Finding> findings, fixed = state.fixed;
   std::vector<std::string> stale;
   for (const KnownBug& bug : known_bugs) {
     if (std::optional<Finding> finding = ConfirmKnownBug(judge, bug)) {
@@ -37,7 +37,7 @@ void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Repo
     }
   }
   const size_t known_count = findings.size();
-  for (Finding old : report.findings) {
+  for (Finding old : state.findings) {
     const auto known = std::find_if(
         findings.begin(), findings.begin() + known_count,
         [&](const Finding& f) { return f.id == old.id || f.scope.Covers(old.example); });
@@ -57,14 +57,14 @@ void RefreshFindings(Judge& judge, const std::vector<KnownBug>& known_bugs, Repo
       old.scope = {};  // not in this run's list, so it is shown but passes nothing over
     findings.push_back(std::move(old));
   }
-  std::erase_if(report.unsorted, [&](const Failure& failure) {
+  std::erase_if(state.waiting, [&](const Failure& failure) {
     if (!Passes(judge, failure, kManyRuns)) return false;
     fixed.push_back({.id = MakeId(failure), .example = failure});
     return true;
   });
-  report.findings = std::move(findings);
-  report.fixed = std::move(fixed);
-  report.stale = std::move(stale);
+  state.findings = std::move(findings);
+  state.fixed = std::move(fixed);
+  state.stale = std::move(stale);
 }
 
 }  // namespace lanefuzz

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fuzz/campaign/deadline.h"
+
 namespace lanefuzz {
 namespace {
 
@@ -72,13 +74,18 @@ void Schedule::Return(const Slice& slice, double now, uint64_t cases, double sec
     overrun_ += std::max(now - slice.start - slice.seconds, 0.0);
     ++returned_;
   }
-  const double most_extension = std::max(budget_.seconds.value_or(0) / 10, 10.0);
-  const double excused = std::min(seconds_sorting, (most_extension - extension_) * budget_.jobs);
-  extension_ += excused / budget_.jobs;
+  const double excused = Extend(seconds_sorting / budget_.jobs) * budget_.jobs;
   seconds_used_ -= excused;
   accounts_[slice.group].spent +=
       Charge({slice.group, now - slice.start - excused, cases}) - Charge(slice);
   if (budget_.cases) cases_left_ += static_cast<double>(slice.cases) - static_cast<double>(cases);
+}
+
+double Schedule::Extend(double seconds) {
+  const double limit = budget_.seconds.value_or(0);
+  const double granted = std::min(seconds, LatestSearch(limit) - limit - extension_);
+  extension_ += granted;
+  return granted;
 }
 
 void Schedule::Advance(double now) {

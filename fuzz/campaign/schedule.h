@@ -1,7 +1,7 @@
 // Shares a campaign's time, or its cases, equally among operators, and an operator's among its
 // variants. With a count of cases and no limit of time it ignores the clock, so a run repeats.
 //
-// Times are seconds on the wall since the search began.
+// Times are seconds on the wall since the run began.
 #pragma once
 
 #include <cstdint>
@@ -33,9 +33,10 @@ class Schedule {
   // A slice of the group that is furthest behind, if one whose operator is not `held` is due any.
   // Every group gets one slice, however late.
   std::optional<Slice> Take(double now, const std::set<const Operator*>& held = {});
-  // Settles what a slice took. The part that went on sorting a failure is made up for, until the
-  // campaign has grown by a tenth or by ten seconds, whichever is more.
+  // Settles what a slice took. The part that went on sorting a failure is made up for.
   void Return(const Slice& slice, double now, uint64_t cases, double seconds_sorting = 0);
+  // Moves the end, as far as the deadline allows, and returns by how much.
+  double Extend(double seconds);
 
   double SecondsLeft(double now) const;
 

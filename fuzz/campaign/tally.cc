@@ -8,18 +8,18 @@
 namespace lanefuzz {
 namespace {
 
-KernelReport& RowOf(const Kernel& kernel, Report& report) {
-  const auto row = std::find_if(report.kernels.begin(), report.kernels.end(),
+KernelReport& RowOf(const Kernel& kernel, Tallies& tallies) {
+  const auto row = std::find_if(tallies.kernels.begin(), tallies.kernels.end(),
                                 [&](const KernelReport& k) { return k.name == kernel.name(); });
-  return row != report.kernels.end() ? *row
-                                     : report.kernels.emplace_back(KernelReport{
-                                           kernel.name(), std::string(kernel.op->name)});
+  return row != tallies.kernels.end() ? *row
+                                      : tallies.kernels.emplace_back(KernelReport{
+                                            kernel.name(), std::string(kernel.op->name)});
 }
 
 }  // namespace
 
-void ListKernel(const Kernel& kernel, Report& report) {
-  KernelReport& row = RowOf(kernel, report);
+void ListKernel(const Kernel& kernel, Tallies& tallies) {
+  KernelReport& row = RowOf(kernel, tallies);
   if (!kernel.runnable()) row.skip_reason = "this CPU lacks " + kernel.declared.missing_cpu;
   // The features and the tiles may have changed since an earlier run; those that stay keep their
   // marks.
@@ -42,13 +42,13 @@ double SecondsOf(const SharedJob& shared) {
   return std::chrono::duration<double>(SharedJob::Clock::duration(shared.elapsed)).count();
 }
 
-void AddTallies(const EngineRun& run, int jobs, Report& report) {
+void AddTallies(const EngineRun& run, int jobs, Tallies& tallies) {
   const SharedJob& shared = run.shared();
-  report.cases += shared.cases;
-  report.seconds += SecondsOf(shared) / jobs;
+  tallies.cases += shared.cases;
+  tallies.seconds += SecondsOf(shared) / jobs;
   for (size_t i = 0; i < run.kernels().size(); ++i) {
     const KernelTally& tally = shared.kernels[i];
-    KernelReport& row = RowOf(*run.kernels()[i], report);
+    KernelReport& row = RowOf(*run.kernels()[i], tallies);
     row.cases += tally.cases;
     row.weak += tally.weak;
     row.declined += tally.declined;

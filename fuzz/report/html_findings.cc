@@ -2,6 +2,7 @@
 
 #include "fuzz/report/html_parts.h"
 #include "fuzz/report/wording.h"
+#include "fuzz/triage/describe.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
 
@@ -29,6 +30,7 @@ Markup Explanation(const Finding& finding) {
                                      : "fails when",
                 Fill("<code class=when>{}</code>", FormatPredicate(predicate)));
   }
+  if (finding.IsUnfinished()) rows += Row(UnfinishedLabel(finding), Escaped(kUnfinishedAdvice));
   if (finding.scope.rounding_only) rows += Row("only by", Fill("a rounding, for some values"));
   rows += Row("also on", KernelList(finding.scope.kernels, finding.example.kernel));
   rows += Row("passes on", KernelList(finding.passes_on, finding.example.kernel));
@@ -70,8 +72,14 @@ Markup FindingsSection(const Report& report) {
   Markup cards;
   const auto add_findings = [&](std::string_view status) {
     for (const Finding& finding : report.findings) {
-      if (StatusOf(finding) == status)
-        cards += Card(report, status, finding.id, finding.example, Explanation(finding));
+      if (StatusOf(finding) != status) continue;
+      Markup rows = Explanation(finding);
+      for (const Finding& other : finding.also_in) {
+        rows += Row("also in", Fill("<code>{}</code><dl>{}</dl><pre class=repro>{}</pre>",
+                                    other.example.kernel, Explanation(other),
+                                    ReproLine(report, other.example)));
+      }
+      cards += Card(report, status, finding.id, finding.example, rows);
     }
   };
   add_findings("new");

@@ -61,7 +61,7 @@ void to_json(json& nlohmann_json_j, const Finding& nlohmann_json_t) {
                           {"fails_on", scope.kernels},
                           {"kinds", scope.kinds.Names()},
                           {"rounding_only", scope.rounding_only}});
-  WRITE(FINDING_MEMBERS)
+  WRITE(FINDING_MEMBERS, unshrunk, also_in)
 }
 
 void from_json(const json& nlohmann_json_j, Finding& nlohmann_json_t) {
@@ -74,6 +74,8 @@ void from_json(const json& nlohmann_json_j, Finding& nlohmann_json_t) {
   nlohmann_json_j.at("fails_on").get_to(scope.kernels);
   scope.rounding_only = nlohmann_json_j.at("rounding_only");
   READ(FINDING_MEMBERS)
+  nlohmann_json_t.unshrunk = nlohmann_json_j.value("unshrunk", false);  // older files have neither
+  nlohmann_json_t.also_in = nlohmann_json_j.value("also_in", std::vector<Finding>());
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, backend, library, engine, repro, seed, unaided,

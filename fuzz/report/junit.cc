@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fuzz/report/markup.h"
 #include "fuzz/report/wording.h"
 #include "fuzz/triage/describe.h"
@@ -79,7 +81,10 @@ Suite FindingSuite(const Report& report) {
 std::vector<std::string> NewFindingsOn(const std::string& kernel, const Report& report) {
   std::vector<std::string> names;
   for (const Finding& finding : report.findings) {
-    if (!finding.known && (finding.example.kernel == kernel || finding.scope.HasKernel(kernel)))
+    const auto is_on = [&](const Finding& f) {
+      return f.example.kernel == kernel || f.scope.HasKernel(kernel);
+    };
+    if (!finding.known && (is_on(finding) || std::ranges::any_of(finding.also_in, is_on)))
       names.push_back(finding.id);
   }
   for (size_t i = 0; i < report.unsorted.size(); ++i) {

@@ -49,7 +49,7 @@ std::vector<std::string> KernelReport::Gaps() const {
   return gaps;
 }
 
-uint64_t Report::CountFeatures() const {
+uint64_t CountFeatures(const std::vector<KernelReport>& kernels) {
   uint64_t count = 0;
   for (const KernelReport& kernel : kernels) {
     for (const FeatureReport& feature : kernel.features) count += feature.exercised ? 1 : 0;

@@ -49,6 +49,9 @@ struct KernelReport {
   std::vector<std::string> Gaps() const;
 };
 
+// Named features and tile residues exercised, over all kernels.
+uint64_t CountFeatures(const std::vector<KernelReport>& kernels);
+
 struct Sample {
   double seconds = 0;
   uint64_t cases = 0;
@@ -74,8 +77,6 @@ struct Report {
   // The library's own version, and the Debian package and suite that it came from, where known.
   std::string version, package, suite;
 
-  // Named features and tile residues exercised, over all kernels.
-  uint64_t CountFeatures() const;
   // Findings that are not known, and unsorted failures.
   size_t CountNew() const;
   size_t CountKnown() const;

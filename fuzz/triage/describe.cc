@@ -35,6 +35,10 @@ std::string ShellQuote(std::string_view text) {
   return fmt::format("'{}'", fmt::join(Split(text, '\''), R"('\'')"));
 }
 
+std::string_view UnfinishedLabel(const Finding& finding) {
+  return finding.unshrunk ? "unshrunk" : "unexplained";
+}
+
 std::string DescribeScope(const Finding& finding, std::string_view kernel) {
   std::string text;
   for (const Predicate& predicate : finding.scope.predicates) {
@@ -43,6 +47,7 @@ std::string DescribeScope(const Finding& finding, std::string_view kernel) {
                                          : "fails when",
                      FormatPredicate(predicate));
   }
+  if (finding.IsUnfinished()) text += Labelled(UnfinishedLabel(finding), kUnfinishedAdvice);
   if (finding.scope.rounding_only) text += Labelled("only by", "a rounding, for some values");
   if (finding.known)
     return text + Labelled("on", fmt::format("{}", fmt::join(finding.scope.kernels, " ")));
@@ -57,14 +62,23 @@ std::string DescribeFinding(const Finding& finding, std::string_view repro) {
   if (finding.avoided > 0) counts += fmt::format("; {} cases avoided", finding.avoided);
   if (finding.rechecked > 0)
     counts += fmt::format("; {} of {} rechecks failed", finding.recurred, finding.rechecked);
-  return DescribeFailure(finding.example) + DescribeScope(finding, finding.example.kernel) +
-         Labelled("cause", finding.note) +
-         Labelled(finding.known   ? "known bug"
-                  : finding.flaky ? "flaky"
-                                  : "finding",
-                  counts) +
-         Labelled("reproduce",
-                  fmt::format("{} {}", repro, ShellQuote(FormatCase(finding.example.c))));
+  std::string text =
+      DescribeFailure(finding.example) + DescribeScope(finding, finding.example.kernel) +
+      Labelled("cause", finding.note) +
+      Labelled(finding.known   ? "known bug"
+               : finding.flaky ? "flaky"
+                               : "finding",
+               counts) +
+      Labelled("reproduce", fmt::format("{} {}", repro, ShellQuote(FormatCase(finding.example.c))));
+  for (const Finding& other : finding.also_in) {
+    text += Labelled("also in",
+                     fmt::format("{}, on {}", other.example.c.op->name, other.example.kernel));
+    for (const Predicate& predicate : other.scope.predicates)
+      text += Labelled("  when", FormatPredicate(predicate));
+    text += Labelled("  reproduce",
+                     fmt::format("{} {}", repro, ShellQuote(FormatCase(other.example.c))));
+  }
+  return text;
 }
 
 }  // namespace lanefuzz

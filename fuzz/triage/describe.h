@@ -11,6 +11,11 @@ namespace lanefuzz {
 // One word for a shell, whatever it holds.
 std::string ShellQuote(std::string_view text);
 
+// What a finding that has no conditions yet says in their place.
+std::string_view UnfinishedLabel(const Finding& finding);
+inline constexpr std::string_view kUnfinishedAdvice =
+    "time ran out; `fuzz` in the same --out folder goes on with it";
+
 // The conditions that a finding needs, and the kernels beside `kernel` on which it fails and
 // passes.
 std::string DescribeScope(const Finding& finding, std::string_view kernel);

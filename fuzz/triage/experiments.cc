@@ -1,93 +1,76 @@
 #include "fuzz/triage/experiments.h"
 
 #include <algorithm>
-#include <numeric>
-#include <set>
 
 #include "fuzz/triage/trials.h"
-#include "testers/case/edit.h"
-#include "testers/case/fields.h"
-#include "testers/case/validity.h"
 
 namespace lanefuzz {
 namespace {
 
-// `few` is for hangs, where every failure costs a wait.
-std::set<double> OtherValues(const Field& field, int slot, double value, bool few) {
-  std::set<double> values = {field.Default(slot)};
-  if (field.syntax == Field::kScale) {
-    values.insert({0.3125, 1, value / 2, value * 2});
-  } else if (field.syntax == Field::kReal) {
-    values.insert({field.least, field.most, std::midpoint(field.least, field.most)});
-  } else if (field.syntax == Field::kClamp) {
-    values.insert({0, field.Default() < 0 ? -0.4375 : 0.4375, -field.Default()});
-  } else if (field.syntax == Field::kSides && slot == kAutomaticSlot) {
-    values.insert(1);
-  } else if (field.Default(slot) == kAutoZeroPoint) {
-    values.insert({-128, -1, 0, 1, 127, 128, 255});
-  } else {
-    // Sizes that tiles divide get two rounds of the widest common tile.
-    const bool tiled = field.Has(Field::kWork) && field.min == 1 && field.usual >= 4;
-    const int last = field.syntax == Field::kChoice ? field.limit
-                     : few                          ? 3
-                     : tiled                        ? (field.usual > 20 ? 66 : 34)
-                                                    : 6;
-    for (int v = field.min; v <= std::min(last, field.limit); ++v) values.insert(v);
-    for (const int step : {-1, 1, 2, 4, 8, 16, 32, 64}) {
-      if (value + step >= field.min && value + step <= std::min(field.limit, field.fuzz_max))
-        values.insert(value + step);
-    }
-  }
-  values.erase(value);
-  return values;
-}
+constexpr size_t kMostVaried = 8;  // of the shrunk cases of one finding: the first and the latest
 
-std::vector<Case> Variations(const Case& c, bool few) {
-  std::vector<Case> cases;
-  const auto vary = [&](const std::function<void(Case&)>& change) {
-    Case edited = Edited(c, change);
-    if (edited != c) cases.push_back(std::move(edited));
-  };
-  for (const Field& field : c.op->fields) {
-    if (field.tag == fields::kType.tag || field.tag == fields::kSeed.tag) continue;
-    vary([&](Case& e) {
-      for (Settings& s : e.setups) field.Reset(s);
-    });
-    for (size_t i = 0; i < (field.Has(Field::kPerSetup) ? c.setups.size() : 1); ++i) {
-      if (field.syntax == Field::kSides) vary([&](Case& e) { MakeSidesExplicit(e, i, field); });
-      const int slots = field.Slots();
-      for (int slot = 0; slot < slots; ++slot) {
-        const double value = field.Get(c.setups[i], slot);
-        for (const double other : OtherValues(field, slot, value, few))
-          vary([&](Case& e) { SetSlot(e, i, field, slot, other); });
-        // A value that fails on another side or axis too does not need this one.
-        for (int sibling = 0;
-             sibling < slot && (field.syntax != Field::kSides || slot != kAutomaticSlot);
-             ++sibling) {
-          vary([&](Case& e) {
-            SetSlot(e, i, field, slot, field.Get(c.setups[i], sibling));
-            SetSlot(e, i, field, sibling, value);
-          });
+class Experimenter {
+ public:
+  Experimenter(Judge& judge, const Failure& basis, std::span<const Failure> shrunk,
+               std::span<const Scope> others, Evidence& evidence)
+      : trials_(judge, basis, others), basis_(basis), shrunk_(shrunk), evidence_(evidence) {
+    trials_.SetLeastKind(LeastKind(shrunk));
+    trials_.AdaptToData(basis.c);
+    evidence_.around.emplace_back().failing.emplace_back(basis);
+  }
+
+  void Run() {
+    const Case& c = basis_.c;
+    Try(Rearrangements(c));
+    for (const Field& field : c.op->fields) {
+      const size_t setups = !IsVaried(field)              ? 0
+                            : field.Has(Field::kPerSetup) ? c.setups.size()
+                                                          : 1;
+      for (size_t i = 0; i < setups; ++i) {
+        for (int slot = 0; slot < field.Slots(); ++slot) {
+          // Most slots do not matter, and a few values show that.
+          const std::vector<Case> few =
+              VarySlot(c, trials_.kernel().domain, i, {&field, slot}, false);
+          bool matters = Try(few);
+          if (!trials_.is_costly() && (matters || field.Get(c.setups[i], slot) != field.Default(slot))) {
+            std::vector<Case> rest = VarySlot(c, trials_.kernel().domain, i, {&field, slot}, true);
+            for (const Case& tried : few) std::erase(rest, tried);
+            matters |= Try(rest);
+          }
+          if (matters) evidence_.around.back().involved.insert(&field);
         }
       }
     }
   }
-  for (const auto mirror : c.op->symmetries)
-    vary([&](Case& e) { std::ranges::for_each(e.setups, mirror); });
-  for (size_t i = 0; i < c.setups.size() && c.setups.size() > 1; ++i) {
-    std::vector<Settings>& setups = cases.emplace_back(c).setups;
-    setups.erase(setups.begin() + i);
-  }
-  return cases;
-}
 
-TermValues ReadTerms(const Case& c, size_t setup) {
-  const Facts facts(c, setup);
-  TermValues values;
-  values.reserve(c.op->terms.size());
-  for (const Term& term : c.op->terms) values.push_back(facts[term]);
-  return values;
-}
+ private:
+  // Returns whether any passed.
+  bool Try(const std::vector<Case>& cases) {
+    // A weak case could hide a mismatch, unless this one shows in a weak case too.
+    const bool weak_will_do = basis_.verdict.kind != Kind::kMismatch || basis_.verdict.weak;
+    auto& [failing, passing, involved] = evidence_.around.back();
+    const size_t before = passing.size();
+    for (const Case& c : cases) {
+      if (!trials_.Affords(c)) continue;
+      const Failure trial = trials_.Run(c);
+      if (trials_.Passes(trial.verdict) && (weak_will_do || !trial.verdict.weak))
+        passing.emplace_back(trial);
+      if (!trial.verdict.failed()) continue;
+      evidence_.failures.push_back(trial);
+      const bool is_early =
+          trial.verdict.setup < basis_.verdict.setup && c.setups.size() == basis_.c.setups.size();
+      const auto alike = [&](const Failure& basis) { return LookAlike(basis, trial); };
+      if (!is_early && std::any_of(shrunk_.begin(), shrunk_.end(), alike))
+        failing.emplace_back(trial);
+    }
+    return passing.size() > before;
+  }
+
+  Trials trials_;
+  const Failure& basis_;
+  std::span<const Failure> shrunk_;
+  Evidence& evidence_;
+};
 
 void AddOnce(std::vector<std::string>& names, const std::string& name) {
   if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
@@ -95,54 +78,53 @@ void AddOnce(std::vector<std::string>& names, const std::string& name) {
 
 }  // namespace
 
-void Evidence::AddShrunk(const Failure& failure) {
-  AddFailure(failure);
-  shrunk.push_back(failing.back());
-  least_kind = std::min(least_kind, failure.verdict.kind);
+TermValues::TermValues(const Failure& trial) : terms_(trial.c.op->terms.data()) {
+  const Facts facts(trial.c,
+                    trial.verdict.failed() ? trial.verdict.setup : trial.c.setups.size() - 1);
+  values_.reserve(trial.c.op->terms.size());
+  for (const Term& term : trial.c.op->terms) values_.push_back(facts[term]);
 }
 
-void Evidence::AddFailure(const Failure& failure) {
-  failing.push_back(ReadTerms(failure.c, failure.verdict.setup));
-  kinds.Add(failure.verdict.kind);
-  all_slight = all_slight && failure.verdict.slight;
+bool LookAlike(const Failure& a, const Failure& b) {
+  const Symptom &x = a.verdict.symptom, &y = b.verdict.symptom;
+  // One stray pointer faults at many instructions, but an assertion is known by its place.
+  const bool both_assert = a.kernel == b.kernel && !x.message.empty() && !y.message.empty();
+  return a.verdict.kind == b.verdict.kind && x.buffer == y.buffer && x.side == y.side &&
+         x.value == y.value && x.error == y.error && x.call == y.call &&
+         x.registers == y.registers && (!both_assert || x.site == y.site);
 }
 
-void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> others,
-                Evidence& evidence) {
-  std::vector<TermValues>& passing = evidence.passing.emplace_back();
-  const Kinds symptom = evidence.kinds;
-  Trials trials(judge, shrunk, others);
-  trials.SetLeastKind(evidence.least_kind);
-  trials.AdaptToData(shrunk.c);
+Kind LeastKind(std::span<const Failure> failures) {
+  Kind least = Kind::kHang;
+  for (const Failure& failure : failures) least = std::min(least, failure.verdict.kind);
+  return least;
+}
 
-  // A weak case could hide a mismatch, unless this one shows in a weak case too.
-  const bool weak_will_do = shrunk.verdict.kind != Kind::kMismatch || shrunk.verdict.weak;
+Evidence Experiment(Judge& judge, std::span<const Failure> shrunk, std::span<const Scope> others) {
+  Evidence evidence;
+  for (size_t i = 0; i < shrunk.size(); ++i) {
+    evidence.shrunk.emplace_back(shrunk[i]);
+    if (i == 0 || i + kMostVaried > shrunk.size())
+      Experimenter(judge, shrunk[i], shrunk, others, evidence).Run();
+  }
+  return evidence;
+}
 
-  const double most_work = std::max(64 * Measure(shrunk.c).work, 1e5);
-  for (Case& c : Variations(shrunk.c, trials.is_hang())) {
-    if (Measure(c).work > most_work) continue;
-    const Failure trial = trials.Run(std::move(c));
-    // A failure of another kind or in an earlier set-up is left to be found on its own.
-    const bool is_early = trial.verdict.setup < shrunk.verdict.setup &&
-                          trial.c.setups.size() == shrunk.c.setups.size();
-    if (symptom.Has(trial.verdict.kind) && !is_early) evidence.AddFailure(trial);
-    if (trial.verdict.kind == Kind::kPass && (weak_will_do || !trial.verdict.weak)) {
-      passing.push_back(ReadTerms(trial.c, trial.c.setups.size() - 1));
+void TrySiblings(Judge& judge, std::span<const Scope> others, Finding& finding) {
+  std::vector<std::string>& fails_on = finding.scope.kernels;
+  for (const Failure& basis : finding.bases) {
+    AddOnce(fails_on, basis.kernel);
+    Trials trials(judge, basis, others);
+    trials.AdaptToData(basis.c);
+    trials.SetLeastKind(Kind::kMismatch);
+    for (const Kernel& sibling : judge.kernels()) {
+      if (sibling.op != basis.c.op || finding.scope.HasKernel(sibling.name())) continue;
+      const Kind kind = trials.Run(sibling, Retyped(basis.c, sibling)).verdict.kind;
+      if (finding.scope.kinds.Has(kind)) AddOnce(fails_on, sibling.name());
+      if (kind == Kind::kPass) AddOnce(finding.passes_on, sibling.name());
     }
   }
-
-  trials.SetLeastKind(Kind::kMismatch);
-  AddOnce(evidence.fails_on, shrunk.kernel);
-  for (const Kernel& sibling : judge.kernels()) {
-    if (sibling.op != shrunk.c.op || sibling.name() == shrunk.kernel) continue;
-    const Verdict verdict = trials.Run(sibling, Retyped(shrunk.c, sibling)).verdict;
-    if (symptom.Has(verdict.kind)) AddOnce(evidence.fails_on, sibling.name());
-    if (verdict.kind == Kind::kPass) AddOnce(evidence.passes_on, sibling.name());
-  }
-  std::erase_if(evidence.passes_on, [&](const std::string& name) {
-    return std::find(evidence.fails_on.begin(), evidence.fails_on.end(), name) !=
-           evidence.fails_on.end();
-  });
+  for (const std::string& name : fails_on) std::erase(finding.passes_on, name);
 }
 
 }  // namespace lanefuzz

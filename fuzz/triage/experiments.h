@@ -1,6 +1,8 @@
-// Varies a shrunk case one field at a time, to see which variations still fail.
+// Varies shrunk cases one field at a time, to see which variations still fail.
 #pragma once
 
+#include <algorithm>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -10,24 +12,45 @@
 namespace lanefuzz {
 
 // The value of each of an operator's terms, in the set-up that failed or the last that passed.
-using TermValues = std::vector<double>;
+class TermValues {
+ public:
+  explicit TermValues(const Failure& trial);
+  double operator[](const Term& term) const { return values_[&term - terms_]; }
 
-struct Evidence {
-  // Every shrunk case is added before any is varied.
-  void AddShrunk(const Failure& failure);
-  void AddFailure(const Failure& failure);
-
-  std::vector<TermValues> shrunk;
-  std::vector<TermValues> failing;               // with the shrunk cases
-  std::vector<std::vector<TermValues>> passing;  // by the shrunk case that was varied
-  Kinds kinds;
-  Kind least_kind = Kind::kHang;  // of the shrunk cases
-  bool all_slight = true;
-  std::vector<std::string> fails_on, passes_on;  // kernels of the same operator
+ private:
+  const Term* terms_;
+  std::vector<double> values_;
 };
 
-// Adds to `evidence`. Failures that one of `others` explains are left out.
-void Experiment(Judge& judge, const Failure& shrunk, std::span<const Scope> others,
-                Evidence& evidence);
+// The variations of one shrunk case.
+struct Surroundings {
+  std::vector<TermValues> failing;  // with the symptom of a shrunk case
+  std::vector<TermValues> passing;
+  std::set<const Field*> involved;  // a change to one of these alone can make it pass
+};
+
+struct Evidence {
+  std::vector<TermValues> shrunk;
+  std::vector<Surroundings> around;  // some of them
+  std::vector<Failure> failures;     // of any symptom
+
+  // Visits the shrunk cases too.
+  void ForEachFailing(const auto& visit) const {
+    std::ranges::for_each(shrunk, visit);
+    for (const Surroundings& near : around) std::ranges::for_each(near.failing, visit);
+  }
+};
+
+// Whether two failures show in the same way, as far as that does not depend on the case.
+bool LookAlike(const Failure& a, const Failure& b);
+
+// The least kind of failure among them.
+Kind LeastKind(std::span<const Failure> failures);
+
+// Failures that one of `others` explains are left out.
+Evidence Experiment(Judge& judge, std::span<const Failure> shrunk, std::span<const Scope> others);
+
+// Runs the finding's shrunk cases on the operator's other kernels, and lists those in it.
+void TrySiblings(Judge& judge, std::span<const Scope> others, Finding& finding);
 
 }  // namespace lanefuzz

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "testers/text/case_line.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -43,6 +44,41 @@ bool Scope::HasSymptom(const Verdict& verdict) const {
   const auto holds = [&](const std::string& text) { return text.find(says) != std::string::npos; };
   return kinds.Has(verdict.kind) && (verdict.slight || !rounding_only) &&
          symptom.Matches(verdict.symptom) && (holds(verdict.summary) || holds(verdict.detail));
+}
+
+Scope Finding::Extent() const {
+  Scope extent = scope;
+  if (!IsUnfinished()) return extent;
+  Predicate& bounds = extent.predicates.emplace_back();
+  for (const Term& term : scope.op->terms) {
+    if (!term.is_count) continue;
+    double least = kInf;
+    for (const Failure& basis : bases)
+      least = std::min(least, Facts(basis.c, basis.verdict.setup)[term]);
+    if (least > 1) bounds.push_back({&term, Condition::kAtLeast, least});
+  }
+  return extent;
+}
+
+std::string MakeId(const Failure& failure) {
+  return fmt::format("{:08x}", Hash(failure.kernel + " " + FormatCase(failure.c)) >> 32);
+}
+
+std::optional<size_t> FindCovering(const std::vector<Finding>& findings, const Failure& failure) {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const Finding& f = findings[i];
+    if (f.IsUnfinished() ? f.Extent().Covers(failure) : f.scope.Covers(failure)) return i;
+  }
+  return std::nullopt;
+}
+
+std::vector<Scope> ExtentsBeside(const std::vector<Finding>& findings, const Finding* a,
+                                 const Finding* b) {
+  std::vector<Scope> scopes;
+  for (const Finding& finding : findings) {
+    if (&finding != a && &finding != b) scopes.push_back(finding.Extent());
+  }
+  return scopes;
 }
 
 }  // namespace lanefuzz

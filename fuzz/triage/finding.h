@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,7 @@ struct Scope {
 
 struct Finding {
   std::string id;
-  Failure example;  // shrunk, unless it is flaky
+  Failure example;  // shrunk, unless it is flaky or `unshrunk`
   Scope scope;      // empty if it is flaky
   std::vector<std::string> passes_on;
   // The shrunk cases whose experiments gave the scope. Their data is not spelled out.
@@ -62,7 +63,25 @@ struct Finding {
 
   bool known = false;
   bool flaky = false;
-  std::string note;  // what the list of known bugs says of it
+  std::string note;              // what the list of known bugs says of it
+  bool unshrunk = false;         // time ran out while its example was being shrunk
+  std::vector<Finding> also_in;  // in a report: the same bug in other operators
+
+  // Triage ran out of time or budget before it had conditions to stand by.
+  bool IsUnfinished() const { return !bases.empty() && scope.predicates.empty(); }
+  bool IsExplained() const { return !bases.empty() && !scope.predicates.empty(); }
+  // The failures that count as this finding. Of an unfinished one, those at least as large.
+  Scope Extent() const;
 };
+
+// The id of a finding that has this example.
+std::string MakeId(const Failure& failure);
+
+// The first finding that counts the failure as its own.
+std::optional<size_t> FindCovering(const std::vector<Finding>& findings, const Failure& failure);
+
+// The extents of all findings but `a` and `b`.
+std::vector<Scope> ExtentsBeside(const std::vector<Finding>& findings, const Finding* a = nullptr,
+                                 const Finding* b = nullptr);
 
 }  // namespace lanefuzz

@@ -4,13 +4,10 @@
 
 namespace lanefuzz {
 
-struct Explanation {
-  Predicate predicate;
-  size_t unexplained;  // passing experiments that meet it
-};
+// Gives the finding a few conditions that the failing experiments meet, and that between them rule
+// out as many of the passing ones as can be.
+void Conclude(const Evidence& evidence, Finding& finding);
 
-// A few conditions that the failing experiments meet, and that between them rule out as many
-// of the passing ones as can be.
-Explanation Infer(const Operator& op, Evidence evidence);
+bool MeetsAll(const Predicate& predicate, const TermValues& values);
 
 }  // namespace lanefuzz

@@ -1,154 +1,152 @@
 #include "fuzz/triage/same_bug.h"
 
 #include <algorithm>
-#include <cctype>
-#include <set>
+#include <cstring> //DEBUG
 
+#include "fuzz/triage/inference.h"
+#include "fuzz/triage/refutation.h"
 #include "fuzz/triage/trials.h"
-#include "testers/case/edit.h"
-#include "testers/case/fields.h"
+#include "testers/text/case_line.h"  //DEBUG
+#include "testers/text/predicate_text.h"
 
 namespace lanefuzz {
 namespace {
 
-using Topics = std::set<std::string_view>;
+constexpr int kGapRuns = 40, kCostlyGapRuns = 10, kGapDraws = 1500, kMostProbes = 3;
 
-// Fields that only make room for others.
-const Topics kRoom = {"input", "kernel", "data"};
-// These scale the distance of a stray access, and so take it past the slack or the guard pages.
-const Topics kReach = {
-    "batch",        "channels",      "input_channels",     "output_channels",
-    "input_stride", "output_stride", "input_batch_stride", "output_batch_stride"};
-
-std::string_view TopicOf(const Field& field) {
-  if (field.syntax == Field::kElements || field.tag == fields::kSeed.tag) return "data";
-  return field.syntax == Field::kClamp ? "clamp" : field.name;
-}
-
-Topics Without(Topics topics, const Topics& others) {
-  std::erase_if(topics, [&](std::string_view topic) { return others.contains(topic); });
-  return topics;
-}
-
-// The fields that a shrunk case names.
-struct Profile {
-  Profile(Judge& judge, const Failure& shrunk, std::span<const Scope> others) {
-    Trials trials(judge, shrunk, others);
-    trials.AdaptToData(shrunk.c);
-    if (shrunk.c.setups.size() > 1) needed.insert("then");
-    for (const Field& field : shrunk.c.op->fields) {
-      const Case without = Edited(shrunk.c, [&](Case& c) {
-        for (Settings& setup : c.setups) field.Reset(setup);
-        trials.kernel().domain.Project(c);
-      });
-      if (without == shrunk.c) continue;
-      const bool passes =
-          field.tag == fields::kSeed.tag || trials.Run(without).verdict.kind == Kind::kPass;
-      (passes ? needed : doubtful).insert(TopicOf(field));
-    }
-  }
-
-  // A doubtful field counts if the other case needs it.
-  Topics Beside(const Profile& other) const {
-    Topics topics = Without(doubtful, Without(doubtful, other.needed));
-    topics.insert(needed.begin(), needed.end());
-    return topics;
-  }
-
-  Topics needed;    // it passes without each
-  Topics doubtful;  // without one, the kernel declines it or it lies in another finding
+// The cases that meet the joint conditions of two findings, and the conditions of neither.
+struct Gap {
+  int failing = 0, passing = 0;
 };
 
-// Whether a shrunk case of `a` meets those conditions of `b` that the simplest case does not. The
-// other conditions are limits, which are often an accident of the case that was shrunk.
-bool MeetsNeeds(const Judge& judge, const Finding& a, const Finding& b, const Topics& ignored) {
-  const Case simplest = judge.FindKernel(b.bases[0].kernel)->Fit({b.scope.op, {Settings{}}});
-  const Facts facts(simplest, 0);
-  Predicate needs = b.scope.predicates[0];
-  std::erase_if(needs, [&](const Condition& c) {
-    return c.Holds(facts) ||
-           (c.term->field != nullptr && ignored.contains(TopicOf(*c.term->field)));
-  });
-  return std::any_of(a.bases.begin(), a.bases.end(),
-                     [&](const Failure& basis) { return Matches(needs, basis.c); });
+// What it runs is added to the evidence.
+Gap Probe(const Trials& trials, Neighbourhood& near, const Finding& a, const Finding& b,
+          const Finding& joint, Evidence& evidence) {
+  Gap gap;
+  const int runs = trials.is_costly() ? kCostlyGapRuns : kGapRuns;
+  for (int draw = 0; draw < kGapDraws && gap.failing + gap.passing < runs; ++draw) {
+    const Case c = near.Draw(32);
+    if (!joint.scope.HasCase(c) || a.scope.HasCase(c) || b.scope.HasCase(c) || !trials.Affords(c))
+      continue;
+    const Failure trial = trials.Run(c);
+    Surroundings& around = evidence.around[draw % evidence.around.size()];
+    if (std::ranges::any_of(joint.bases, [&](auto& basis) { return LookAlike(basis, trial); })) {
+      ++gap.failing;
+      around.failing.emplace_back(trial);
+    } else if (trials.Passes(trial.verdict) && !trial.verdict.weak) {
+      ++gap.passing;
+      around.passing.emplace_back(trial);
+    }
+  }
+  return gap;
 }
 
-// What the old finding's kernel makes of the fresh case; a failure if they list a common kernel.
-Kind OnOldKernel(Judge& judge, const Finding& old, const Finding& fresh) {
-  const Failure& basis = fresh.bases[0];
-  const std::vector<std::string>& kernels = fresh.scope.kernels;
-  if (std::any_of(kernels.begin(), kernels.end(), [&](auto& k) { return old.scope.HasKernel(k); }))
-    return basis.verdict.kind;
-  // The fresh finding does not list a kernel whose failure the old one already explains.
-  const Kernel& kernel = *judge.FindKernel(old.bases[0].kernel);
-  Trials trials(judge, basis, {});
-  trials.SetLeastKind(Kind::kMismatch);
-  return trials.Run(kernel, Retyped(basis.c, kernel)).verdict.kind;
+bool InvolveTheSame(const Surroundings& a, const Surroundings& b) {
+  const size_t common =
+      std::ranges::count_if(a.involved, [&](const Field* f) { return b.involved.contains(f); });
+  return 3 * common > a.involved.size() + b.involved.size();
 }
 
-bool Strays(const Finding& finding) {
-  const Kind kind = finding.bases[0].verdict.kind;
-  return kind != Kind::kMismatch && kind != Kind::kHang;
+bool LeavesPasses(const Finding& finding, const Surroundings& around) {
+  const auto admitted = std::ranges::count_if(
+      around.passing, [&](auto& values) { return MeetsAll(finding.scope.predicates[0], values); });
+  return 4 * admitted > std::ssize(around.passing);
 }
 
-// Whether both stray to the same side of the same buffer, and in one kernel from the same place.
-bool IsSameAccess(Judge& judge, const Finding& old, const Finding& fresh) {
-  const Failure &seen = old.example, &basis = fresh.bases[0];
-  const auto without_numbers = [](std::string text) {
-    std::erase_if(text, [](unsigned char c) { return std::isdigit(c) != 0; });
-    return text;
-  };
-  if ((basis.verdict.kind != Kind::kBadRead && basis.verdict.kind != Kind::kBadWrite) ||
-      without_numbers(basis.verdict.summary) != without_numbers(seen.verdict.summary))
-    return false;
-  return seen.kernel != basis.kernel ||
-         judge.Check(*judge.FindKernel(basis.kernel), basis.c, {.thorough = true}).detail ==
-             seen.verdict.detail;
+bool AnyLookAlike(const Finding& a, const Finding& b) {
+  return std::find_first_of(a.bases.begin(), a.bases.end(), b.bases.begin(), b.bases.end(),
+                            LookAlike) != a.bases.end();
+}
+
+// Whether a shrunk case of `a` meets the conditions of `b`, in the terms of its own operator.
+bool MeetsConditionsOf(const Finding& a, const Finding& b) {
+  try {
+    const Predicate theirs = ParsePredicate(*a.scope.op, FormatPredicate(b.scope.predicates[0]));
+    return !theirs.empty() &&
+           std::ranges::any_of(a.bases, [&](const Failure& f) { return Matches(theirs, f.c); });
+  } catch (const BadInput&) {
+    return false;  // it has no such term
+  }
+}
+
+bool IsSameBugInAnotherOperator(const Finding& a, const Finding& b) {
+  if (a.example.c.op == b.example.c.op || a.bases.empty() || b.bases.empty()) return false;
+  const Site& site = a.example.verdict.symptom.site;
+  if (LookAlike(a.example, b.example) && site != Site{} && site == b.example.verdict.symptom.site)
+    return true;
+  return !a.IsUnfinished() && !b.IsUnfinished() && AnyLookAlike(a, b) && MeetsConditionsOf(a, b) &&
+         MeetsConditionsOf(b, a);
 }
 
 }  // namespace
 
-Likeness CompareBugs(Judge& judge, const Finding& old, const Finding& fresh,
-                     std::span<const Scope> scopes) {
-  const Kind shared = OnOldKernel(judge, old, fresh);
-  if (shared == Kind::kPass) return Likeness::kDifferent;
-  // Which values round wrongly is an accident of the data, so their conditions prove nothing.
-  if (old.scope.rounding_only && fresh.scope.rounding_only && IsFailure(shared))
-    return Likeness::kSame;
-  const bool alike = old.scope.kinds.Overlaps(fresh.scope.kinds) &&
-                     old.scope.rounding_only == fresh.scope.rounding_only;
-  if (alike && IsFailure(shared) && fresh.scope.HasCase(old.bases[0].c)) return Likeness::kSimilar;
+bool ShareAKernel(const Finding& a, const Finding& b) {
+  const std::vector<std::string>& kernels = a.scope.kernels;
+  return std::any_of(kernels.begin(), kernels.end(), [&](auto& k) { return b.scope.HasKernel(k); });
+}
 
-  const Profile of_old(judge, old.bases[0], {}), of_fresh(judge, fresh.bases[0], scopes);
-  const Topics old_needs = of_old.Beside(of_fresh), fresh_needs = of_fresh.Beside(of_old);
-  Topics aside = kRoom;
-  const auto nested = [&] {
-    const Topics a = Without(old_needs, aside), b = Without(fresh_needs, aside);
-    return Without(a, b).empty() || Without(b, a).empty();
-  };
-  const auto fewest = [&] {
-    return std::min(Without(old_needs, aside).size(), Without(fresh_needs, aside).size());
-  };
-  // Where both need the same kind of values, sizes only give those a chance to occur.
-  const bool same_data =
-      old_needs.contains("data") && fresh_needs.contains("data") &&
-      old.bases[0].c.setups[0][fields::kData] == fresh.bases[0].c.setups[0][fields::kData];
-  if (same_data || Strays(old) || Strays(fresh)) aside.insert(kReach.begin(), kReach.end());
-  if (alike && IsFailure(shared) && nested() && (same_data || IsSameAccess(judge, old, fresh)))
-    return Likeness::kSame;
+std::optional<Finding> AsOneBug(Judge& judge, const std::vector<Finding>& findings, size_t first,
+                                size_t second) {
+  const Finding &a = findings[first], &b = findings[second];
+  if (!a.IsExplained() || !b.IsExplained() || a.scope.op != b.scope.op) return std::nullopt;
+  const std::vector<Scope> others = ExtentsBeside(findings, &a, &b);
+  // So far the first has hidden its own kernels from the second.
+  Finding seen = b;
+  TrySiblings(judge, others, seen);
+  if (!ShareAKernel(a, seen)) return std::nullopt;
 
-  // Otherwise as much is set aside as leaves each of the two with a need.
-  for (const Topics& fewer : {kRoom, Topics{"input", "data"}, Topics{}}) {
-    if (fewest() == 0) aside = fewer;
+  Finding joint = a;
+  joint.bases.insert(joint.bases.end(), b.bases.begin(), b.bases.end());
+  joint.scope.kinds.Add(b.scope.kinds);
+  joint.hits += b.hits;
+  joint.avoided += b.avoided;
+  Evidence evidence = Experiment(judge, joint.bases, others);
+  Conclude(evidence, joint);
+  const bool alike = AnyLookAlike(a, b);
+  const Surroundings of_a = evidence.around.front(), of_b = evidence.around.back();
+
+  Trials trials(judge, joint.bases.back(), others);
+  trials.SetLeastKind(LeastKind(joint.bases));
+  trials.AdaptToData(joint.bases.back().c);
+  Neighbourhood near(trials.kernel(), joint.bases);
+  near.Attend(a.scope.predicates[0]);
+  near.Attend(b.scope.predicates[0]);
+  Gap gap;
+  for (int probe = 0; probe < kMostProbes; ++probe) {
+    gap = Probe(trials, near, a, b, joint, evidence);
+    const std::vector<Predicate> before = joint.scope.predicates;
+    Conclude(evidence, joint);
+    if (joint.scope.predicates == before) break;
   }
-  // Two bugs seldom share two needs, unless each has one more of its own.
-  if (fewest() >= 2) return nested() ? Likeness::kSame : Likeness::kDifferent;
-  if (Without(old_needs, aside) != Without(fresh_needs, aside) || !IsFailure(shared))
-    return Likeness::kDifferent;
-  const bool fresh_in_old = MeetsNeeds(judge, fresh, old, aside);
-  const bool old_in_fresh = MeetsNeeds(judge, old, fresh, aside);
-  const bool similar = alike ? fresh_in_old || old_in_fresh : fresh_in_old && old_in_fresh;
-  return similar ? Likeness::kSimilar : Likeness::kDifferent;
+  const Predicate& both = joint.scope.predicates[0];
+  const bool nested = both == a.scope.predicates[0] || both == b.scope.predicates[0];
+  const bool r1 = gap.passing == 0 && (alike || !both.empty()) && (gap.failing >= 4 || alike || nested);
+  const bool r2 = !both.empty() && gap.failing >= 4 && 2 * gap.failing >= gap.passing;
+  const bool kin = alike && InvolveTheSame(of_a, of_b);
+  const bool r3 = kin && (LeavesPasses(a, of_a) || LeavesPasses(b, of_b));
+  const bool r4 = kin && !r3 && std::ranges::any_of(findings, [&](const Finding& c) {
+    return &c != &a && &c != &b && c.IsExplained() && c.scope.op == a.scope.op && AnyLookAlike(c, b) &&
+           InvolveTheSame(Experiment(judge, std::span(c.bases).first(1), {}).around[0], of_b);
+  });
+  const bool r5 = kin && gap.failing >= 2;
+  const char* on = getenv("RULES") ? getenv("RULES") : "12345";
+  const bool same = (r1 && strchr(on, '1')) || (r2 && strchr(on, '2')) || (r3 && strchr(on, '3')) || (r4 && strchr(on, '4')) || (r5 && strchr(on, '5'));
+  if (getenv("TRIAGE_DEBUG")) fmt::print(stderr, "  same={} {:d}{:d}{:d}{:d}{:d} alike={} kin={} gap {}F {}P  [{}] + [{}] = [{}]\n", same, r1,r2,r3,r4,r5, alike, kin, gap.failing, gap.passing, FormatPredicate(a.scope.predicates[0]), FormatPredicate(b.scope.predicates[0]), FormatPredicate(both)); //DEBUG
+  if (!same) return std::nullopt;
+  TrySiblings(judge, others, joint);
+  return joint;
+}
+
+std::vector<Finding> ByBug(const std::vector<Finding>& findings) {
+  std::vector<Finding> bugs;
+  for (const Finding& finding : findings) {
+    const auto is_same = [&](const Finding& f) { return IsSameBugInAnotherOperator(f, finding); };
+    const auto bug = std::find_if(bugs.begin(), bugs.end(), [&](const Finding& f) {
+      return is_same(f) || std::any_of(f.also_in.begin(), f.also_in.end(), is_same);
+    });
+    (bug != bugs.end() ? bug->also_in : bugs).push_back(finding);
+  }
+  return bugs;
 }
 
 }  // namespace lanefuzz

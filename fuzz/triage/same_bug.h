@@ -1,18 +1,23 @@
+// One bug has many shrunk cases: a dilation may be along either axis, and a tail starts at another
+// size on another ISA. These rules tell such cases from those of two bugs.
 #pragma once
 
-#include <span>
+#include <optional>
+#include <vector>
 
 #include "fuzz/triage/finding.h"
 #include "testers/worker/backend.h"
 
 namespace lanefuzz {
 
-enum class Likeness { kDifferent, kSimilar, kSame };
+// Whether a kernel is known that has both findings.
+bool ShareAKernel(const Finding& a, const Finding& b);
 
-// Whether a fresh finding is an old one of its operator again, seen from another shrunk case. One
-// bug has many: a dilation may be along either axis, and a tail starts at another size on another
-// ISA. `scopes` are those that the fresh one was shrunk clear of.
-Likeness CompareBugs(Judge& judge, const Finding& old, const Finding& fresh,
-                     std::span<const Scope> scopes);
+// If two findings of one operator are one bug: the first, widened to hold the second.
+std::optional<Finding> AsOneBug(Judge& judge, const std::vector<Finding>& findings, size_t first,
+                                size_t second);
+
+// Operators may share code. A finding that repeats one of another operator goes into its `also_in`.
+std::vector<Finding> ByBug(const std::vector<Finding>& findings);
 
 }  // namespace lanefuzz

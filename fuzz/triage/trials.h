@@ -4,30 +4,29 @@
 #include <span>
 
 #include "fuzz/triage/finding.h"
+#include "fuzz/triage/variations.h"
 #include "testers/worker/backend.h"
 
 namespace lanefuzz {
-
-// Replaces `same` padding or an `auto` border by the sides that it stands for in this set-up.
-void MakeSidesExplicit(Case& c, size_t setup, const Field& field);
-
-// The case, as nearly as the type of another kernel allows.
-Case Retyped(const Case& c, const Kernel& kernel);
 
 class Trials {
  public:
   // `others` are the bugs that are accounted for: their failures say nothing about this one.
   Trials(Judge& judge, const Failure& failure, std::span<const Scope> others);
 
-  // A failure of a lesser kind than this is taken for a pass, since this one would have shown
-  // beside it. At first it is the kind of `failure`.
+  // At first it is the kind of `failure`.
   void SetLeastKind(Kind kind) { least_ = kind; }
+  // Whether this bug did not show. A failure of a lesser kind hides it only by coming earlier.
+  bool Passes(const Verdict& verdict) const;
 
   const Kernel& kernel() const { return kernel_; }
-  bool is_hang() const { return is_hang_; }
+  // Whether each failure takes a wait, or as long as thousands of small cases.
+  bool is_costly() const { return is_costly_; }
+  // Whether a case is not much more costly than the failure.
+  bool Affords(const Case& c) const;
 
-  // The first failure under as many seeds as have been asked for, or else a pass. It is a skip if
-  // the kernel declines, the case is too large, or another bug explains the failure.
+  // The first run that does not pass, under as many seeds as have been asked for, or else the last.
+  // It is a skip if the kernel declines, the case is too large, or another bug would hide this one.
   Failure Run(Case c) const { return Run(kernel_, std::move(c)); }
   Failure Run(const Kernel& kernel, Case c) const;
 
@@ -39,8 +38,10 @@ class Trials {
   Judge& judge_;
   const Kernel& kernel_;
   std::span<const Scope> others_;
-  bool is_hang_;
+  double cost_;
+  bool is_hang_, is_costly_;
   Kind least_;
+  int setup_;
   int seeds_ = 1;
 };
 

@@ -55,6 +55,7 @@ cc_binary(
         name = "bench",
         srcs = [
             "bench.h",
+            "build.h",
             "faults.cc",
             "kernels.cc",
             "main.cc",
@@ -64,6 +65,7 @@ cc_binary(
             "search.h",
             "statistics.h",
             "throughput.cc",
+            "triage.cc",
         ],
     ),
     copts = ["-O0"],
@@ -71,6 +73,7 @@ cc_binary(
     deps = [
         ":alterations",
         ":plain_instance",
+        "//tools/benchmarks/triage:scoring",
         "//third_party:benchmark",
         "//third_party:cli11",
         "//third_party:json",

@@ -48,5 +48,6 @@ Figures Mutants(const Options& options);
 Figures Throughput(const Options& options);
 Figures Kernels(const Options& options);
 Figures Scaling(const Options& options);
+Figures Triage(const Options& options);
 
 }  // namespace lanefuzz::bench

@@ -24,6 +24,7 @@ constexpr Benchmark kBenchmarks[] = {
     {"throughput", Throughput, 0.3, "Cases a second, beside the usual hand-written fuzz target"},
     {"kernels", Kernels, 0.1, "The speed of the built-in AVX2 kernels, beside XNNPACK"},
     {"scaling", Scaling, 20, "A campaign with one job and two, and repro on large layers"},
+    {"triage", Triage, 60, "Whether each bug is one finding, with true conditions"},
 };
 
 void Print(const Figures& figures) {

@@ -1,0 +1,176 @@
+#include "fuzz/triage/candidates.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+
+#include "fuzz/triage/variations.h"
+
+namespace lanefuzz {
+namespace {
+
+constexpr int kModuli[] = {2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 24, 32, 64, 128, 256, 512, 1024};
+
+// The values that the left side of a condition takes in the failing experiments.
+struct Spread {
+  static constexpr int kSmall = 33;
+
+  Spread(const Condition& left, const Evidence& evidence) {
+    evidence.ForEachFailing([&](const TermValues& failing) {
+      const double value = left.Quantity(failing);
+      least = std::min(least, value);
+      most = std::max(most, value);
+      if (value >= 0 && value < kSmall) small.set(static_cast<size_t>(value));
+    });
+  }
+
+  double least = kInf, most = -kInf;
+  std::bitset<kSmall> small;
+};
+
+Condition Compared(Condition left, Condition::Relation relation, double value) {
+  left.relation = relation;
+  left.value = value;
+  return left;
+}
+
+// Whether it is a field's slot, or the largest of them.
+bool IsOfField(const Term& term) { return term.is_slot || term.name.starts_with("max("); }
+
+bool IsFlag(const Term& term) {
+  if (term.is_slot) return term.field->syntax == Field::kSides && term.slot == kAutomaticSlot;
+  return term.field != nullptr && !term.is_count && !IsOfField(term);
+}
+
+void AddBounds(const Condition& left, const Spread& spread, Predicate& out) {
+  const bool is_residue = left.modulus != 0, is_one_value = spread.least == spread.most;
+  if (is_residue && !spread.small[0] && !is_one_value)
+    out.push_back(Compared(left, Condition::kUnequal, 0));
+  if (!is_residue || !is_one_value)
+    out.push_back(Compared(left, Condition::kAtLeast, spread.least));
+  if (is_one_value) out.push_back(Compared(left, Condition::kEqual, spread.least));
+  out.push_back(Compared(left, Condition::kAtMost, spread.most));
+}
+
+void AddPlain(const Term& term, const Evidence& evidence, Predicate& out) {
+  const Spread spread({&term}, evidence);
+  const Field* field = term.is_slot ? term.field : nullptr;
+  const bool is_choice = field != nullptr && field->syntax == Field::kChoice;
+  // Choices have no order, and neither has a keyword among numbers.
+  if (is_choice || (field != nullptr && !field->keyword.empty() && field->Slots() == 1)) {
+    if (spread.least == spread.most && (is_choice || spread.least == field->Default()))
+      out.push_back({&term, Condition::kEqual, spread.least});
+    const Condition is_set{&term, Condition::kUnequal, field->Default()};
+    if (CountOutliers(is_set, evidence) == 0) out.push_back(is_set);
+    return;
+  }
+  if (spread.least == 1 && spread.most == 1 && IsFlag(term))
+    return out.push_back({&term, Condition::kEqual, 1});
+  AddBounds({&term}, spread, out);
+  // A kernel that is right for one size alone leaves a hole in a long run of failing values.
+  if (field == nullptr || !term.is_count || spread.small.count() != Spread::kSmall - 2) return;
+  for (int hole = 2; hole <= Spread::kSmall / 2; ++hole) {
+    if (!spread.small[hole]) out.push_back({&term, Condition::kUnequal, 1.0 * hole});
+  }
+}
+
+void AddResidues(const Term& term, const Evidence& evidence, Predicate& out) {
+  const Spread whole({&term}, evidence);
+  for (const int modulus : kModuli) {
+    // It takes failures more than a period apart to show a period.
+    if (whole.most - whole.least < modulus) continue;
+    const Condition left{.term = &term, .modulus = modulus};
+    AddBounds(left, Spread(left, evidence), out);
+  }
+}
+
+// Only terms that differ among the shrunk cases, or are raised in them, can be part of a compound.
+void AddCompounds(const Operator& op, const Evidence& evidence, Predicate& out) {
+  std::vector<const Term*> counts, divisors;
+  for (const Term& term : op.terms) {
+    const auto is_raised = [&](const TermValues& values) { return values[term] > 1; };
+    if (!CanDivide(term) || std::none_of(evidence.shrunk.begin(), evidence.shrunk.end(), is_raised))
+      continue;
+    divisors.push_back(&term);
+    if (term.is_count) counts.push_back(&term);
+  }
+  for (const Term* count : counts) {
+    for (const Term* divisor : divisors) {
+      const Condition left{.term = count, .divisor = divisor};
+      const Spread spread(left, evidence);
+      if (!spread.small[0]) out.push_back(Compared(left, Condition::kUnequal, 0));
+      if (spread.most == 0) out.push_back(Compared(left, Condition::kEqual, 0));
+      for (const auto& [a, b] : {std::pair{count, divisor}, {divisor, count}}) {
+        const Condition lead{.term = a, .rival = b};
+        if (const double least = Spread(lead, evidence).least; least >= 0)
+          out.push_back(Compared(lead, Condition::kAtLeast, std::min(least, 1.0)));
+      }
+    }
+  }
+  const auto add_product = [&](const Term* a, const Term* b, const Term* c) {
+    const Condition left{.term = a, .factors = {b, c}};
+    out.push_back(Compared(left, Condition::kAtLeast, Spread(left, evidence).least));
+  };
+  for (size_t a = 0; a < counts.size(); ++a) {
+    for (size_t b = a + 1; b < counts.size(); ++b) add_product(counts[a], counts[b], nullptr);
+  }
+  for (size_t a = 0; a < counts.size(); ++a) {
+    for (size_t b = a + 1; b < counts.size(); ++b) {
+      for (size_t c = b + 1; c < counts.size(); ++c) add_product(counts[a], counts[b], counts[c]);
+    }
+  }
+}
+
+// Shrinking goes down, so the largest failure so far is mostly an accident. A true limit is reached
+// from most of the shrunk cases.
+bool IsAccidentalLimit(const Condition& c, const Evidence& evidence) {
+  if (c.relation != Condition::kAtMost) return false;
+  const auto reaches = [&](const Surroundings& near) {
+    return std::ranges::any_of(near.failing, [&](auto& v) { return c.Quantity(v) == c.value; });
+  };
+  return 2 * std::ranges::count_if(evidence.around, reaches) <= std::ssize(evidence.around);
+}
+
+}  // namespace
+
+ptrdiff_t CountOutliers(const Condition& condition, const Evidence& evidence) {
+  ptrdiff_t count = 0;
+  evidence.ForEachFailing([&](const TermValues& v) { count += condition.Holds(v) ? 0 : 1; });
+  return count;
+}
+
+Predicate Candidates(const Operator& op, const Evidence& evidence) {
+  Predicate candidates;
+  for (const Term& term : op.terms) {
+    if (term.field == nullptr || IsVaried(*term.field)) AddPlain(term, evidence, candidates);
+  }
+  for (const Term& term : op.terms) {
+    if (term.is_count) AddResidues(term, evidence, candidates);
+  }
+  // Around one case, a compound says no more than conditions on its parts.
+  if (evidence.shrunk.size() > 1) AddCompounds(op, evidence, candidates);
+  std::erase_if(candidates, [&](const Condition& c) { return IsAccidentalLimit(c, evidence); });
+  return candidates;
+}
+
+Predicate TailsOf(const Operator& op, const TermValues& values) {
+  Predicate tails;
+  for (const Term& term : op.terms) {
+    if (!term.is_count) continue;
+    for (const int modulus : kModuli) {
+      const double residue = std::fmod(values[term], modulus);
+      tails.push_back({&term, Condition::kEqual, residue, modulus});
+      if (residue != 0) tails.push_back({&term, Condition::kUnequal, 0, modulus});
+    }
+  }
+  return tails;
+}
+
+bool IsPlainNeed(const Condition& c) {
+  return c.modulus == 0 && !c.IsCompound() && IsOfField(*c.term) &&
+         (c.relation == Condition::kAtLeast || c.relation == Condition::kUnequal ||
+          (IsFlag(*c.term) && c.value == 1 && c.relation == Condition::kEqual) ||
+          c.term->field->syntax == Field::kChoice);
+}
+
+}  // namespace lanefuzz
