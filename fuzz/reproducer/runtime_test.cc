@@ -1,4 +1,5 @@
 // standalone_test.cc builds the runtime as C, and shows it catching each kind of fault.
+#undef FAIL  // GoogleTest's, where that is precompiled
 enum { GUARD_FIRST = 0, DIRT = 0x7b7b7b7b };
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"

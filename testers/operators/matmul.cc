@@ -38,7 +38,7 @@ constexpr FieldOf<int32_t>
                         "with groups, each batch extent of the weights divides the input's",
                         Field::kOptIn),
     kAddsBias = Flag({"bias", 94, 27}, "there is a bias, one for each column").With(Field::kOptIn);
-constexpr std::string_view kRowHelp = "elements or blocks from one row in memory to the next";
+constexpr std::string_view kMatrixRowHelp = "elements or blocks from one row in memory to the next";
 constexpr std::string_view kMatrixHelp = "elements or blocks along the outermost axis in memory";
 constexpr Field
     kInputStep = Reworded(kInputBatchStride, kMatrixHelp),
@@ -159,9 +159,9 @@ Operator Matmul() {
       .fields = Table(
           {{kLeft, kRight, kOrder, kOrder2, kBroadcast, kAddsBias},
            MixedFormatFields(),
-           {Reworded(kInputStride, kRowHelp),
-            StrideOf("weights", {"weight_stride", 95, 36}, kRowHelp),
-            Reworded(kOutputStride, kRowHelp), kInputStep, kWeightStep, kOutputStep},
+           {Reworded(kInputStride, kMatrixRowHelp),
+            StrideOf("weights", {"weight_stride", 95, 36}, kMatrixRowHelp),
+            Reworded(kOutputStride, kMatrixRowHelp), kInputStep, kWeightStep, kOutputStep},
            {kInputZeroPoint, kInputScale, kWeightZeroPoint, kWeightScale, kWeightData, kBiasData}}),
       .constrain = ConstrainMatrices,
       .geometry = MatrixProducts,
