@@ -1,7 +1,6 @@
 #include "fuzz/triage/budgeted_judge.h"
 
 #include "testers/case/random.h"
-#include "testers/case/validity.h"
 #include "testers/text/case_line.h"
 
 namespace lanefuzz {
@@ -16,11 +15,6 @@ uint64_t KeyOf(const Kernel& kernel, const Case& c, const CheckOptions& options)
 }
 
 }  // namespace
-
-double CostOf(const Case& c) {
-  const CaseSize size = Measure(c);
-  return size.work + 4 * size.elements;
-}
 
 void BudgetedJudge::Allow(const Allowance& allowance) {
   left_ = allowance;

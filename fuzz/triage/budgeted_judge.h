@@ -6,12 +6,10 @@
 #include <exception>
 #include <unordered_map>
 
+#include "testers/case/ladder.h"
 #include "testers/worker/backend.h"
 
 namespace lanefuzz {
-
-// What checking a case takes, in multiply-adds.
-double CostOf(const Case& c);
 
 struct Allowance {
   using Clock = std::chrono::steady_clock;
