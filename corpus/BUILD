@@ -49,7 +49,10 @@ cc_library(
         name = "_".join([backend] + [
             word
             for word in (arch, suite)
-            if word not in (PLAIN_ARCHITECTURE, SUITES[0])
+            if word not in (
+                PLAIN_ARCHITECTURE,
+                SUITES[0],
+            )
         ] + ["known_bugs_test"]),
         size = "medium",
         srcs = [],

@@ -41,7 +41,7 @@ cc_binary(
     ],
 )
 
-cross_built(name = "libfuzzer_target")
+cross_built(binary = "libfuzzer_target")
 
 cc_binary(
     name = "afl_target",
@@ -69,7 +69,7 @@ cc_binary(
     deps = ["//fuzz/target"],
 )
 
-cross_built(name = "probe")
+cross_built(binary = "probe")
 
 # OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
 service_fuzzers(

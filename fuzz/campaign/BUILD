@@ -5,8 +5,8 @@ folder_library(
     name = "campaign",
     optimized = False,
     deps = [
-        "//fuzz/target",
         "//fuzz/report",
+        "//fuzz/target",
     ],
 )
 

@@ -4,8 +4,8 @@ load("//tools/toolchain:test.bzl", "unit_test")
 folder_library(
     name = "corpus",
     deps = [
-        "//third_party:json",
         "//fuzz/campaign",
+        "//third_party:json",
     ],
 )
 

@@ -15,7 +15,10 @@ folder_library(
     exclude = ["faulty_plugin.cc"],
     optimized = False,
     textual_hdrs = ["runtime.inc"],
-    deps = ["//fuzz/triage", "//testers/gtest:setup"],
+    deps = [
+        "//fuzz/triage",
+        "//testers/gtest:setup",
+    ],
 )
 
 cc_binary(

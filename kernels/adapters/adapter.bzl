@@ -33,7 +33,7 @@ def adapter(name, deps = [], **kwargs):
             **kwargs
         )
         cross_built(
-            name = adapter_name(name, suite),
+            binary = adapter_name(name, suite),
             architectures = row["architectures"],
             visibility = ["//visibility:public"],
         )

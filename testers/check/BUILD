@@ -33,7 +33,6 @@ unit_test(
 
 # Problem's statistics are slow in an emulator, and follow from the tensors being the same.
 cross_tests(
-    name = "check",
     args = ["--gtest_filter=-Problem.*"],
     test = "check_test",
 )

@@ -23,7 +23,7 @@ cc_binary(
     deps = [":tensor_hash"],
 )
 
-cross_built(name = "print_hashes")
+cross_built(binary = "print_hashes")
 
 # buildifier: disable=native-sh-test
 [

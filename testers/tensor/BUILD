@@ -15,7 +15,6 @@ exports_files(
 
 # The library exists for Arm alone.
 cross_tests(
-    name = "tensor_info",
     size = "small",
     architectures = ["aarch64"],
     test = "tensor_info",

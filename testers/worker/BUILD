@@ -25,7 +25,7 @@ cc_binary(
 )
 
 cross_built(
-    name = "worker",
+    binary = "worker",
     visibility = ["//visibility:public"],
 )
 

@@ -44,8 +44,8 @@ cc_library(
     copts = ["-O0"],
     deps = [
         ":run",
-        "//third_party:json",
         "//fuzz/campaign",
+        "//third_party:json",
     ],
 )
 
@@ -73,11 +73,11 @@ cc_binary(
     deps = [
         ":alterations",
         ":plain_instance",
-        "//tools/benchmarks/triage:scoring",
+        "//fuzz/campaign",
         "//third_party:benchmark",
         "//third_party:cli11",
         "//third_party:json",
-        "//fuzz/campaign",
+        "//tools/benchmarks/triage:scoring",
     ],
 )
 

@@ -57,11 +57,11 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":platform",
-        "//kernels/api",
-        "//fuzz/reproducer",
-        "//third_party:cli11",
-        "//third_party:json",
         "//fuzz/campaign",
         "//fuzz/corpus",
+        "//fuzz/reproducer",
+        "//kernels/api",
+        "//third_party:cli11",
+        "//third_party:json",
     ],
 )

@@ -70,7 +70,7 @@ unit_test(
     shard_count = 2,
     tags = ["plugin"],
     deps = [
-        "//third_party:json",
         "//fuzz/campaign",
+        "//third_party:json",
     ],
 )

@@ -27,31 +27,33 @@ _cross_built = rule(_impl, attrs = {
     ),
 })
 
-def cross_built(name, architectures = EMULATED, **kwargs):
-    """Declares ARCH/NAME: this package's program or shared object, for each emulated architecture.
+# buildifier: disable=unnamed-macro
+def cross_built(binary, architectures = EMULATED, **kwargs):
+    """Declares ARCH/BINARY: this package's program or shared object, for each emulated architecture.
 
     They need a sysroot, so no wildcard builds them.
 
     Args:
-      name: of the program or shared object.
+      binary: the name of the program or shared object.
       architectures: the only ones that it exists for.
       **kwargs: common attributes, such as visibility.
     """
     for arch in EMULATED:
         if arch in architectures:
-            _cross_built(name = arch + "/" + name, arch = arch, binary = name, tags = ["manual"], **kwargs)
+            _cross_built(name = arch + "/" + binary, arch = arch, binary = binary, tags = ["manual"], **kwargs)
 
-def cross_tests(name, test, architectures = EMULATED, args = [], **kwargs):
+# buildifier: disable=unnamed-macro
+def cross_tests(test, architectures = EMULATED, args = [], **kwargs):
     """Declares NAME_ARCH_test for each emulated architecture.
 
     Args:
-      name: the stem of the tests.
-      test: this package's test program, which each builds for its architecture and runs.
+      test: this package's program NAME or NAME_test, which each builds for its architecture and runs.
       architectures: the only ones to test.
       args: for that program.
       **kwargs: common attributes, such as size.
     """
-    cross_built(name = test, architectures = architectures, testonly = True)
+    name = test[:-len("_test")] if test.endswith("_test") else test
+    cross_built(binary = test, architectures = architectures, testonly = True)
     for arch in architectures:
         program = ":{}/{}".format(arch, test)
 

@@ -64,4 +64,4 @@ def lanefuzz_plugin(name, deps, **kwargs):
             **kwargs
         )
     for suffix in [".so", ".coverage.so", ".libfuzzer.so"]:
-        cross_built(name = name + suffix, **kwargs)
+        cross_built(binary = name + suffix, **kwargs)

@@ -11,8 +11,8 @@ cc_library(
         "terms.h",
     ],
     visibility = [
-        "//kernels:__subpackages__",
         "//fuzz/reproducer:__pkg__",
+        "//kernels:__subpackages__",
     ],
     deps = ["//kernels/api"],
 )

@@ -33,7 +33,12 @@ RC
     echo "bazel_dep(name = 'platforms', version = '0')" >>"$scratch/modules/rules_cc/MODULE.bazel"
     echo "common --registry=file://$scratch/registry --lockfile_mode=off" >>"$scratch/bazelrc"
   fi
-  (($1 != 8)) || echo "common --incompatible_autoload_externally=" >>"$scratch/bazelrc"
+  # The newest compiles as a user's does, without the precompiled headers that halve the time.
+  if (($1 == 8)); then
+    echo "common --incompatible_autoload_externally="
+  else
+    echo "build --repo_env=LANEFUZZ_PRECOMPILE=1"
+  fi >>"$scratch/bazelrc"
   # shellcheck disable=SC2034
   bazel_command=("${program[@]}" --bazelrc="$scratch/bazelrc")
 }
