@@ -9,6 +9,7 @@ unit_test(
     deps = [
         "//testers/check",
         "//testers/gtest:setup",
+        "//testers/text",
         "//third_party:onnx",
     ],
 )

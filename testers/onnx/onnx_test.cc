@@ -25,7 +25,7 @@ void Check(const Example& example) {
   ASSERT_NO_THROW(Validate(example.c));
   Problem problem;
   problem.Prepare(example.c);
-  problem.Expect(0, lf_contract{});
+  problem.Expect(0, example.contract);
   const Problem::Stage& stage = problem.stage(0);
   const Shape& shape = stage.operands.output().shape;
   ASSERT_EQ(Dims(shape.extents.begin(), shape.extents.begin() + shape.rank),
@@ -35,10 +35,11 @@ void Check(const Example& example) {
   ASSERT_EQ(std::ssize(values), shape.Elements());
   double largest = 0;
   for (const double value : values) largest = std::max(largest, std::abs(value));
-  const double nudge = example.expected.kind == Array::kFloat ? largest / 1000 : 1;
+  const double nudge = example.expected.kind == Array::kFloat && largest > 0 ? largest / 1000 : 1;
   for (size_t i = 0; i < values.size(); ++i) {
     ASSERT_TRUE(Accepts(stage, example, i, values[i]))
         << "element " << i << " is " << values[i] << ", not " << stage.expectation.allowed[i].exact;
+    if (std::isnan(values[i])) continue;
     ASSERT_FALSE(Accepts(stage, example, i, values[i] - nudge) ||
                  Accepts(stage, example, i, values[i] + nudge))
         << "element " << i << " still passes when moved by " << nudge;

@@ -33,6 +33,8 @@ Array ToArray(const onnx::TensorProto& tensor) {
     fill(Array::kFloat, onnx::ParseData<float>(&tensor));
   } else if (tensor.data_type() == onnx::TensorProto::INT32) {
     fill(Array::kInt32, onnx::ParseData<int32_t>(&tensor));
+  } else if (tensor.data_type() == onnx::TensorProto::INT64) {
+    fill(Array::kOther, onnx::ParseData<int64_t>(&tensor));
   } else if (tensor.data_type() == onnx::TensorProto::UINT8) {  // which ParseData lacks
     fill(Array::kUint8, std::vector<uint8_t>(tensor.raw_data().begin(), tensor.raw_data().end()));
   }
@@ -95,7 +97,8 @@ Vector ReadVector(const fs::path& folder, const onnx::ModelProto& model,
   vector.output = ToArray(Read<onnx::TensorProto>(data / "output_0.pb"));
   for (const onnx::NodeProto& node : model.graph().node()) {
     if (&node == &subject) {
-      for (const std::string& input : node.input()) vector.inputs.push_back(values.at(input));
+      for (const std::string& input : node.input())
+        vector.inputs.push_back(input.empty() ? Array{} : values.at(input));
     } else if (node.op_type() == "Squeeze" && node.input(0) == subject.output(0)) {
       Dims& shape = vector.output.shape;
       for (const int64_t axis : node.attribute(0).ints()) shape.insert(shape.begin() + axis, 1);
@@ -121,8 +124,10 @@ std::vector<Vector> ReadVectors(bool (*wanted)(const std::string& op_type)) {
     if (folder.string().ends_with("_expanded")) continue;
     const auto model = Read<onnx::ModelProto>(folder / "model.onnx");
     const auto& nodes = model.graph().node();
-    const auto subject = std::find_if(nodes.begin(), nodes.end(),
-                                      [&](const auto& node) { return wanted(node.op_type()); });
+    // Beside other nodes, a Transpose only rearranges their operands.
+    const auto subject = std::find_if(nodes.begin(), nodes.end(), [&](const auto& node) {
+      return wanted(node.op_type()) && (node.op_type() != "Transpose" || nodes.size() == 1);
+    });
     if (subject != nodes.end()) vectors.push_back(ReadVector(folder, model, *subject));
   }
   return vectors;
