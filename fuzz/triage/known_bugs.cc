@@ -13,16 +13,40 @@ namespace {
 
 constexpr std::string_view kRounding = "rounding";
 
+// People cite a report as #12. In words meant for readers, only a # that stands alone starts a
+// comment.
+std::string_view UncommentedEntryLine(std::string_view line) {
+  line = Trimmed(line);
+  const std::string key = Lowercase(line.substr(0, line.find_first_of(kSpaces)));
+  const bool is_for_readers = key == "cause" || key == "library";
+  if (!is_for_readers && key != "bug" && key != "says" && key != "symptom")
+    return WithoutComment(line);
+  const auto is_space = [&](size_t at) { return Trimmed(line.substr(at, 1)).empty(); };
+  for (size_t at = 0; (at = line.find('#', at)) != std::string_view::npos; ++at) {
+    const bool is_number = line.find_first_of("0123456789", at) == at + 1;
+    if (is_for_readers ? is_space(at - 1) && is_space(at + 1) : !is_number)
+      return line.substr(0, at);
+  }
+  return line;
+}
+
+// Adds the items of a list, which may have commas and quotes.
+void AddItems(std::string list, std::vector<std::string>& items) {
+  std::ranges::replace_if(list, [](char c) { return c == ',' || c == '"' || c == '\''; }, ' ');
+  for (const std::string_view item : Words(list)) items.emplace_back(item);
+}
+
 void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bug) {
   Scope& scope = bug.scope;
   if (key == "backend") {
-    bug.backend = Lowercase(value);
+    bug.backend = Lowercase(value.substr(value.rfind('/') + 1));
+    std::erase(bug.backend, '"');
   } else if (key == "arch") {
     bug.arch = Lowercase(value);
   } else if (key == "suite") {
-    for (const std::string_view suite : Words(value)) bug.suites.push_back(Lowercase(suite));
+    AddItems(Lowercase(value), bug.suites);
   } else if (key == "versions") {
-    for (const std::string_view glob : Words(value)) bug.versions.emplace_back(glob);
+    AddItems(std::string(value), bug.versions);
   } else if (key == "library") {
     bug.library = value;
   } else if (key == "cause") {
@@ -32,10 +56,11 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
   } else if (key == "symptom") {
     scope.symptom.Parse(value);
   } else if (key == "kernels") {
-    for (const std::string_view glob : Words(value)) scope.kernels.emplace_back(glob);
+    AddItems(std::string(value), scope.kernels);
   } else if (key == "kinds") {
-    const std::string kinds = Lowercase(value);
-    for (const std::string_view kind : Words(kinds)) {
+    std::vector<std::string> kinds;
+    AddItems(Lowercase(value), kinds);
+    for (const std::string& kind : kinds) {
       scope.rounding_only |= kind == kRounding;
       scope.kinds.Add(kind == kRounding ? Kind::kMismatch : ParseKind(kind));
     }
@@ -64,7 +89,7 @@ bool KnownBug::IsIn(std::string_view suite, const std::string& version) const {
 
 std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source) {
   std::vector<KnownBug> bugs;
-  ForEachLine(text, source, [&](std::string_view line) {
+  const auto read = [&](std::string_view line) {
     const std::string key = Lowercase(Words(line)[0]);
     const std::string_view value = Trimmed(line.substr(key.size()));
     if (value.empty()) throw BadInput("{} has no value", Quoted(key));
@@ -75,7 +100,8 @@ std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view sou
     } else {
       ParseEntryLine(key, value, bugs.back());
     }
-  });
+  };
+  ForEachLine(text, source, read, UncommentedEntryLine);
   for (auto bug = bugs.begin(); bug != bugs.end(); ++bug) {
     const Scope& scope = bug->scope;
     if (bug->backend.empty() || bug->library.empty() || scope.kernels.empty() ||

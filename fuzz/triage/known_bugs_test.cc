@@ -17,12 +17,6 @@ std::string Reprinted(std::string_view text) {
   return printed;
 }
 
-std::string Replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 TEST(KnownBugs, ReadTheSameHoweverTheyWereSaved) {
   const std::pair<const char*, const char*> changes[] = {{"bug", "bug"},
                                                          {"\n", "\r\n"},
@@ -31,6 +25,21 @@ TEST(KnownBugs, ReadTheSameHoweverTheyWereSaved) {
                                                          {"  kinds    mismatch", "KINDS Mismatch"}};
   for (const auto& [from, to] : changes)
     EXPECT_EQ(Reprinted(Replaced(Golden(), from, to)), Golden()) << to;
+}
+
+TEST(KnownBugs, ReadListsPathsAndCitationsAsPeopleTypeThem) {
+  const KnownBug bug = ParseKnownBugs(
+      "bug #7\nbackend ./build/My.so\nlibrary C# 1 # mine\nkernels f32-*, \"qs8-*\",'u8-*'\n"
+      "kinds crash, hang #both\ncase max_pool\nwhen always\nsays check #3 #mine\n"
+      "cause see report #12 on #include # mine",
+      "")[0];
+  EXPECT_EQ(bug.name, "#7");
+  EXPECT_EQ(bug.backend, "my.so");
+  EXPECT_EQ(bug.library, "C# 1");
+  EXPECT_EQ(bug.scope.kernels, (std::vector<std::string>{"f32-*", "qs8-*", "u8-*"}));
+  EXPECT_EQ(bug.scope.kinds.Names().size(), 2);
+  EXPECT_EQ(bug.scope.says, "check #3");
+  EXPECT_EQ(bug.cause, "see report #12 on #include");
 }
 
 TEST(KnownBugs, CoverOnlyWhatEveryLineAllows) {
@@ -71,6 +80,7 @@ TEST(KnownBugs, ErrorsNameTheirCause) {
       {"says  ", "symptom", "reads like 'side=after"},
       {"says  ", "symptom bufer=input", "did you mean 'buffer'"},
       {"says  ", "symptom side=aftr message=", "did you mean 'after'"},
+      {"when     window", "when     batch == 2 or window", "two `when` lines"},
       {"  cause", "  casue", "unknown key 'casue'"},
       {"  when     always\n", "", "bug 'ties' needs"},
       {"rounding", "crash rounding", "beside another kind"},

@@ -27,15 +27,20 @@ std::string TakePaths(std::string_view line, std::vector<std::string>& paths) {
   return rest.append(line);
 }
 
-// Joins what people type with spaces: `padding = 1, 1, 0, 0` and `input=3 x 4`.
-std::vector<std::string> Tokens(std::string_view line) {
+// Joins what people type with spaces and brackets: `padding = (1, 1, 0, 0)` and `input=3 x 4`.
+std::vector<std::string> Tokens(std::string_view typed) {
+  std::string line = Replaced(Plain(typed), ",)", ")");
+  std::ranges::replace_if(
+      line, [](char c) { return c == '(' || c == ')' || c == '[' || c == ']'; }, ' ');
   std::vector<std::string> tokens;
   for (const std::string_view word : Words(line)) {
     const auto joins = [](char c) { return c == '=' || c == ',' || c == ':'; };
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
     const bool continues =
         !tokens.empty() &&
         (joins(word.front()) || joins(tokens.back().back()) || word == "x" ||
-         (tokens.back().back() == 'x' && word.front() >= '0' && word.front() <= '9'));
+         (tokens.back().back() == 'x' && is_digit(word.front())) ||
+         (word.size() > 1 && word[0] == 'x' && is_digit(word[1]) && word.find('=') == word.npos));
     (continues ? tokens.back() : tokens.emplace_back()) += word;
   }
   return tokens;
@@ -124,7 +129,7 @@ Case ParseCase(std::string_view line) { return ParseCaseWithFiles(line).c; }
 
 CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) {
   std::vector<std::string> paths;
-  const std::vector<std::string> tokens = Tokens(Lowercase(TakePaths(WithoutComment(line), paths)));
+  const std::vector<std::string> tokens = Tokens(TakePaths(WithoutComment(line), paths));
   if (tokens.empty()) throw BadInput("the case line is empty");
   Case c{&FindOperator(tokens[0]), {Settings{}}};
   TensorFiles files;

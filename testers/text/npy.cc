@@ -47,9 +47,16 @@ std::string Tuple(Extents shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
-Extents WithoutLeadingOnes(Extents shape) {
-  while (!shape.empty() && shape.front() == 1) shape = shape.subspan(1);
-  return shape;
+// Whether each axis of `found` is a run of neighbouring axes of `wanted`, which may be of none.
+bool Merges(Extents found, Extents wanted) {
+  const auto is_empty = [](Extents shape) { return std::ranges::count(shape, 0) > 0; };
+  if (is_empty(found) || is_empty(wanted)) return is_empty(found) && is_empty(wanted);
+  for (const int64_t extent : found) {
+    int64_t merged = 1;
+    for (; merged < extent && !wanted.empty(); wanted = wanted.subspan(1)) merged *= wanted[0];
+    if (merged != extent) return false;
+  }
+  return std::ranges::count(wanted, 1) == std::ssize(wanted);
 }
 
 // Reads the Python dictionary, in any order and spacing.
@@ -155,7 +162,8 @@ std::string TypeName(std::string_view code) {
   return "type " + Quoted(code);
 }
 
-std::string FromFortranOrder(std::string& bytes, const reference::Format& format, Extents shape) {
+std::string FromFortranOrder(std::string& bytes, const reference::Format& format, std::vector<int64_t> shape) {
+  std::erase(shape, 1);  // which leaves no more axes than a tensor has
   lf_tensor tensor{
       .data = bytes.data(), .rank = shape.size(), .block_elements = 1, .block_bytes = format.bytes};
   for (size_t axis = 0, stride = format.bytes; axis < shape.size(); stride *= shape[axis++]) {
@@ -176,18 +184,15 @@ std::vector<double> Read(const fs::path& path, const reference::Format& format,
   std::ifstream file(path, std::ios::binary);
   if (!file) throw BadInput("{}", std::strerror(errno));
   const Header header = ReadHeader(file);
-  const Extents found = WithoutLeadingOnes(header.shape);
-  const Extents wanted = WithoutLeadingOnes(ExtentsOf(shape));
-  if (header.code != format.numpy ||
-      !std::equal(found.begin(), found.end(), wanted.begin(), wanted.end())) {
+  if (header.code != format.numpy || !Merges(header.shape, ExtentsOf(shape)))
     throw BadInput("it holds {} of shape {}", TypeName(header.code), Tuple(header.shape));
-  }
   const size_t size = format.bytes;
   std::string bytes = ReadBytes(file, shape.Elements() * size, "data");
   if (file.peek() != EOF) throw BadInput("it has more data than its header says");
   for (size_t at = 0; header.big_endian && at < bytes.size(); at += size)
     std::reverse(&bytes[at], &bytes[at] + size);
-  if (header.fortran_order) bytes = FromFortranOrder(bytes, format, ExtentsOf(shape));
+  if (header.fortran_order && shape.Elements() > 1)
+    bytes = FromFortranOrder(bytes, format, header.shape);
   std::vector<double> values(shape.Elements());
   format.unpack(reinterpret_cast<const std::byte*>(bytes.data()), values);
   return values;

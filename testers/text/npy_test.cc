@@ -96,6 +96,20 @@ TEST(Npy, EveryVersionAndOrderGivesTheSameValues) {
   }
 }
 
+TEST(Npy, AxesMayBeMergedAndThoseOfExtentOneDoNotCount) {
+  const auto read = [](const std::string& shape, const std::string& is_fortran = "False") {
+    const std::string header =
+        "{'descr':'<f4','fortran_order':" + is_fortran + ",'shape':" + shape + "}";
+    return ReadNpy(Saved("a.npy", WithHeader(1, header, Packed(&reference::kF32, Ramp(0, 1)))),
+                   reference::kF32, kShape);
+  };
+  for (const char* shape : {"(24,)", "(6, 4)", "(2, 12)", "(2, 1, 1, 3, 1, 1, 4, 1)"})
+    EXPECT_EQ(read(shape), Ramp(0, 1)) << shape;
+  EXPECT_EQ(read("(6, 1, 1, 1, 1, 1, 4)", "True")[1], 6);
+  for (const char* shape : {"(4, 6)", "(3, 8)", "(6,)", "(6, 2, 2)", "(24, 0)"})
+    EXPECT_THROW(read(shape), BadInput) << shape;
+}
+
 TEST(Npy, DamageIsRefusedOrLeavesAWholeTensor) {
   const std::string good = ReadFile(Golden("f32"));
   for (size_t size = 0; size < good.size(); ++size)

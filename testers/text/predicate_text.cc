@@ -144,9 +144,11 @@ std::string FormatPredicate(const Predicate& predicate) {
 Predicate ParsePredicate(const Operator& op, std::string_view text) {
   Predicate predicate;
   if (Trimmed(text).empty()) return predicate;
-  const std::string lower = Lowercase(text) + " and";
+  const std::string lower = Replaced(Plain(text), "&&", " and ") + " and";
   std::string condition;
   for (const std::string_view word : Words(lower)) {
+    if (word == "or" || word.find("||") != std::string_view::npos)
+      throw BadInput("there is no 'or': in a known bug, use two `when` lines");
     if (word == "and") {
       ParseCondition(op, std::exchange(condition, ""), predicate);
     } else {

@@ -65,8 +65,11 @@ TEST(CaseLine, NamesTheCauseOfBadInput) {
       {"max_pool channels=1.00000001", "not a whole number"},
       {"max_pool channels=99999999999999999999999", "not a whole number"},
       {"max_pool channels=2 channels=3", "given twice"},
-      {"max_pool input=3", "expected HxW"},
-      {"max_pool padding=1,1", "expected top,right,bottom,left"},
+      {"max_pool input=3x3x3", "expected HxW"},
+      {"max_pool padding=1,1,1", "expected top,right,bottom,left"},
+      {"conv type=int8", "could be qs8 or qc8 or s8"},
+      {"conv type=uint8", "could be qu8 or u8"},
+      {"depthwise_conv input=2x2 kernel=5x5", "lower `kernel` or `dilation`, or raise `input`"},
       {"max_pool stride=0x1", "from 1 to"},
       {"max_pool input=2x2 kernel=2x2 dilation=1x2", "3 wide, but the padded input only 2"},
       {"max_pool input=2x2 kernel=2x2 then input=1x2", "in set-up 2: the window is 2 high"},
@@ -149,6 +152,23 @@ TEST(CaseLine, TakesDefaultsAndAnyOrder) {
   EXPECT_EQ(FormatCase(ParseCase(
                 "max_pool type=s8 input=4x4 channels=3 kernel=2x2 then input=6x3 batch=2")),
             "max_pool type=s8 input=4x4 channels=3 kernel=2x2 then batch=2 input=6x3");
+}
+
+TEST(CaseLine, TakesWhatPeopleTypeAndPrintsOneForm) {
+  const std::pair<const char*, std::vector<const char*>> spellings[] = {
+      {"conv type=f32 input=3x3", {"input=3", "input=3,3", "input=3\u00d73", "input=3 \u00d7 3",
+                                   "input=3 x3", "input=(3, 3)", "input=[3,3] type=float32"}},
+      {"conv type=f32 padding=1,1,1,1", {"padding=1", "padding=1x1", "padding=(1,1)"}},
+      {"conv type=f32 padding=1,2,1,2", {"padding=1x2", "padding=(1, 2)"}},
+      {"conv type=f32", {"padding=0", "padding=VALID", "type=fp32", "bias=yes", "stride=1"}},
+      {"conv type=f16", {"type=fp16", "type=Half", "type=float16"}},
+      {"conv type=bf16 bias=false", {"type=bfloat16 bias=0"}},
+      {"add type=f32 shape=2x3 shape2=3", {"shape2=(3,) shape=[2, 3]", "shape=2,3 shape2=3"}},
+      {"add type=f32 shape=2 input_data=-1,2", {"shape=2\u00a0input_data=[\u22121, 2]"}}};
+  for (const auto& [canonical, typed] : spellings) {
+    for (const char* fields : typed)
+      EXPECT_EQ(FormatCase(ParseCase(fmt::format("{} {}", Words(canonical)[0], fields))), canonical);
+  }
 }
 
 TEST(CaseLine, EveryFloatRoundTrips) {

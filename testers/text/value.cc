@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "testers/case/bad_input.h"
-#include "testers/case/fields.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
@@ -69,8 +68,49 @@ Elements ParseElements(std::string_view text) {
   return elements;
 }
 
+// One number serves both axes, and an axis's serves both of its sides.
+std::vector<std::string_view> SlotTexts(const Field& field, std::string_view text) {
+  const bool takes_x = Separator(field) == 'x' || field.syntax == Field::kSides;
+  std::vector<std::string_view> parts =
+      Split(text, takes_x && text.find(',') == std::string_view::npos ? 'x' : ',');
+  if (field.syntax != Field::kSize && field.syntax != Field::kSides) return parts;
+  if (parts.size() == 1) parts = {parts[0], parts[0]};
+  if (parts.size() == 2 && field.syntax == Field::kSides)
+    parts = {parts[0], parts[1], parts[0], parts[1]};
+  return parts;
+}
+
+// What NumPy, PyTorch and C call the types, each with those of ours that it may mean.
+constexpr std::pair<std::string_view, std::string_view> kUsualNames[] = {
+    {"float32 fp32 float single", "f32"},
+    {"float16 fp16 half", "f16"},
+    {"bfloat16 bfloat", "bf16"},
+    {"int8 i8 qint8 int8_t", "qs8 qc8 s8"},
+    {"uint8 quint8 uint8_t", "qu8 u8"},
+    {"int32 i32 qint32 int32_t", "s32"},
+    {"yes on 1", "true"},
+    {"no off 0", "false"}};
+
+double ParseChoice(const Field& field, std::string_view text) {
+  const auto position = [&](std::string_view name) {
+    return static_cast<size_t>(std::ranges::find(field.choices, name) - field.choices.begin());
+  };
+  if (position(text) < field.choices.size()) return static_cast<double>(position(text));
+  for (const auto& [usual, ours] : kUsualNames) {
+    if (std::ranges::count(Words(usual), text) == 0) continue;
+    std::vector<std::string_view> meant = Words(ours);
+    std::erase_if(meant, [&](auto name) { return position(name) == field.choices.size(); });
+    if (meant.size() == 1) return static_cast<double>(position(meant[0]));
+    if (meant.size() > 1) {
+      throw BadInput("{} could be {}; those that start with q have a scale and a zero point",
+                     Quoted(text), fmt::join(meant, " or "));
+    }
+  }
+  throw UnknownName("value", text, {field.choices.begin(), field.choices.end()});
+}
+
 void ParseSlots(const Field& field, std::string_view text, Settings& setup) {
-  const std::vector<std::string_view> parts = Split(text, Separator(field));
+  const std::vector<std::string_view> parts = SlotTexts(field, text);
   const int count = static_cast<int>(parts.size());
   const int slots = field.NumberSlots();
   const bool is_list = field.syntax == Field::kExtents || field.syntax == Field::kAxes;
@@ -114,20 +154,12 @@ double ParseSlot(const Field& field, int slot, std::string_view text) {
   if (NamesDefault(field) && text == field.keyword) return field.Default(slot);
   if (field.syntax == Field::kAxes && (text == "none" || text == field.keyword)) return kNoAxis;
   if (field.syntax == Field::kClamp && text == "auto") return -field.Default();
-  if (field.syntax != Field::kChoice) {
-    const double value = field.IsReal() ? ParseNumber(text) : ParseDouble(text);
-    if (field.IsAutoClamp(value)) throw BadInput("no output can meet this clamp");
-    if (!field.IsReal() && !IsWhole(value)) {
-      throw BadInput("{} is not a whole number from {} to {}", Quoted(text), field.min,
-                     field.limit);
-    }
-    return value;
-  }
-  const auto choice = std::find(field.choices.begin(), field.choices.end(), text);
-  if (choice != field.choices.end()) return static_cast<double>(choice - field.choices.begin());
-  if (field.choices.data() == fields::kFlagNames && (text == "0" || text == "1"))
-    return ParseNumber(text);
-  throw UnknownName("value", text, {field.choices.begin(), field.choices.end()});
+  if (field.syntax == Field::kChoice) return ParseChoice(field, text);
+  const double value = field.IsReal() ? ParseNumber(text) : ParseDouble(text);
+  if (field.IsAutoClamp(value)) throw BadInput("no output can meet this clamp");
+  if (!field.IsReal() && !IsWhole(value))
+    throw BadInput("{} is not a whole number from {} to {}", Quoted(text), field.min, field.limit);
+  return value;
 }
 
 std::string FormatValue(const Field& field, const Settings& setup, int64_t elements) {
@@ -158,7 +190,7 @@ void ParseValue(const Field& field, std::string_view text, Settings& setup) {
     if (field.syntax == Field::kSides) field.Set(setup, kAutomaticSlot, 1);
   } else if (field.syntax == Field::kElements) {
     field.ElementsOf(setup) = ParseElements(text);
-  } else if (field.syntax != Field::kSides || text != "none") {
+  } else if (field.syntax != Field::kSides || (text != "none" && text != "valid")) {
     ParseSlots(field, text, setup);
   }
 }

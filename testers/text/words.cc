@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "testers/case/bad_input.h"
-#include "testers/text/tensor_path.h"
 
 namespace lanefuzz {
 std::string_view Trimmed(std::string_view text) {
@@ -22,6 +21,23 @@ std::string Lowercase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
+}
+
+std::string Replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos;
+       text.remove_prefix(at + from.size())) {
+    replaced.append(text.substr(0, at)).append(to);
+  }
+  return replaced.append(text);
+}
+
+std::string Plain(std::string_view text) {
+  constexpr std::pair<std::string_view, std::string_view> kSigns[] = {
+      {"\u00d7", "x"}, {"\u2212", "-"}, {"\u00a0", " "}, {"\u2264", "<="}, {"\u2265", ">="}};
+  std::string plain = Lowercase(text);
+  for (const auto& [sign, ascii] : kSigns) plain = Replaced(plain, sign, ascii);
+  return plain;
 }
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {
@@ -64,14 +80,15 @@ std::string ReadFile(const std::filesystem::path& path) {
 }
 
 void ForEachLine(std::string_view text, std::string_view source,
-                 const std::function<void(std::string_view)>& visit) {
+                 const std::function<void(std::string_view)>& visit,
+                 std::string_view (*uncomment)(std::string_view)) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
-    const std::string_view content = Trimmed(WithoutComment(line));
+    const std::string_view content = Trimmed(uncomment(line));
     try {
       if (!content.empty()) visit(content);
     } catch (const BadInput& error) {

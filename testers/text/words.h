@@ -7,12 +7,17 @@
 #include <string_view>
 #include <vector>
 
+#include "testers/text/tensor_path.h"
+
 namespace lanefuzz {
 
 inline constexpr std::string_view kSpaces = " \t\r\n\v\f";
 
 std::string_view Trimmed(std::string_view text);
 std::string Lowercase(std::string_view text);
+std::string Replaced(std::string_view text, std::string_view from, std::string_view to);
+// In lower case, and with ASCII for the signs that a word processor or a web page has.
+std::string Plain(std::string_view text);
 
 // Keeps empty pieces.
 std::vector<std::string_view> Split(std::string_view text, char separator);
@@ -27,6 +32,7 @@ std::string ReadFile(const std::filesystem::path& path);
 // Calls `visit` on each line that is not blank once its `#` comment is gone. A BadInput that it
 // throws gains `source` and the line's number.
 void ForEachLine(std::string_view text, std::string_view source,
-                 const std::function<void(std::string_view)>& visit);
+                 const std::function<void(std::string_view)>& visit,
+                 std::string_view (*uncomment)(std::string_view) = WithoutComment);
 
 }  // namespace lanefuzz

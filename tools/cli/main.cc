@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 
 #include "testers/case/bad_input.h"
 #include "tools/cli/installation.h"
@@ -51,18 +52,30 @@ void AddKnownBugOptions(CLI::App& command, Options& options) {
   command.add_flag("--no-known", options.no_known, "Ignore the known bugs")->excludes(known);
 }
 
+// CLI11 would read 010 as octal.
+std::string WithoutLeadingZeros(std::string number) {
+  while (number.starts_with('0') && number.find_first_of("0123456789", 1) == 1) number.erase(0, 1);
+  return number;
+}
+
 void AddFuzzOptions(CLI::App& command, Options& options) {
+  const std::map<std::string, double> seconds = {{"ms", 1e-3}, {"s", 1},    {"sec", 1},  {"m", 60},
+                                                 {"min", 60},  {"h", 3600}, {"d", 86400}};
   command.add_option("--engine", options.engine)
       ->check(CLI::IsMember({"libfuzzer", "afl"}))
       ->capture_default_str();
   command
-      .add_option("--time", options.time, "Seconds of fuzzing in all; 60 unless --runs is given")
+      .add_option("--time", options.time, "Such as 90, 90s, 1.5m or 2h; 60 s unless --runs is given")
+      ->transform(CLI::AsNumberWithUnit(seconds).description(""))
       ->check(CLI::Range(0.01, 1e8));
   command.add_option("--runs", options.runs, "Cases in all")
+      ->transform(WithoutLeadingZeros)
       ->check(CLI::Range(int64_t{1}, int64_t{1} << 48));
   command.add_option("--jobs", options.jobs, "Targets at a time; by default one for each core")
+      ->transform(WithoutLeadingZeros)
       ->check(CLI::Range(1, 1024));
-  command.add_option("--seed", options.seed, "Of the search; by default a random one");
+  command.add_option("--seed", options.seed, "Of the search; by default a random one")
+      ->transform(WithoutLeadingZeros);
   command.add_option(
       "--out", options.out,
       "The campaign's folder, resumed if it exists; by default a new one in lanefuzz-out");

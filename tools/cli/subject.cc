@@ -106,13 +106,21 @@ std::vector<KnownBug> Subject::KnownBugs() const {
     if (!bug.arch.empty()) require("architecture", bug.arch, NamesIn(kArchitectures));
     for (const std::string& suite : bug.suites) require("suite", suite, kSuites);
   }
+  // Our own list serves every backend and CPU, so only a user's is suspected of slips.
+  const auto warn = [&](const std::string& words) {
+    if (!options_.known.empty()) PrintTo(stderr, "lanefuzz: {}: {}\n", file.string(), words);
+  };
+  const auto is_foreign = [&](const KnownBug& bug) { return bug.backend != Lowercase(name()); };
+  if (std::erase_if(bugs, is_foreign) > 0 && bugs.empty())
+    warn("no entry has the backend " + Quoted(name()));
   std::erase_if(bugs, [&](const KnownBug& bug) {
-    const auto is_about = [&](const Kernel* k) {
-      return k->op == bug.scope.op && k->runnable() && bug.scope.HasKernel(k->name());
+    if (!bug.IsOn(platform_.arch()) || !bug.IsIn(origin_.suite, Version())) return true;
+    const auto is_about = [&](const Kernel& k) {
+      return k.op == bug.scope.op && bug.scope.HasKernel(k.name());
     };
-    return bug.backend != Lowercase(name()) || !bug.IsOn(platform_.arch()) ||
-           !bug.IsIn(origin_.suite, Version()) ||
-           std::none_of(kernels_.begin(), kernels_.end(), is_about);
+    if (std::ranges::none_of(backend_.kernels(), is_about))
+      warn(fmt::format("bug {} matches no kernel", Quoted(bug.name)));
+    return std::ranges::none_of(kernels_, [&](auto* k) { return k->runnable() && is_about(*k); });
   });
   return bugs;
 }
