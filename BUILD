@@ -1,6 +1,7 @@
 exports_files([".clang-tidy"])
 
-exports_files(
-    ["docs/cases.md"],
+filegroup(
+    name = "manual",
+    srcs = glob(["docs/*.md"]),
     visibility = ["//testers/text:__pkg__"],
 )

@@ -21,7 +21,9 @@ struct Machine {
   float Flush(float x, const Precision& format) const {
     return flushes && std::abs(x) < format.min_normal ? 0 : x;
   }
-  float Store(float x) const { return type == LF_TYPE_F16 ? RoundToHalf(x) : x; }
+  float Store(float x) const {
+    return type == LF_TYPE_F32 ? x : (type == LF_TYPE_F16 ? kF16 : kBf16).Nearest(x);
+  }
   float Load(float x) const { return Flush(x, type == LF_TYPE_F16 ? kHalf : kSingle); }
   float Output(float x) const { return Load(Store(x)); }
   float Round(float x) const {
@@ -63,10 +65,19 @@ struct Machine {
 };
 
 constexpr Machine kMachines[] = {
-    {LF_TYPE_F32, LF_ACCUMULATE_F32, false}, {LF_TYPE_F32, LF_ACCUMULATE_F32, true},
-    {LF_TYPE_F16, LF_ACCUMULATE_F32, false}, {LF_TYPE_F16, LF_ACCUMULATE_F32, true},
-    {LF_TYPE_F16, LF_ACCUMULATE_F16, false}, {LF_TYPE_F16, LF_ACCUMULATE_F16, true},
+    {LF_TYPE_F32, LF_ACCUMULATE_F32, false},  {LF_TYPE_F32, LF_ACCUMULATE_F32, true},
+    {LF_TYPE_F16, LF_ACCUMULATE_F32, false},  {LF_TYPE_F16, LF_ACCUMULATE_F32, true},
+    {LF_TYPE_F16, LF_ACCUMULATE_F16, false},  {LF_TYPE_F16, LF_ACCUMULATE_F16, true},
+    {LF_TYPE_BF16, LF_ACCUMULATE_F32, false}, {LF_TYPE_BF16, LF_ACCUMULATE_F32, true},
 };
+
+TEST(Output, RoundsToBf16WithTiesToEvenAndNeverTruncates) {
+  Problem p(Add(), LF_TYPE_BF16);
+  p.Set(p.input, MakeShape(4), {256, 258, 256, 0x1.fep127});
+  p.Set(p.input2, MakeShape(4), {1, 1, 1.5, 0x1p119});
+  p.output.shape = MakeShape(4);
+  EXPECT_EQ(p.Only(), (Values{256, 260, 258, kInf}));
+}
 
 TEST(Output, RoundsAsTheHalfLibraryDoesAroundEveryHalfAndTie) {
   Values x;

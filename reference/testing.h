@@ -24,7 +24,7 @@ class Problem {
  public:
   explicit Problem(Reference reference, lf_type type = LF_TYPE_F32)
       : reference_(std::move(reference)) {
-    const Format* const formats[] = {&kF32, &kF16, &kQu8, &kQs8, &kQs8, &kU8, &kS8};  // by lf_type
+    const Format* const formats[] = {&kF32, &kF16, &kQu8, &kQs8, &kQs8, &kU8, &kS8, &kBf16};
     format_ = formats[type];
     params.type = type;
     params.kernel = params.stride = params.dilation = {1, 1};

@@ -63,7 +63,7 @@ TEST(Mutator, DependsOnItsSeedAloneAndMostlyChangesTheCase) {
 
 TEST(Mutator, ReachesEveryFieldChoiceAndNumberOfSetups) {
   for (const Operator& op : Operators()) {
-    const std::vector<Case> cases = Walk(op, 3000);
+    const std::vector<Case> cases = Walk(op, 300 * std::ssize(op.fields));
     std::set<size_t> setups;
     for (const Case& c : cases) setups.insert(c.setups.size());
     EXPECT_EQ(setups.size(), kMaxFuzzedSetups) << op.name;

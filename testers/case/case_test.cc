@@ -26,7 +26,7 @@ void ExpectFitted(const Case& c, const Domain& domain) {
   SCOPED_TRACE(FormatCase(c));
   EXPECT_NO_THROW(Validate(c));
   const CaseSize size = Measure(c);
-  EXPECT_LE(size.work + 4 * size.elements + size.bytes / 8, 1 << 16);
+  EXPECT_LE(size.work + 4 * size.elements + size.bytes / 8, c.op->budget << 16);
   EXPECT_EQ(FormatCase(Fit(c, domain)), FormatCase(c));
 }
 
@@ -36,10 +36,13 @@ TEST(Fields, ATagMeansOneThingInEveryOperator) {
   meanings[fields::kThenTag] = "then";
   for (const Operator& op : Operators()) {
     std::set<std::string_view> names;
+    std::set<int> tags;
     for (const Field& field : op.fields) {
       EXPECT_TRUE(names.insert(field.name).second) << field.name;
       for (int slot = 0; slot < std::max(field.Slots(), 1); ++slot) {
-        ASSERT_LT(field.tag + slot, 128);
+        EXPECT_TRUE(tags.insert(field.tag + slot).second) << op.name << " " << field.name;
+        // The tag of an alignment tells the operand's position.
+        if (field.tag >= fields::kFirstOwnTag || field.aspect == Field::kAlignment) continue;
         std::string& meaning = meanings[field.tag + slot];
         if (meaning.empty()) meaning = field.name;
         EXPECT_EQ(meaning, field.name);
@@ -79,6 +82,8 @@ TEST(Fit, LandsInNarrowDomains) {
       if (op.FindField(condition.substr(0, condition.find(' '))) != nullptr)
         text += " and " + condition;
     }
+    if (op.FindField("input_channels") != nullptr && op.FindField("weight_type") != nullptr)
+      text += " and weight_type == auto";  // no block has three weights
     std::vector<const Field*> fixed;
     if (const Field* batch = op.FindField("batch")) fixed.push_back(batch);
     const Domain domain(op.types.back(), ParsePredicate(op, text), fixed);

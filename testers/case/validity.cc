@@ -95,17 +95,19 @@ void ConstrainClamps(const Format& format, Settings& s, const Rules& rules) {
 }
 
 // A kernel's domain asks for whole blocks, so only a case that no kernel takes loses its format.
-void ConstrainBlocks(const Operand& operand, const Shape& shape, const AxisOrder& order,
+// Returns whether it did.
+bool ConstrainBlocks(const Operand& operand, const Shape& shape, const AxisOrder& order,
                      Settings& s, const Rules& rules) {
   const Field* field = operand.fields[Field::kFormat];
   const Format& format = operand.FormatIn(s);
-  if (field == nullptr || format.block == 1 || shape.rank == 0) return;
+  if (field == nullptr || format.block == 1 || shape.rank == 0) return false;
   const int last = shape.rank - 1;
   rules.Require(
       shape[last] % format.block == 0 && (order == AxisOrder{} || order[last] == last),
       [&] { field->Reset(s); },
       "{}={} needs the last axis of {} innermost in memory and a multiple of {}; it is {} long",
       field->name, format.name, operand.name, format.block, shape[last]);
+  return &operand.FormatIn(s) != &format;
 }
 
 void ConstrainStride(const Operator& op, const Field& field, const Geometry& geometry, Settings& s,
@@ -170,7 +172,9 @@ void Constrain(const Operator& op, Settings& s, const Rules& rules) {
   op.constrain(s, rules);
   const Geometry geometry = op.geometry(s);
   for (size_t i = 0; i < op.operands.size(); ++i) {
-    ConstrainBlocks(op.operands[i], geometry.shapes[i], geometry.orders[i], s, rules);
+    // Which operands there are may depend on a format.
+    if (ConstrainBlocks(op.operands[i], geometry.shapes[i], geometry.orders[i], s, rules))
+      return Constrain(op, s, rules);
     ConstrainQuantization(op.operands[i], s, rules);
     if (const Field& field = *op.operands[i].fields[Field::kAlignment]; field.Bits(s, 0) != 0)
       ConstrainAlignment(field, reference::AlignmentOf(op.operands[i].FormatIn(s)), s, rules);
@@ -250,6 +254,13 @@ void Validate(const Case& c) {
 
 void Repair(Case& c) {
   for (Settings& setup : c.setups) Constrain(*c.op, setup, Rules(Rules::kRepair));
+  // A set-up that could be mended only in a field that it cannot change repeats the first.
+  for (Settings& setup : std::span(c.setups).subspan(1)) {
+    const auto is_broken = [&](const Field& field) {
+      return !field.Has(Field::kPerSetup) && !field.Equal(setup, c.setups[0]);
+    };
+    if (std::ranges::any_of(c.op->fields, is_broken)) setup = c.setups[0];
+  }
 }
 
 }  // namespace lanefuzz

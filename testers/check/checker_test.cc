@@ -354,10 +354,10 @@ TEST(Plugin, RefusesAnImpossibleContractWithTheCause) {
       {{.fixed = "colour"}, "no field of max_pool"},
       {{.tiles = "channels=65"}, "size from 1 to 64"},
       {{.cpu = "avx3"}, "avx3"},
-      {{.input_slack = 5000}, "slack is at most"},
+      {{.input_slack = 5000}, "input_slack is 5000"},
       {{.weight_min = 3, .weight_max = 2}, "range of weights"},
       {{.extra_error = -1}, "extra_error"},
-      {bad_enum, "in no enum"}};
+      {bad_enum, "its contract's nan"}};
   for (const auto& [contract, cause] : contracts) {
     try {
       Check(kMaximum, {.contract = contract});

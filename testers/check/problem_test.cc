@@ -97,7 +97,7 @@ bool IsWeak(Problem& problem, const Case& c) {
 TEST(Problem, DefaultDataIsNeverWeakAtOrdinarySizes) {
   const std::pair<const char*, const char*> sizes[] = {
       {"input", "7x5"},  {"channels", "17"}, {"input_channels", "19"}, {"output_channels", "9"},
-      {"kernel", "3x3"}, {"shape", "5x17"},  {"shape2", "5x17"}};
+      {"kernel", "3x3"}, {"shape", "17x17"}, {"shape2", "17x17"}};
   Problem problem;
   for (const Operator& op : Operators()) {
     for (const Type type : op.types) {

@@ -13,6 +13,6 @@ folder_library(
 unit_test(
     name = "text_test",
     srcs = ["testing.h"] + glob(["*_test.cc"]),
-    data = ["//:docs/cases.md"] + glob(["golden/*"]),
+    data = ["//:manual"] + glob(["golden/*"]),
     deps = [":text"],
 )

@@ -162,7 +162,8 @@ std::string TypeName(std::string_view code) {
   return "type " + Quoted(code);
 }
 
-std::string FromFortranOrder(std::string& bytes, const reference::Format& format, std::vector<int64_t> shape) {
+std::string FromFortranOrder(std::string& bytes, const reference::Format& format,
+                             std::vector<int64_t> shape) {
   std::erase(shape, 1);  // which leaves no more axes than a tensor has
   lf_tensor tensor{
       .data = bytes.data(), .rank = shape.size(), .block_elements = 1, .block_bytes = format.bytes};

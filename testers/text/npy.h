@@ -11,8 +11,9 @@
 namespace lanefuzz {
 
 // The elements in row-major order, from a file of any version, byte order and memory order. Throws
-// BadInput, which says what was expected, unless it holds this format and shape; axes of extent 1 do
-// not count, and neighbouring axes may be merged. Nothing past the header is read before that is known.
+// BadInput, which says what was expected, unless it holds this format and shape; axes of extent 1
+// do not count, and neighbouring axes may be merged. Nothing past the header is read before that is
+// known.
 std::vector<double> ReadNpy(const std::filesystem::path& path, const reference::Format& format,
                             const reference::Shape& shape);
 

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "testers/case/bad_input.h"
+#include "testers/case/operator.h"
 #include "testers/case/random.h"
 #include "testers/text/case_line.h"
 #include "testers/text/testing.h"

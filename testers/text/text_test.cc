@@ -130,18 +130,30 @@ TEST(CaseLine, TakesARealLayerAndTenTimesIt) {
 }
 
 TEST(CaseLine, TheManualsExamplesPrintAsTheyAreWritten) {
-  const std::string manual = ReadFile("docs/cases.md");
+  const std::string page = ReadFile("docs/cases.md");
   int examples = 0;
-  for (const std::string_view line : Split(manual, '\n')) {
+  for (const std::string_view line : Split(page, '\n')) {
     if (line.find(" type=") == std::string_view::npos || line.find('`') != std::string_view::npos)
       continue;
     EXPECT_EQ(FormatCase(ParseCase(line)), line);
     ++examples;
   }
   EXPECT_GE(examples, 3);
+}
+
+TEST(Manual, NamesEveryField) {
+  std::string manual;
+  for (const auto& page : std::filesystem::directory_iterator("docs")) manual += ReadFile(page);
   for (const Operator& op : Operators()) {
-    for (const Field& field : op.fields)
-      EXPECT_NE(manual.find("`" + std::string(field.name) + "`"), std::string::npos) << field.name;
+    for (const Field& field : op.fields) {
+      const std::string name(field.name);
+      // Every operand has these.
+      const bool is_general = field.aspect == Field::kData || field.aspect == Field::kAlignment;
+      const std::string word = is_general ? name.substr(name.rfind('_')) : "`" + name;
+      EXPECT_TRUE(manual.find(word + "`") != std::string::npos ||
+                  manual.find(word + "=") != std::string::npos)
+          << op.name << " " << name;
+    }
   }
 }
 
@@ -156,8 +168,9 @@ TEST(CaseLine, TakesDefaultsAndAnyOrder) {
 
 TEST(CaseLine, TakesWhatPeopleTypeAndPrintsOneForm) {
   const std::pair<const char*, std::vector<const char*>> spellings[] = {
-      {"conv type=f32 input=3x3", {"input=3", "input=3,3", "input=3\u00d73", "input=3 \u00d7 3",
-                                   "input=3 x3", "input=(3, 3)", "input=[3,3] type=float32"}},
+      {"conv type=f32 input=3x3",
+       {"input=3", "input=3,3", "input=3\u00d73", "input=3 \u00d7 3", "input=3 x3", "input=(3, 3)",
+        "input=[3,3] type=float32"}},
       {"conv type=f32 padding=1,1,1,1", {"padding=1", "padding=1x1", "padding=(1,1)"}},
       {"conv type=f32 padding=1,2,1,2", {"padding=1x2", "padding=(1, 2)"}},
       {"conv type=f32", {"padding=0", "padding=VALID", "type=fp32", "bias=yes", "stride=1"}},
@@ -167,7 +180,8 @@ TEST(CaseLine, TakesWhatPeopleTypeAndPrintsOneForm) {
       {"add type=f32 shape=2 input_data=-1,2", {"shape=2\u00a0input_data=[\u22121, 2]"}}};
   for (const auto& [canonical, typed] : spellings) {
     for (const char* fields : typed)
-      EXPECT_EQ(FormatCase(ParseCase(fmt::format("{} {}", Words(canonical)[0], fields))), canonical);
+      EXPECT_EQ(FormatCase(ParseCase(fmt::format("{} {}", Words(canonical)[0], fields))),
+                canonical);
   }
 }
 

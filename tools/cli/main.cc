@@ -65,7 +65,8 @@ void AddFuzzOptions(CLI::App& command, Options& options) {
       ->check(CLI::IsMember({"libfuzzer", "afl"}))
       ->capture_default_str();
   command
-      .add_option("--time", options.time, "Such as 90, 90s, 1.5m or 2h; 60 s unless --runs is given")
+      .add_option("--time", options.time,
+                  "Such as 90, 90s, 1.5m or 2h; 60 s unless --runs is given")
       ->transform(CLI::AsNumberWithUnit(seconds).description(""))
       ->check(CLI::Range(0.01, 1e8));
   command.add_option("--runs", options.runs, "Cases in all")

@@ -66,6 +66,8 @@ TEST_F(CommandsTest, BadInputExits2AndNamesTheCause) {
       {{"fuzz", "--engine", "honggfuzz"}, "honggfuzz"},
       {{"fuzz", "--time", "0"}, "--time"},
       {{"fuzz", "--time", "nan"}, "--time"},
+      {{"fuzz", "--time", "10km"}, "unit"},
+      {{"fuzz", "--time", "30000h"}, "108000000"},
       {{"fuzz", "--runs", "-1"}, "--runs"},
       {{"fuzz", "--jobs", "0"}, "--jobs"},
       {{"fuzz", "--seed", "x"}, "--seed"},
@@ -101,6 +103,11 @@ TEST_F(CommandsTest, ARunInWhichNothingOrARequiredKernelDidNotRunExits3) {
   const Strings weak = {"repro", "max_pool channels=9 output_min=100 output_max=101"};
   EXPECT_TRUE(Exits(0, Run(weak + Faulty("good-*"))));
   EXPECT_TRUE(Exits(3, Run(weak + Faulty("good-*") + Strings{"--require", "good-f32"})));
+}
+
+TEST_F(CommandsTest, ALeadingZeroIsNotOctal) {
+  const Result result = Run(Strings{"fuzz", "--runs", "0100", "--jobs", "1"} + Faulty("good-f32"));
+  EXPECT_TRUE(Contains(result.out, "100 cases in"));
 }
 
 TEST_F(CommandsTest, APrefixWithoutTheLibraryIsRefused) {
