@@ -5,19 +5,12 @@
 source "$(dirname "$0")/common.bash"
 need base suites emulator
 
-mapfile -t reasons < <(bazel query 'filter("/skip_reason$", //third_party:*)')
-((${#reasons[@]} > 0)) || fail "there is no backend"
-build "${reasons[@]}"
-groups=()
-for group in "${reasons[@]#*:}"; do
-  if grep . "bazel-bin/third_party/$group"; then echo "SKIPPED: ${group%/*}"; else groups+=("${group%/*}"); fi
-done
-
-bazel query "attr(tags, '$(IFS='|' && echo "${groups[*]}")', attr(tags, suite, tests(//...)))" >"$scratch/tests"
+sort_libraries
+bazel query "attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))" >"$scratch/tests"
 bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
 
 # What a search finds depends on the CPU, so a finding is no failure here.
-for group in "${groups[@]}"; do
+for group in "${current[@]}"; do
   IFS=/ read -r backend suite arch <<<"$group"
   status=0
   tools/lanefuzz fuzz --backend "$backend" --suite "$suite" --arch "$arch" --runs 600 --seed 1 --jobs 1 \

@@ -46,6 +46,20 @@ run_standalone() {
   return "$status"
 }
 
+# Sets `current` to each BACKEND/SUITE/ARCH whose library is the one that its tests are for, and
+# `moved` to the others, of which it says why they are skipped.
+sort_libraries() {
+  local label labels group
+  mapfile -t labels < <(bazel query 'filter("/skip_reason$", //third_party:*)')
+  ((${#labels[@]} > 0)) || fail "there is no backend"
+  build "${labels[@]}"
+  current=() moved=()
+  for label in "${labels[@]#*:}"; do
+    group=${label%/*}
+    if grep . "bazel-bin/third_party/$label"; then moved+=("$group") && echo "SKIPPED: $group"; else current+=("$group"); fi
+  done
+}
+
 # Puts conda-forge's packages in $conda, which is kept for next time, or skips the check.
 need_conda() {
   if ! command -v micromamba >/dev/null; then

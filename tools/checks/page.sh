@@ -3,7 +3,14 @@
 # resumed from the golden report.json, which has findings of every sort.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base browser
+need base
+if ! command -v chromium >/dev/null; then
+  if [[ $(system ID) != debian ]]; then
+    echo "SKIPPED: there is no chromium, and only Debian has it as a package"
+    exit "$SKIPPED"
+  fi
+  need browser
+fi
 
 build //fuzz/report:hostile.so
 fuzz() {

@@ -13,6 +13,10 @@ tidy() {
 
 # An adapter is checked against its first suite, and for Arm only what differs there.
 later='filter(":.*/", attr(tags, adapter, //...))'
+# One may no longer compile once its suite has moved.
+sort_libraries
+for group in "${moved[@]}"; do later+=" + attr(deps, ':${group%/*}', //kernels/adapters/...)"; done
+later="($later)"
 arm_only="(attr(target_compatible_with, aarch64, //...) + attr(deps, :acl/, //...) except $later)"
 generated='(//corpus/regressions/... + //tools/tests:promoted + attr(tags, "emulated|suite", //...))'
 tidy "//... except $generated except $later except $arm_only"

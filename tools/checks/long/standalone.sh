@@ -13,27 +13,18 @@ for line in 'max_pool input=2x2 kernel=2x2' 'max_pool input=999x999 kernel=2x2';
   [[ ! -e $scratch/repro.c ]] || fail "a standalone file was written for: $line"
 done
 
-# Prints why the tests of a backend in a suite are skipped, if they are.
-skip_reason() {
-  local label
-  label=$(bazel query "filter(':$1/$2/.*/skip_reason', //third_party:*)" | sed -n 1p)
-  build "$label"
-  cat "bazel-bin/third_party/${label#*:}"
-}
-
+sort_libraries
 shown=0
-declare -A reasons
+declare -A built
 while IFS=$'\x1f' read -r name backend kernels line arch suites; do
   read -r suite _ <<<"${suites:-bookworm}"
   subject=(--backend "$backend" --suite "$suite" ${arch:+--arch "$arch"}) key=$backend-$suite-$arch
-  if [[ ! -v reasons[$key] ]]; then
-    reasons[$key]=$(skip_reason "$backend" "$suite" </dev/null)
-    [[ -n ${reasons[$key]} ]] || tools/lanefuzz list "${subject[@]}" </dev/null | grep '^kernels of'
-  fi
-  if [[ -n ${reasons[$key]} ]]; then
-    echo "skipped $name: ${reasons[$key]}"
+  if [[ " ${moved[*]}" == *" $backend/$suite/"* ]]; then
+    echo "skipped $name: $suite has moved"
     continue
   fi
+  [[ -v built[$key] ]] || tools/lanefuzz list "${subject[@]}" </dev/null | grep '^kernels of'
+  built[$key]=1
   [[ $backend == acl ]] && file=$scratch/repro.cc || file=$scratch/repro.c
   rm -f "$file"
   read -ra globs <<<"$kernels"
