@@ -1,6 +1,6 @@
 // output = softmax(cap(query . key * scale) + slope * mask) . value, for each query of each head.
 // What a kernel makes of its queries depends on its contract, so nothing is evaluated before that
-// is known. docs/contracts.md derives the bound.
+// is known. docs/transformers.md derives the bound.
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // y = (x - mean) / sqrt(variance + epsilon) * gamma + beta over each slice, and its variants.
-// docs/contracts.md derives the bound.
+// docs/transformers.md derives the bound.
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Rotary position embedding: pair i of each head turns by position * base^(-2i / rotary_dim).
-// docs/contracts.md derives the bound.
+// docs/transformers.md derives the bound.
 
 #include <cmath>
 #include <vector>

@@ -1,5 +1,5 @@
 // One row of scores on its way to the weights of a softmax: the step that `attention` and a masked
-// `softmax` share. docs/contracts.md derives the bound.
+// `softmax` share. docs/transformers.md derives the bound.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 // The references of a transformer's operators, with the operands that each takes. Any operand but
-// the first may be absent where docs/cases.md says so.
+// the first may be absent where docs/transformers.md says so.
 #pragma once
 
 #include <cstdint>

@@ -71,6 +71,7 @@ TEST(Onnx, VectorsPassAndPerturbedOnesFail) {
   }
   for (const Operator& op : Operators()) {
     fmt::print("{} cases of {}\n", cases[op.name], op.name);
+    if (op.name == "rope" || op.name == "attention") continue;  // ONNX 1.12 has neither
     EXPECT_GT(cases[op.name], 0) << "no vector checks " << op.name;
   }
   fmt::print("{} vectors ran, {} were skipped\n", vectors.size() - skipped, skipped);

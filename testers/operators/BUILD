@@ -18,6 +18,7 @@ folder_library(
 
 unit_test(
     name = "operators_test",
+    srcs = glob(["*_test.cc"]),
     deps = [
         "//testers/check",
         "@googletest//:gmock",

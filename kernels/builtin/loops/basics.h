@@ -21,7 +21,7 @@
 //   Scale(v, multipliers)     the products, as Floats
 // and Floats has
 //   Fill(v, n, lane)          v with `lane` after its first n
-//   SwapNeighbours(v)      lanes 2i and 2i + 1 change places; for rope, with several lanes
+//   SwapNeighbours(v)         lanes 2i and 2i + 1 change places; for rope, with several lanes
 #ifndef LANEFUZZ_KERNELS_BUILTIN_LOOPS_BASICS_H_
 #define LANEFUZZ_KERNELS_BUILTIN_LOOPS_BASICS_H_
 
