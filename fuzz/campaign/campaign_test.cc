@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "fuzz/campaign/deadline.h"
 #include "fuzz/campaign/files.h"
 #include "fuzz/campaign/input_pool.h"
 #include "fuzz/campaign/ruled_out.h"
@@ -52,14 +53,14 @@ TEST(Schedule, SharesTimeAmongOperatorsAndThenVariants) {
 }
 
 TEST(Schedule, MakesUpForALittleSorting) {
-  const Outcome outcome = Play(60, 2, 3);
-  EXPECT_NEAR(outcome.wall, 66, 0.05);
+  const Outcome outcome = Play(60, 2, 1.5);
+  EXPECT_NEAR(outcome.wall, 63, 0.05);
   EXPECT_NEAR(outcome.fuzzed[0], 20, 1.5);
 }
 
 TEST(Schedule, EndlessFailuresNeitherStretchTheRunNorStarveOtherOperators) {
   const Outcome outcome = Play(60, 1000, 3);
-  EXPECT_LE(outcome.wall, 60 + 10 + 3);
+  EXPECT_LE(outcome.wall, LatestCheck(60));
   EXPECT_NEAR(outcome.fuzzed[1], 20, 1.5);
 }
 

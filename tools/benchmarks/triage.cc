@@ -22,7 +22,7 @@ constexpr const char* kCasesInARun = "--runs=3000";
 constexpr const char* kPlantedPlugin = "bazel-bin/tools/benchmarks/triage/planted.so";
 constexpr const char* kLibraries[] = {"xnnpack", "onednn"};
 
-struct Subject {
+struct Suspect {
   std::string name;
   uint64_t seed;
 };
@@ -54,7 +54,7 @@ void PrintRow(const std::string& name, const Score& score, const std::vector<Fin
   fmt::print("{}{}", more, score.remarks);
 }
 
-Score ScorePlanted(const Build& build, const std::vector<Subject>& subjects, PlantedTruth& truth,
+Score ScorePlanted(const Build& build, const std::vector<Suspect>& subjects, PlantedTruth& truth,
                    int jobs, bool shows_rows) {
   Score total;
   std::mutex scoring;
@@ -106,15 +106,15 @@ void AddShares(const std::string& prefix, const Score& score, Figures& figures) 
 }  // namespace
 
 Figures Triage(const Options& options) {
-  std::vector<Subject> subjects;
+  std::vector<Suspect> subjects;
   for (size_t i = 0; i < kPlantedRuns; ++i) {
     const uint64_t seed = options.seed * uint64_t{1000} + i;
     subjects.push_back({fmt::format("planted-{}", seed), seed});
   }
   for (const char* library : kLibraries) subjects.push_back({library, 0});
   subjects = options.Choose(std::move(subjects));
-  std::vector<Subject> plantings = subjects;
-  std::erase_if(plantings, [](const Subject& s) { return !s.name.starts_with("planted"); });
+  std::vector<Suspect> plantings = subjects;
+  std::erase_if(plantings, [](const Suspect& s) { return !s.name.starts_with("planted"); });
 
   fmt::print("{:24} {:>4} {:>8} {:>10} {:>9}\n", "run", "bugs", "findings", "true", "ruled out");
   Figures figures;
@@ -129,7 +129,7 @@ Figures Triage(const Options& options) {
                 figures);
   }
   Score libraries;
-  for (const Subject& subject : subjects) {
+  for (const Suspect& subject : subjects) {
     if (!subject.name.starts_with("planted")) libraries.Add(ScoreLibrary(subject.name, options));
   }
   if (libraries.runs == 0) return figures;
