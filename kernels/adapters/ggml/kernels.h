@@ -24,6 +24,7 @@ void Add(Row row);
 
 void AddElementwiseKernels();
 void AddProductKernels();
+void AddTransformerKernels();
 void AddWindowKernels();
 
 }  // namespace lanefuzz::ggml

@@ -83,5 +83,6 @@ LF_PLUGIN(host) {
     ggml::AddElementwiseKernels();
     ggml::AddProductKernels();
     ggml::AddWindowKernels();
+    ggml::AddTransformerKernels();
   }
 }
