@@ -3,32 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/interval.h"
 #include "reference/survey.h"
 
 namespace lanefuzz::reference {
 namespace {
 
-constexpr Interval kLost = {-HUGE_VAL, HUGE_VAL};
-
-// A code is x * (127 / max), x * (1 / (max / 127)) or x / (max / 127): three roundings at most.
-constexpr double kQuantizerError = 4 * kSingle.roundoff;
-
-// Below this the reciprocal of a scale, or its product with another, may leave f32.
-constexpr double kLeastScale = 0x1p-100;
+constexpr double kQuantizerError = kQuantizerRoundings * kSingle.roundoff;
 
 void Predict(Predicted& all, size_t i, const Interval& known) {
   const bool is_lost = !std::isfinite(known.radius());
   all.values[i] = is_lost ? 0 : known.middle();
   all.doubts[i] = is_lost ? HUGE_VAL : known.radius();
-}
-
-Interval StoredAsHalf(const Interval& x, const lf_contract& contract) {
-  Interval half = {kF16.Nearest(x.low), kF16.Nearest(x.high)};
-  if (contract.flushes_denormals && IsDenormal(half.low, kHalf)) half.low = std::min(half.low, 0.0);
-  if (contract.flushes_denormals && IsDenormal(half.high, kHalf))
-    half.high = std::max(half.high, 0.0);
-  return half;
 }
 
 // The block `x`, which starts at element `first`.
@@ -91,6 +76,14 @@ void NarrowInput(const Operand& input, const lf_contract& contract, RoundedInput
 }
 
 }  // namespace
+
+Interval StoredAsHalf(const Interval& x, const lf_contract& contract) {
+  Interval half = {kF16.Nearest(x.low), kF16.Nearest(x.high)};
+  if (contract.flushes_denormals && IsDenormal(half.low, kHalf)) half.low = std::min(half.low, 0.0);
+  if (contract.flushes_denormals && IsDenormal(half.high, kHalf))
+    half.high = std::max(half.high, 0.0);
+  return half;
+}
 
 const RoundedInput& RoundInput(const Operand& input, const lf_contract& contract, bool scaled) {
   thread_local RoundedInput out;

@@ -60,6 +60,7 @@ std::string StemFor(const Operator& op, size_t operand, std::string_view stem) {
 // Takes this output's bytes off `outputs`, which is empty if the run did not return.
 void SaveOutput(const Operator& op, const ExpectedOutput& e, size_t operand, size_t setup,
                 std::span<const std::byte>& outputs, NamedFiles& files) {
+  if (e.shape.rank == 0) return;
   const auto file = [&](std::string_view stem) -> std::string& {
     return files[FileName(StemFor(op, operand, stem), setup)];
   };

@@ -44,10 +44,7 @@ class BlockDotDriver {
   void Run(const lf_call& call) const {
     const size_t count = CountRows(*call.output);
     for (size_t row = 0, rows = 1; row < count; row += rows) {
-      const bool pair =
-          dot_.row_tile == 2 && row + 1 < count &&
-          MatrixOf(*call.weights, call, row) == MatrixOf(*call.weights, call, row + 1);
-      rows = pair ? 2 : 1;
+      rows = RowsOfOneMatrix(call, row, dot_.row_tile == 2 ? 2 : 1);
       MultiplyRows(call, row, rows);
     }
   }
@@ -74,15 +71,10 @@ class BlockDotDriver {
         dot_.run(static_cast<int>(depth_), sums, kSumStride, weights + c * stride, stride,
                  blocks + r * row_bytes_, row_bytes_, static_cast<int>(tile));
         for (size_t i = 0; i < tile * tile; ++i)
-          outputs[r + i / 2][c + i % 2] = Finish(call, sums[i / 2 * kSumStride + i % 2], c + i % 2);
+          outputs[r + i / 2][c + i % 2] =
+              FinishSum(call, sums[i / 2 * kSumStride + i % 2], c + i % 2);
       }
     }
-  }
-
-  static float Finish(const lf_call& call, float sum, size_t column) {
-    if (call.bias != nullptr) sum += static_cast<const float*>(call.bias->data)[column];
-    const float min = call.params->output_min, max = call.params->output_max;
-    return sum < min ? min : sum > max ? max : sum;
   }
 
   const lf_block_dot& dot_;

@@ -16,6 +16,10 @@ namespace lanefuzz::drivers {
 // fully_connected.
 void DriveGemm(const lf_gemm* microkernel, lf_kernel* kernel);
 
+// matmul, in every order and with any extent 0.
+void DriveMatmul(const lf_gemm* microkernel, lf_kernel* kernel);
+inline constexpr char kMatmulDomain[] = "broadcast <= groups and bias <= true and empty <= 1";
+
 // fully_connected and matmul. It takes the cases of this domain whose rows are whole input blocks.
 void DriveBlockDot(const lf_block_dot* microkernel, lf_kernel* kernel);
 const char* BlockDotDomain(const char* op);

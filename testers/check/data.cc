@@ -95,7 +95,8 @@ void PaintFloats(const Canvas& canvas, Data mode, const TensorSource& source) {
   const reference::Precision& limits = *source.format.precision;
   const int precision = std::ilogb(limits.exact_integers), exponents = std::ilogb(limits.max) + 1;
   const double step = PowerOfTwo(-precision), least = limits.min_denormal, highest = limits.max;
-  const bool is_factor = source.operand.is_factor, is_input = source.operand.use == Operand::kInput;
+  const bool is_factor = source.operand.is_factor;
+  const bool is_input = source.operand.use == Operand::kInput && !is_factor;
   // In (-1, 1), never 0, with every bit of the mantissa in use.
   const auto varied = [=](uint32_t bits) {
     const int32_t magnitude = static_cast<int32_t>(bits >> (32 - precision)) |
@@ -282,7 +283,7 @@ void GenerateValues(const Settings& setup, const TensorSource& source, const Sha
   } else {
     (format.is_float() ? PaintFloats : PaintIntegers)(Canvas(shape, hash, values), mode, source);
   }
-  if (operand.adapt != nullptr) {
+  if (operand.adapt != nullptr && !format.is_quantized()) {
     operand.adapt(setup, {format, shape, hash, values});
     for (double& value : values) value = format.stored().Nearest(value);
   }

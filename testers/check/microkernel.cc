@@ -125,7 +125,9 @@ void RequireBlockDotDomain(const KernelDeclaration& declaration) {
 
 void AttachDriver(const lf_gemm& gemm, KernelDeclaration& declaration, lf_kernel& functions) {
   RequireMatrixTiles(gemm);
-  Attach(gemm, {{"fully_connected", drivers::DriveGemm}}, declaration, functions);
+  Attach(gemm, {{"fully_connected", drivers::DriveGemm}, {"matmul", drivers::DriveMatmul}},
+         declaration, functions);
+  if (declaration.op == "matmul") Restrict(declaration, drivers::kMatmulDomain);
 }
 
 void AttachDriver(const lf_block_dot& dot, KernelDeclaration& declaration, lf_kernel& functions) {

@@ -69,6 +69,7 @@ std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> p
 }
 
 void StagedTensor::TakeOutput(const Region& slice, std::vector<double>& values) {
+  if (descriptor_.rank() == 0) return values.clear();
   lf_tensor part = view_;
   if (const auto [axis, range] = slice; range != Range{}) {
     part.data = static_cast<std::byte*>(part.data) + range.begin * part.stride[axis];
@@ -93,7 +94,7 @@ void StagedTensor::RefillWithinBorders() {
 }
 
 std::optional<Verdict> StagedTensor::CheckGaps(bool writes_borders) {
-  if (copy_.size() == buffer_->size) return std::nullopt;
+  if (descriptor_.rank() == 0 || copy_.size() == buffer_->size) return std::nullopt;
   if (writes_borders) RefillWithinBorders();
   const std::byte* change = buffer_->pattern.FindChange(buffer_->data, buffer_->end());
   if (change == nullptr) return std::nullopt;

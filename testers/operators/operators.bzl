@@ -19,4 +19,5 @@ OPERATORS = {
     "norm": "Norm",
     "rope": "Rope",
     "attention": "Attention",
+    "convert": "Convert",
 }

@@ -13,15 +13,6 @@ constexpr FieldOf<int32_t> kBlock =
     Number({"block", 90, 3}, Field::kInteger, Field::kOptIn | Field::kWork,
            {2, 128, 1024, kMaxExtent, 32}, "qb4 weights that share a scale");
 
-// Where the operands that only some formats have begin, the streams of the others have ended.
-constexpr int kFirstScaleStream = 1 << 30;
-
-const Format& Chosen(const FieldOf<int32_t>& field, const Settings& s) {
-  const Preset& preset = PresetOf(s[kType]);
-  if (s[field] > 0) return *Formats()[s[field] - 1];
-  return field.tag == kWeightType.tag ? *preset.weights : *preset.values;
-}
-
 bool SuitsInput(const Format& format) {
   return format.is_float() || format.scales == Format::kPerTensor || &format == &reference::kQd8;
 }
@@ -33,26 +24,21 @@ bool SuitsWeights(const Format& format) {
 
 }  // namespace
 
+const Format& ChosenFormat(const FieldOf<int32_t>& field, const Settings& s) {
+  const Preset& preset = PresetOf(s[kType]);
+  if (s[field] > 0) return *Formats()[s[field] - 1];
+  return field.tag == kWeightType.tag ? *preset.weights : *preset.values;
+}
+
 std::vector<Operand> ProductOperands(const Operand& weights, const Operand& output) {
-  const auto scales = [](std::string_view name, Operand::Use use, int stream) {
-    return Operand{.name = name,
-                   .use = use,
-                   .format = &reference::kF32,
-                   .least = 0x1p-40,
-                   .most = 0x1p40,
-                   .stream = stream};
-  };
-  Operand weight_scales = scales("weight_scales", weights.use, kFirstScaleStream + 2);
+  Operand bias = kBias, weight_scales = kInputRowScales;
+  bias.use = weight_scales.use = weights.use;
+  weight_scales.name = "weight_scales";
+  weight_scales.stream = kFirstScaleStream + 2;
   weight_scales.choose_format = [](const Settings& s) {
-    return &Chosen(kWeightType, s) == &reference::kQb4 ? &reference::kBf16 : &reference::kF32;
+    return &ChosenFormat(kWeightType, s) == &reference::kQb4 ? &reference::kBf16 : &reference::kF32;
   };
-  return {kInput,
-          weights,
-          kBias,
-          scales("input_scales", Operand::kInput, kFirstScaleStream),
-          {.name = "input_zero_points", .format = &reference::kS8, .stream = kFirstScaleStream + 1},
-          weight_scales,
-          output};
+  return {kInput, weights, bias, kInputRowScales, kInputRowZeroPoints, weight_scales, output};
 }
 
 FieldList MixedFormatFields() { return {kInputType, kWeightType, kOutputType, kBlock}; }
@@ -62,13 +48,13 @@ int32_t RequireProductFormats(Settings& s, const Rules& rules) {
   const bool is_real = preset.values->is_float();
   const auto require = [&](const FieldOf<int32_t>& field, const Format* own, bool suits) {
     rules.Require(
-        &Chosen(field, s) == own || suits, [&] { field.Reset(s); }, "type={} does not take {}={}",
-        preset.name, field.name, Chosen(field, s).name);
+        &ChosenFormat(field, s) == own || suits, [&] { field.Reset(s); },
+        "type={} does not take {}={}", preset.name, field.name, ChosenFormat(field, s).name);
   };
-  require(kInputType, preset.values, is_real && SuitsInput(Chosen(kInputType, s)));
-  require(kWeightType, preset.weights, is_real && SuitsWeights(Chosen(kWeightType, s)));
-  require(kOutputType, preset.values, Chosen(kOutputType, s).is_float());
-  const Format& weights = Chosen(kWeightType, s);
+  require(kInputType, preset.values, is_real && SuitsInput(ChosenFormat(kInputType, s)));
+  require(kWeightType, preset.weights, is_real && SuitsWeights(ChosenFormat(kWeightType, s)));
+  require(kOutputType, preset.values, ChosenFormat(kOutputType, s).is_float());
+  const Format& weights = ChosenFormat(kWeightType, s);
   if (&weights != &reference::kQb4) {
     rules.Require(
         kBlock.IsDefault(s), [&] { kBlock.Reset(s); }, "block is for weight_type=qb4, not {}",
@@ -81,26 +67,27 @@ int32_t RequireProductFormats(Settings& s, const Rules& rules) {
   return s[kBlock];
 }
 
-bool HasWeightsInBlocks(const Settings& s) { return Chosen(kWeightType, s).block > 1; }
+bool HasWeightsInBlocks(const Settings& s) { return ChosenFormat(kWeightType, s).block > 1; }
+
+Shape AlongRows(Shape shape, int64_t count) {
+  shape.extents[shape.rank - 1] = count;
+  return shape;
+}
 
 Geometry WithScales(Geometry g, const Settings& s) {
-  const auto along_rows = [](Shape shape, int64_t count) {
-    shape.extents[shape.rank - 1] = count;
-    return shape;
-  };
   constexpr size_t kGiven = reference::kBias + 1, kResult = reference::kWeightScales + 1;
   g.shapes[kResult] = std::exchange(g.shapes[kGiven], {});
   g.orders[kResult] = std::exchange(g.orders[kGiven], {});
   if ((s[kInputType] | s[kWeightType]) == 0) return g;
-  if (&Chosen(kInputType, s) == &reference::kQd8) {
+  if (&ChosenFormat(kInputType, s) == &reference::kQd8) {
     g.shapes[reference::kInputScales] = g.shapes[reference::kInputZeroPoints] =
-        along_rows(g.shapes[reference::kInput], 1);
+        AlongRows(g.shapes[reference::kInput], 1);
   }
   const Shape& weights = g.shapes[reference::kWeights];
-  const Format* format = &Chosen(kWeightType, s);
-  if (format == &reference::kQc4) g.shapes[reference::kWeightScales] = along_rows(weights, 1);
+  const Format* format = &ChosenFormat(kWeightType, s);
+  if (format == &reference::kQc4) g.shapes[reference::kWeightScales] = AlongRows(weights, 1);
   if (format == &reference::kQb4)
-    g.shapes[reference::kWeightScales] = along_rows(weights, weights[weights.rank - 1] / s[kBlock]);
+    g.shapes[reference::kWeightScales] = AlongRows(weights, weights[weights.rank - 1] / s[kBlock]);
   return g;
 }
 
