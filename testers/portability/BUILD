@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/toolchain:architectures.bzl", "EMULATED")
-load("//tools/toolchain:cross.bzl", "cross_built", "runner")
+load("//tools/toolchain:cross.bzl", "cross_built", "runner", "script_test")
 
 package(
     default_testonly = True,
@@ -25,14 +25,13 @@ cc_binary(
 
 cross_built(binary = "print_hashes")
 
-# buildifier: disable=native-sh-test
 [
-    sh_test(
+    script_test(
         name = "same_tensors_{}_test".format(arch),
         size = "small",
-        srcs = ["same_tensors_test.sh"],
         args = ["$(rootpath {})".format(program) for program in programs],
         data = programs,
+        script = "same_tensors_test.sh",
         tags = [
             arch,
             "emulated",

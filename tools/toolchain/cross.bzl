@@ -27,6 +27,22 @@ _cross_built = rule(_impl, attrs = {
     ),
 })
 
+def _script_test_impl(ctx):
+    out = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(output = out, target_file = ctx.file.script, is_executable = True)
+    runfiles = ctx.runfiles()
+    for target in ctx.attr.data:
+        runfiles = runfiles.merge(ctx.runfiles(transitive_files = target[DefaultInfo].files))
+        runfiles = runfiles.merge(target[DefaultInfo].default_runfiles)
+    return [DefaultInfo(executable = out, runfiles = runfiles)]
+
+script_test = rule(
+    _script_test_impl,
+    attrs = {"data": attr.label_list(allow_files = True), "script": attr.label(allow_single_file = True)},
+    doc = "As `sh_test`, for which Bazel 8 needs another module.",
+    test = True,
+)
+
 # buildifier: disable=unnamed-macro
 def cross_built(binary, architectures = EMULATED, **kwargs):
     """Declares ARCH/BINARY: this package's program or shared object, for each emulated architecture.
@@ -56,13 +72,11 @@ def cross_tests(test, architectures = EMULATED, args = [], **kwargs):
     cross_built(binary = test, architectures = architectures, testonly = True)
     for arch in architectures:
         program = ":{}/{}".format(arch, test)
-
-        # buildifier: disable=native-sh-test
-        native.sh_test(
+        script_test(
             name = "{}_{}_test".format(name, arch),
-            srcs = [runner(arch)],
             args = ["$(rootpath {})".format(program)] + args,
             data = [program],
+            script = runner(arch),
             tags = [arch, "emulated", "manual"],
             **kwargs
         )

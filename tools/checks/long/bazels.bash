@@ -23,14 +23,18 @@ RC
     program=(env JAVA_HOME="${conda:?}/lib/jvm" "$conda/bin/bazel-real" --output_user_root="$conda/share/bazel")
     mkdir -p "$scratch/registry" "$scratch/modules"
     cp -rT /usr/share/bazel/rules/cc "$scratch/modules/rules_cc"
+    sed -i '/^cc_host_toolchain_alias(.*)$/d' "$scratch/modules/rules_cc/cc/BUILD" # gone from Bazel 8
     # Each Bazel carries a copy.
     unzip -qo "$conda/bin/bazel-real" 'platforms/*' -d "$scratch/modules" 2>/dev/null || true
-    for module in apple_support bazel_features buildozer platforms protobuf zlib \
-      rules_{cc,java,license,proto,python,shell}; do
+    local -A only_in=([7]=apple_support [8]='bazel_features rules_shell')
+    for module in ${only_in[$1]} buildozer platforms protobuf zlib rules_{cc,java,license,proto,python}; do
       stand_in "$module"
     done
     cat >>"$scratch/modules/platforms/MODULE.bazel" <<<'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")'
     echo "bazel_dep(name = 'platforms', version = '0')" >>"$scratch/modules/rules_cc/MODULE.bazel"
+    # Bazel 8 loads this for coverage, which nothing here asks of it.
+    install -D /dev/null "$scratch/modules/rules_shell/shell/BUILD"
+    echo "def sh_binary(**kwargs): native.filegroup(**kwargs)" >"$scratch/modules/rules_shell/shell/sh_binary.bzl"
     echo "common --registry=file://$scratch/registry --lockfile_mode=off" >>"$scratch/bazelrc"
   fi
   # The newest compiles as a user's does, without the precompiled headers that halve the time.

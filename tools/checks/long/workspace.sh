@@ -56,6 +56,29 @@ BUILD
   rm -r avx2
 }
 
+# The operator of docs/own-operators.md, from its bug to a test that passes once it is mended.
+check_own_operator() {
+  mkdir own
+  cp "$root"/docs/examples/{layer_norm.c,layer_norm_plugin.c,kernels.h} own
+  cat >own/BUILD <<'BUILD'
+load("@lanefuzz//:defs.bzl", "lanefuzz_kernels")
+lanefuzz_kernels(name = "norm", srcs = glob(["*.c", "*.h"]), cases = ["cases.txt"], own_ops = ["layer_norm"])
+BUILD
+  echo 'layer_norm channels=7' >own/cases.txt
+  expect_exit 1 bazel run //own:norm -- fuzz --runs 2000 --seed 1 --jobs 1 >"$log"
+  expect_log "reproduce +bazel-bin/own/norm repro .*'layer_norm channels=5\\b"
+  expect_exit 77 bazel run //own:norm_layer_norm_fuzzer -- -seed=1 -runs=2000 2>"$log"
+  expect_log 'FuzzerHash=f32-layer_norm-sse/mismatch'
+
+  bazel run //own:norm -- promote --to own/regressions 'layer_norm channels=7'
+  expect_exit $TESTS_FAILED bazel test //own:all >"$log"
+  expect_log '^//own:norm_corpus_test +FAILED'
+  expect_log '^//own:regressions/plugin_layer_norm_.* FAILED'
+  sed -i '1i #define FIXED' own/layer_norm.c
+  bazel test //own:all
+  rm -r own
+}
+
 check_tests() {
   local source
   expect_exit $TESTS_FAILED bazel test //... >"$log"
@@ -90,6 +113,7 @@ for version in "$@"; do
     else
       check_campaigns
       check_avx2_example
+      check_own_operator
       check_tests
       bazel run //:kernels -- fuzz --runs 5000 --seed 1 --jobs 1 --require '*' | tail -n 5
     fi
