@@ -12,6 +12,6 @@ def unit_test(name, srcs = None, deps = [], size = "small", **kwargs):
         features = ["precompiled_headers"],
         linkstatic = True,
         size = size,
-        deps = deps + ["@googletest//:gtest_main"],
+        deps = deps + [Label("@googletest//:gtest_main")],
         **kwargs
     )

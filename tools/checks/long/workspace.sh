@@ -66,7 +66,7 @@ lanefuzz_kernels(name = "norm", srcs = glob(["*.c", "*.h"]), cases = ["cases.txt
 BUILD
   echo 'layer_norm channels=7' >own/cases.txt
   expect_exit 1 bazel run //own:norm -- fuzz --runs 2000 --seed 1 --jobs 1 >"$log"
-  expect_log "reproduce +bazel-bin/own/norm repro .*'layer_norm channels=5\\b"
+  expect_log "reproduce +bazel-bin/own/norm repro .*'layer_norm .*channels=5\\b"
   expect_exit 77 bazel run //own:norm_layer_norm_fuzzer -- -seed=1 -runs=2000 2>"$log"
   expect_log 'FuzzerHash=f32-layer_norm-sse/mismatch'
 
