@@ -111,7 +111,9 @@ void ParseCondition(const Operator& op, std::string_view text, Predicate& predic
     throw BadInput("{} is ambiguous: name one part, such as {}, or max({})", Quoted(text),
                    terms[0]->name, left[0]);
   }
-  if (modulus != 0 && !terms[0]->is_count) throw BadInput("{} has no residue", terms[0]->name);
+  const bool is_extent = terms[0]->is_slot && terms[0]->field->syntax == Field::kExtents;
+  if (modulus != 0 && !terms[0]->is_count && !is_extent)
+    throw BadInput("{} has no residue", terms[0]->name);
   for (size_t i = 0; i < terms.size(); ++i) {
     predicate.push_back({terms[i], relation, ParseOperand(*terms[i], values[i % values.size()]),
                          static_cast<int>(modulus)});

@@ -23,7 +23,7 @@ void AddElementwiseKernels() {
     Add({.op = op,
          .types = {LF_TYPE_F32, LF_TYPE_F16, LF_TYPE_BF16},
          .compute = [function](Graph& g) { Binary(g, function); },
-         .domain = "shape.4 == 0 and shape.5 == 0 and shape2.4 == 0 and shape2.5 == 0",
+         .domain = FourAxes("shape") + " and " + FourAxes("shape2"),
          .contract = {.tiles = "output.c=16"}});
   }
 }

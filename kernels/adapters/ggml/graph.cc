@@ -1,11 +1,9 @@
 #include "kernels/adapters/ggml/graph.h"
 
-#include <strings.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
 namespace lanefuzz::ggml {
@@ -82,16 +80,9 @@ Axes Reversed(const lf_tensor& tensor) {
   return axes;
 }
 
-std::optional<Type> FindType(std::string_view format) {
-  std::string name(format == "s32" ? "i32" : format);
-  for (char& c : name) c = static_cast<char>(std::toupper(c));
-  for (int i = 0; i < GGML_TYPE_COUNT; ++i) {
-    const auto type = static_cast<ggml_type>(i);
-    const char* known = ggml_type_name(type);
-    if (known != nullptr && strcasecmp(known, name.c_str()) == 0)
-      return Type(type, "GGML_TYPE_", name);
-  }
-  return std::nullopt;
+void RequireSupport(const Tensor& node) {
+  if (!ggml_backend_dev_supports_op(TheBackend().device, node.value))
+    throw Declined{std::string("supports_op refuses ") + ggml_op_desc(node.value)};
 }
 
 Graph::Graph(const lf_call& call, int threads)
@@ -103,10 +94,23 @@ Graph::Graph(const lf_call& call, int threads)
   owner_.Defer([context = context_] { LF_CALL(ggml_free, context); });
 }
 
+Tensor Graph::Unplaced(const lf_tensor& tensor, const Axes& axes) {
+  const auto ne = DimensionsOf(tensor, axes).ne;
+  return LF_KEEP(tensor.name, ggml_new_tensor_4d, context_, TypeOf(tensor), ne[0], ne[1], ne[2],
+                 ne[3]);
+}
+
+Tensor Graph::Counting(size_t length, size_t rows) {
+  const Tensor counting = NODE(*this, new_tensor_2d, LF_NAMED(GGML_TYPE_I32), length, rows);
+  Place(counting);
+  const auto elements = LF_CAST(int32_t*, LF_MEMBER(counting, data));
+  for (size_t i = 0; i < length * rows; ++i) Assign(elements[i], static_cast<int32_t>(i % length));
+  return counting;
+}
+
 Tensor Graph::View(const lf_tensor& tensor, const Axes& axes) {
-  const auto [ne, nb] = DimensionsOf(tensor, axes);
-  const Tensor view = LF_KEEP(tensor.name, ggml_new_tensor_4d, context_, TypeOf(tensor), ne[0],
-                              ne[1], ne[2], ne[3]);
+  const auto nb = DimensionsOf(tensor, axes).nb;
+  const Tensor view = Unplaced(tensor, axes);
   Assign(LF_MEMBER(view, data), tensor.data);
   for (size_t i = 0; i < GGML_MAX_DIMS; ++i) {
     if (view.value->nb[i] != nb[i]) Assign(LF_MEMBER(view, nb)[i], nb[i]);
@@ -151,10 +155,10 @@ Tensor Graph::Stored(const Tensor& result, const Axes& output_axes) {
   if (!std::ranges::equal(t.ne, ne)) recorder::Abort("ggml", "the result has the wrong shape");
 
   const Tensor source = t.view_src == nullptr ? result : Tensor(LF_MEMBER(result, view_src));
-  bool fits = t.type == TypeOf(output).value && source.value->data == nullptr &&
-              ggml_nbytes(source.value) == ggml_nbytes(&t);
+  bool fits = t.type == TypeOf(output).value;
   for (size_t i = 0; i < GGML_MAX_DIMS; ++i) fits = fits && (ne[i] == 1 || nb[i] == t.nb[i]);
-  if (!fits) {
+  if (fits && t.data == output.data) return result;
+  if (!fits || source.value->data != nullptr || ggml_nbytes(source.value) != ggml_nbytes(&t)) {
     const Tensor view = View(output, output_axes);
     return NODE(*this, cpy, result, view);
   }
@@ -168,8 +172,7 @@ void Graph::Compute(const Tensor& result, const Axes& output_axes) {
   LF_CALL(ggml_build_forward_expand, graph, last);
   for (int i = 0; i < ggml_graph_n_nodes(graph.value); ++i) {
     const Tensor node = LF_TERM(ggml_graph_node, graph, i);
-    if (!ggml_backend_dev_supports_op(TheBackend().device, node.value))
-      throw Declined{std::string("supports_op refuses ") + ggml_op_desc(node.value)};
+    RequireSupport(node);
     Place(node);
   }
   Run(graph);

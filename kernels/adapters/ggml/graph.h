@@ -1,10 +1,10 @@
 // One run of a case, as a graph of ggml's nodes over the host's tensors.
 #pragma once
 
-#include <optional>
+#include <string_view>
 #include <vector>
 
-#include "kernels/adapters/ggml/library.h"
+#include "kernels/adapters/ggml/formats.h"
 #include "kernels/adapters/ggml/rejections.h"
 
 // A node: NODE(graph, add, a, b) calls ggml_add(context, a, b).
@@ -14,7 +14,6 @@
 namespace lanefuzz::ggml {
 
 using Tensor = Term<ggml_tensor*>;
-using Type = Term<ggml_type>;
 
 // For each of ggml's dimensions, innermost first, the axis of a host's tensor that it stands for.
 // An axis that is left out must have an extent of 1.
@@ -24,8 +23,8 @@ inline constexpr int kUnit = -1;  // a dimension of extent 1 that stands for no 
 // The tensor's own axes: ggml counts from the innermost.
 Axes Reversed(const lf_tensor& tensor);
 
-// The type of one of our formats. Nothing if this version of the library lacks it.
-std::optional<Type> FindType(std::string_view format);
+// Declines the case unless the backend says that it can compute the node.
+void RequireSupport(const Tensor& node);
 
 class Graph {
  public:
@@ -36,9 +35,19 @@ class Graph {
   const Term<ggml_context*>& context() const { return context_; }
   recorder::Owner& owner() { return owner_; }
 
+  // The value of a field of the case, and whether that of a choice is this one.
+  float Real(const char* field) const { return static_cast<float>(lf_value(&call_, field)); }
+  bool Is(const char* field, std::string_view choice) const {
+    return lf_find_field(&params(), field)->choice == choice;
+  }
+
   // The host's memory with the host's strides, as ggml_view_4d and ggml_permute would give it.
   Tensor View(const lf_tensor& tensor, const Axes& axes);
   Tensor View(const lf_tensor& tensor) { return View(tensor, Reversed(tensor)); }
+  // A dense tensor of that type and shape, with no memory.
+  Tensor Unplaced(const lf_tensor& tensor, const Axes& axes);
+  // Rows of the integers from 0.
+  Tensor Counting(size_t length, size_t rows);
 
   // These two add a node only if the tensor is not yet as asked.
   Tensor Dense(const Tensor& tensor);

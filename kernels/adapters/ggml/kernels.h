@@ -22,7 +22,15 @@ struct Row {
 
 void Add(Row row);
 
+// Conditions of domains.
+inline std::string FourAxes(const std::string& field) {
+  return field + ".4 == 0 and " + field + ".5 == 0";
+}
+inline const std::string kAnyView = FourAxes("shape") + " and input_order <= 5 and empty <= 1";
+
 void AddElementwiseKernels();
+void AddFunctionKernels();
+void AddMoveKernels();
 void AddProductKernels();
 void AddTransformerKernels();
 void AddWindowKernels();

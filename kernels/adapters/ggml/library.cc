@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "kernels/adapters/ggml/newer.h"
-#include "kernels/adapters/ggml/rejections.h"
 
 namespace lanefuzz::ggml {
 namespace {
@@ -39,7 +38,7 @@ constexpr std::pair<std::string_view, const char*> kNeeds[] = {
 // them.
 constexpr const char* kVariantFolders[] = {".", "ggml/backends0", "../bin"};
 
-Backend backend;
+Backend loaded;
 
 fs::path FileOf(auto* function) {
   Dl_info info{};
@@ -82,10 +81,10 @@ std::vector<Variant> FindVariants() {
   return variants;
 }
 
-const Backend& TheBackend() { return backend; }
+const Backend& TheBackend() { return loaded; }
 
 void Load(const Variant& variant) {
-  backend.variant = variant;
+  loaded.variant = variant;
   // The variant must find our ggml_abort before the library's.
   Open(FileOf(Load), RTLD_NOLOAD | RTLD_GLOBAL);
   if (ggml_set_abort_callback != nullptr) ggml_set_abort_callback(OnAbort);
@@ -94,12 +93,12 @@ void Load(const Variant& variant) {
   void* library = Open(variant.path, RTLD_LOCAL);
   const auto score = reinterpret_cast<int (*)()>(dlsym(library, "ggml_backend_score"));
   if (score != nullptr && score() == 0) return;
-  LookUp(library, "ggml_backend_cpu_reg", backend.registry);
-  LookUp(library, "ggml_threadpool_new", backend.threadpool_new);
-  LookUp(library, "ggml_threadpool_free", backend.threadpool_free);
-  LookUp(library, "ggml_graph_plan", backend.graph_plan);
-  LookUp(library, "ggml_graph_compute", backend.graph_compute);
-  backend.device = ggml_backend_reg_dev_get(backend.registry.value(), 0);
+  LookUp(library, "ggml_backend_cpu_reg", loaded.registry);
+  LookUp(library, "ggml_threadpool_new", loaded.threadpool_new);
+  LookUp(library, "ggml_threadpool_free", loaded.threadpool_free);
+  LookUp(library, "ggml_graph_plan", loaded.graph_plan);
+  LookUp(library, "ggml_graph_compute", loaded.graph_compute);
+  loaded.device = ggml_backend_reg_dev_get(loaded.registry.value(), 0);
 
   std::string quoted;
   for (const char c : variant.path) quoted += c == '\'' ? "'\\''" : std::string(1, c);
@@ -108,14 +107,19 @@ void Load(const Variant& variant) {
 }
 
 bool HasFeature(std::string_view feature) {
-  if (backend.device == nullptr) return false;
-  ggml_backend_reg_t registry = backend.registry.value();
+  if (loaded.device == nullptr) return false;
+  ggml_backend_reg_t registry = loaded.registry.value();
   const auto features = reinterpret_cast<ggml_backend_get_features_t>(
       ggml_backend_reg_get_proc_address(registry, "ggml_backend_get_features"));
   for (const ggml_backend_feature* f = features(registry); f->name != nullptr; ++f) {
     if (f->name == feature) return true;
   }
   return false;
+}
+
+void* Address(const std::string& name) {
+  static void* const library = Open(FileOf(ggml_init), RTLD_NOLOAD);
+  return dlsym(library, name.c_str());
 }
 
 std::string Identity() {

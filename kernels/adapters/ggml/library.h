@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/adapters/ggml/rejections.h"
 #include "kernels/adapters/recorder/recorder.h"
 
 namespace lanefuzz::ggml {
@@ -39,6 +40,20 @@ void Load(const Variant& variant);
 
 // Whether the variant reports this feature, such as "AVX2" or "LLAMAFILE".
 bool HasFeature(std::string_view feature);
+
+// vdpbf16ps takes denormals for zero.
+inline bool FlushesBf16() { return HasFeature("AVX512_BF16"); }
+
+// Of a function of libggml-base; null if this version lacks it.
+void* Address(const std::string& name);
+
+// Declines the case if this version lacks it.
+template <typename Function>
+Term<Function*> Find(const std::string& name) {
+  void* address = Address(name);
+  if (address == nullptr) throw Declined{"this version has no " + name};
+  return {reinterpret_cast<Function*>(address), name};
+}
 
 std::string Identity();
 

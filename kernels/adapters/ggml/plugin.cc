@@ -1,5 +1,4 @@
 // Registers the kernels of one variant, and runs them.
-#include <cstring>
 #include <deque>
 
 #include "kernels/adapters/ggml/kernels.h"
@@ -9,14 +8,18 @@
 namespace lanefuzz::ggml {
 namespace {
 
-size_t SpanBytes(const lf_tensor& tensor) {
-  size_t bytes = tensor.block_bytes;
-  for (size_t axis = 0; axis < tensor.rank; ++axis) {
-    const size_t count = tensor.shape[axis] / (axis + 1 == tensor.rank ? tensor.block_elements : 1);
-    if (count == 0) return 0;
-    bytes += (count - 1) * tensor.stride[axis];
+// Calls visit(start, bytes) for runs of bytes that together are the tensor's elements.
+void ForEachRun(const lf_tensor& tensor, const auto& visit, size_t axis = 0, size_t offset = 0) {
+  const bool is_last = axis + 1 == tensor.rank;
+  const size_t count = tensor.shape[axis] / (is_last ? tensor.block_elements : 1);
+  char* const start = static_cast<char*>(tensor.data) + offset;
+  if (is_last && tensor.stride[axis] == tensor.block_bytes)
+    return visit(start, count * tensor.block_bytes);
+  for (size_t i = 0; i < count; ++i) {
+    const size_t step = i * tensor.stride[axis];
+    is_last ? visit(start + step, tensor.block_bytes)
+            : ForEachRun(tensor, visit, axis + 1, offset + step);
   }
-  return bytes;
 }
 
 void Translate(const Row& row, const lf_call& call, int threads) {
@@ -27,10 +30,12 @@ void Translate(const Row& row, const lf_call& call, int threads) {
 // Only a run on one thread can be rejected, so that comes first, and its output is taken back. A
 // reproducer is of a case that was not rejected, and leaves this out.
 void Rehearse(const Row& row, const lf_call& call) {
-  char* output = static_cast<char*>(call.output->data);
-  const std::string before(output, SpanBytes(*call.output));
+  std::string before;
+  ForEachRun(*call.output, [&](const char* run, size_t bytes) { before.append(run, bytes); });
   Translate(row, call, 1);
-  before.copy(output, before.size());
+  size_t restored = 0;
+  ForEachRun(*call.output,
+             [&](char* run, size_t bytes) { restored += before.copy(run, bytes, restored); });
 }
 
 // A graph is made for one shape, so nothing outlives a run.
@@ -76,11 +81,14 @@ LF_PLUGIN(host) {
   namespace ggml = lanefuzz::ggml;
   lanefuzz::recorder::Attach(host);
   host->set_library(host, ggml::Identity().c_str());
+  ggml::LendDecoders();
   for (const ggml::Variant& variant : ggml::FindVariants()) {
     if (host->variant == nullptr) host->add_variant(host, variant.name.c_str());
     if (host->variant == nullptr || variant.name != host->variant) continue;
     ggml::Load(variant);
     ggml::AddElementwiseKernels();
+    ggml::AddFunctionKernels();
+    ggml::AddMoveKernels();
     ggml::AddProductKernels();
     ggml::AddWindowKernels();
     ggml::AddTransformerKernels();

@@ -19,6 +19,8 @@ constexpr std::string_view kRejections[] = {
     // The default of each switch on a type in ops.cpp; binary-ops.cpp and unary-ops.cpp name them.
     "fatal error",
     "unsupported type",
+    // ops.cpp: a copy into blocks must have a contiguous destination.
+    "not implemented",
     // Where a function in ops.cpp has code for one type.
     "->type == GGML_TYPE_",
     // Rows must be contiguous. ggml-cpu.c: "we don't support permuted src0 or src1".

@@ -145,27 +145,32 @@ const std::string kOneRow = kAlongRows + " and input.h == 1 and dilation.h == 1"
 void AddConvolutions() {
   constexpr lf_type kF32 = LF_TYPE_F32, kF16 = LF_TYPE_F16;
   const lf_contract sums = {.tiles = "input.c=16 output.c=16"};
+  const std::string any = "groups == 1 and weight_layout <= hwio";
   // im2col asserts that the pixels of a row are adjacent.
-  const std::string planar = "groups == 1 and layout == nchw";
+  const std::string planar = any + " and layout == nchw";
   Add({"conv", "im2col", {kF32}, ConvByF32Patches, planar, sums});
   Add({"conv", "im2col", {kF16}, Conv<kAsItIs>, planar, sums});
-  Add({"conv", "im2col-widened", {kF16}, Conv<kWidened>, "groups == 1", sums});
+  Add({"conv", "im2col-widened", {kF16, LF_TYPE_BF16}, Conv<kWidened>, any, sums});
   Add({"conv", "1d", {kF16}, Conv1d, planar + kOneRow, sums});
   if (ggml_conv_2d_direct != nullptr) {
-    Add({"conv", "direct", {kF32, kF16}, DirectConv<kAsItIs>, "groups == 1", sums});
-    Add({"conv", "direct-widened", {kF16}, DirectConv<kWidened>, "groups == 1", sums});
+    Add({"conv", "direct", {kF32, kF16}, DirectConv<kAsItIs>, any, sums});
+    Add({"conv", "direct-widened", {kF16}, DirectConv<kWidened>, any, sums});
     Add({"conv_hwc2chw", "direct", {kF32}, DirectConv<kAsItIs>, "row_range == 0", sums});
   }
 
   // ggml_reshape asserts that an image is dense, and so does the direct form when it runs.
-  const std::string dense = "depth_multiplier == 1 and dense";
-  Add({"depthwise_conv", "im2col", {kF16}, Depthwise, dense + " and layout == nchw", sums});
+  const std::string dense = "depth_multiplier == 1 and weight_layout <= hwio and dense";
+  Add({"depthwise_conv",
+       "im2col",
+       {kF16},
+       Depthwise,
+       dense + " and layout == nchw",
+       sums});
   Add({"depthwise_conv", "1d", {kF16}, Depthwise1d, dense + " and layout == nchw" + kOneRow, sums});
   Add({"depthwise_conv", "direct", {kF32, kF16}, DirectDepthwise<kAsItIs>, dense, sums});
   Add({"depthwise_conv", "direct-widened", {kF16}, DirectDepthwise<kWidened>, dense, sums});
 
-  const std::string plain =
-      "groups == 1 and dilation == 1x1 and padding == 0 and adjustment == 0x0";
+  const std::string plain = any + " and dilation == 1x1 and padding == 0 and adjustment == 0x0";
   Add({"deconv", "", {kF32, kF16}, Deconv, plain, sums});
   Add({"deconv", "1d", {kF32, kF16}, Deconv1d, plain + " and batch == 1" + kOneRow, sums});
 }
@@ -177,8 +182,10 @@ void AddPooling() {
     Add({op, suffix, {LF_TYPE_F32, LF_TYPE_F16}, [=](Graph& g) { pool(g, kind); }, domain});
   };
   const Named<ggml_op_pool> most = LF_NAMED(GGML_OP_POOL_MAX), mean = LF_NAMED(GGML_OP_POOL_AVG);
-  add("max_pool", "", Pool, most, any);
-  add("max_pool", "1d", Pool1d, most, any + kAlongRows);
+  // A maximum starts from the lowest finite number.
+  const std::string finite = any + " and data <= tiny";
+  add("max_pool", "", Pool, most, finite);
+  add("max_pool", "1d", Pool1d, most, finite + kAlongRows);
   add("avg_pool", "", Pool, mean, any + " and count_padding == true");
   add("avg_pool", "1d", Pool1d, mean, any + " and count_padding == false" + kAlongRows);
 }

@@ -1,0 +1,63 @@
+// transpose, concat and reduce.
+#include "kernels/adapters/ggml/kernels.h"
+
+namespace lanefuzz::ggml {
+namespace {
+
+// The input with the output's axes, as ggml_permute would give it.
+Tensor Permuted(Graph& g) {
+  const double* permutation = lf_find_field(&g.params(), "axes")->value;
+  Axes axes = Reversed(*g.call().output);
+  for (int& axis : axes) axis = static_cast<int>(permutation[axis]);
+  return g.View(*g.call().input, axes);
+}
+
+void Transpose(Graph& g) {
+  const Tensor input = Permuted(g), output = g.View(*g.call().output);
+  g.Compute(NODE(g, cpy, input, output));
+}
+
+// A copy that also merges two axes, as llama.cpp merges heads.
+void TransposeAndMerge(Graph& g) {
+  const Tensor input = Permuted(g);
+  const int64_t* ne = input.value->ne;
+  const Tensor merged = NODE(g, cont_2d, input, ne[0] * ne[1], ne[2] * ne[3]);
+  g.Compute(NODE(g, reshape_4d, merged, ne[0], ne[1], ne[2], ne[3]));
+}
+
+void Concat(Graph& g) {
+  const Tensor first = g.View(*g.call().input), second = g.View(*g.call().input2);
+  const int dimension =
+      static_cast<int>(g.call().input->rank) - 1 - static_cast<int>(g.Real("axis"));
+  g.Compute(NODE(g, concat, first, second, dimension));
+}
+
+void Reduce(Graph& g, Named<decltype((ggml_sum))> function) {
+  const Tensor input = g.View(*g.call().input);
+  RequireAsserted(
+      input.value->ne[0] <= 1 || input.value->nb[0] == ggml_type_size(input.value->type),
+      "src0->nb[0] == sizeof(float)");
+  g.Compute(Keep("result", function, g.context(), input));
+}
+
+}  // namespace
+
+void AddMoveKernels() {
+  const std::vector types = {LF_TYPE_F32, LF_TYPE_F16, LF_TYPE_BF16, LF_TYPE_S8};
+  const std::string any_format = kAnyView + " and input_type >= auto";
+  Add({"transpose", "", types, Transpose, any_format});
+  Add({"transpose", "merged", types, TransposeAndMerge, any_format});
+  Add({"concat", "", types, Concat,
+       any_format + " and input2_order <= 5 and " + FourAxes("shape2")});
+
+  const auto add = [](const char* suffix, const std::vector<lf_type>& types,
+                      Named<decltype((ggml_sum))> function, const char* conditions) {
+    Add({"reduce", suffix, types, [=](Graph& g) { Reduce(g, function); }, kAnyView + conditions});
+  };
+  add("sum", {LF_TYPE_F32, LF_TYPE_F16, LF_TYPE_BF16}, LF_NAMED(ggml_sum),
+      " and function == sum and axes == none");
+  add("sum_rows", {LF_TYPE_F32}, LF_NAMED(ggml_sum_rows), " and function == sum and axes == -1");
+  add("mean", {LF_TYPE_F32}, LF_NAMED(ggml_mean), " and function == mean and axes == -1");
+}
+
+}  // namespace lanefuzz::ggml
