@@ -122,9 +122,12 @@ void LendDecoders() {
   }(std::make_index_sequence<std::size(kLentFormats)>());
 }
 
-bool HasLentDecoder(std::string_view format) {
-  return std::ranges::any_of(kLentFormats,
-                             [&](const LentFormat& lent) { return lent.format.name == format; });
+void NoteDecoder(const lf_tensor& tensor) {
+  const auto is_its = [&](const LentFormat& lent) {
+    return std::strcmp(lent.format.name, tensor.format) == 0;
+  };
+  if (std::ranges::any_of(kLentFormats, is_its))
+    recorder::Host().set_implementation(&recorder::Host(), "judged by ggml's own decoder");
 }
 
 }  // namespace lanefuzz::ggml

@@ -26,6 +26,7 @@ std::vector<std::pair<WeightFormat, ggml_type>> WeightFormats();
 
 // Declares the formats that lanefuzz has no decoder for, with the library's own `to_float`.
 void LendDecoders();
-bool HasLentDecoder(std::string_view format);
+// Tells the report if the case rests on one of those.
+void NoteDecoder(const lf_tensor& tensor);
 
 }  // namespace lanefuzz::ggml

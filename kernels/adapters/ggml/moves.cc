@@ -1,4 +1,4 @@
-// transpose, concat and reduce.
+// transpose, concat, convert and reduce.
 #include "kernels/adapters/ggml/kernels.h"
 
 namespace lanefuzz::ggml {
@@ -32,6 +32,40 @@ void Concat(Graph& g) {
   g.Compute(NODE(g, concat, first, second, dimension));
 }
 
+void Convert(Graph& g) {
+  const Tensor input = g.View(*g.call().input), output = g.View(*g.call().output);
+  const ggml_type_traits& traits = *ggml_get_type_traits(input.value->type);
+  if (traits.is_quantized && traits.to_float == nullptr) throw Declined{"the type has no to_float"};
+  NoteDecoder(*g.call().input);
+  g.Compute(NODE(g, cpy, input, output));
+}
+
+// As llama.cpp writes its cache of keys and values.
+void ConvertByRows(Graph& g) {
+  using SetRows = ggml_tensor*(ggml_context*, ggml_tensor*, ggml_tensor*, ggml_tensor*);
+  const Tensor input = g.View(*g.call().input), output = g.View(*g.call().output);
+  const Tensor rows = g.Counting(input.value->ne[1], 1);
+  g.Compute(Keep("result", Find<SetRows>("ggml_set_rows"), g.context(), output, input, rows));
+}
+
+void AddConversions() {
+  Add({"convert", "", {LF_TYPE_F32}, Convert, kAnyView + " and input_type >= auto"});
+  // Each quantizer of src/ggml-quants.c has its own rule for ties, but that of a Q8 is the
+  // variant's.
+  constexpr std::pair<const char*, lf_ties> kOutputs[] = {
+      {"f16", LF_TIES_EVEN},    {"bf16", LF_TIES_EVEN},   {"q4_0", LF_TIES_AWAY},
+      {"q4_1", LF_TIES_AWAY},   {"q5_0", LF_TIES_AWAY},   {"q5_1", LF_TIES_AWAY},
+      {"q8_0", LF_TIES_EITHER}, {"q8_1", LF_TIES_EITHER}, {"q8_k", LF_TIES_EVEN},
+      {"mxfp4", LF_TIES_EITHER}};
+  for (const auto& [format, ties] : kOutputs) {
+    if (!FindType(format)) continue;
+    const std::string to = kAnyView + " and output_type == " + format + " and input_type ";
+    Add({"convert", "", {LF_TYPE_F32}, Convert, to + "<= f16", {.ties = ties}, format});
+    Add({"convert", "from-bf16", {LF_TYPE_F32}, Convert, to + "== bf16", {.ties = ties}, format});
+    Add({"convert", "rows", {LF_TYPE_F32}, ConvertByRows, to + "<= f16", {.ties = ties}, format});
+  }
+}
+
 void Reduce(Graph& g, Named<decltype((ggml_sum))> function) {
   const Tensor input = g.View(*g.call().input);
   RequireAsserted(
@@ -49,6 +83,7 @@ void AddMoveKernels() {
   Add({"transpose", "merged", types, TransposeAndMerge, any_format});
   Add({"concat", "", types, Concat,
        any_format + " and input2_order <= 5 and " + FourAxes("shape2")});
+  AddConversions();
 
   const auto add = [](const char* suffix, const std::vector<lf_type>& types,
                       Named<decltype((ggml_sum))> function, const char* conditions) {

@@ -25,8 +25,7 @@ void FinishRows(Graph& g, const Tensor& sums, const Axes& axes) {
 }
 
 Tensor Multiplied(Graph& g, const std::optional<Packing>& packing, const auto& multiply) {
-  if (HasLentDecoder(g.call().weights->format))
-    recorder::Host().set_implementation(&recorder::Host(), "judged by ggml's own decoder");
+  NoteDecoder(*g.call().weights);
   return packing ? WithPackedWeights(g, *packing, multiply) : multiply(g.View(*g.call().weights));
 }
 

@@ -160,12 +160,7 @@ void AddConvolutions() {
 
   // ggml_reshape asserts that an image is dense, and so does the direct form when it runs.
   const std::string dense = "depth_multiplier == 1 and weight_layout <= hwio and dense";
-  Add({"depthwise_conv",
-       "im2col",
-       {kF16},
-       Depthwise,
-       dense + " and layout == nchw",
-       sums});
+  Add({"depthwise_conv", "im2col", {kF16}, Depthwise, dense + " and layout == nchw", sums});
   Add({"depthwise_conv", "1d", {kF16}, Depthwise1d, dense + " and layout == nchw" + kOneRow, sums});
   Add({"depthwise_conv", "direct", {kF32, kF16}, DirectDepthwise<kAsItIs>, dense, sums});
   Add({"depthwise_conv", "direct-widened", {kF16}, DirectDepthwise<kWidened>, dense, sums});
