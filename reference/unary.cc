@@ -1,5 +1,5 @@
 // output = f(x) * gate. No derivation gives the error of a polynomial, so the contract states it.
-// docs/contracts.md follows an element through the steps below.
+// docs/functions.md lists what it may state.
 
 #include <algorithm>
 #include <cmath>
@@ -113,6 +113,13 @@ class StatedBound {
     return f_.is_gated() ? Gated(result, g) : result;
   }
 
+  // With the contract's ties.
+  double ExactValue(size_t i, const Exact& exact) const {
+    if (!f_.function.Has(Function::kHasTies) || contract_.ties != LF_TIES_EVEN)
+      return exact.value[i];
+    return std::nearbyint(f_.Argument(i)) * f_.Factor(f_.GateInput(i));
+  }
+
  private:
   // A narrower type excuses a coarser value, but not an overflow.
   static double Narrowed(double value, lf_narrowing narrowing) {
@@ -192,7 +199,8 @@ void AllowUnary(const Operands& o, const Exact& exact, const lf_contract& contra
 
   const Output output(o, contract);
   const double* value = exact.value.data();
-  output.Fill(allowed, [=](size_t i) { return Estimate{value[i], 0, hulls[i].low}; });
+  output.Fill(allowed,
+              [&](size_t i) { return Estimate{bound.ExactValue(i, exact), 0, hulls[i].low}; });
   output.Fill(highs, [=](size_t i) { return Estimate{value[i], 0, hulls[i].high}; });
   const bool clamps = o.params.output_min > -kInfinity || o.params.output_max < kInfinity;
   for (size_t i = 0; i < allowed.size(); ++i) {

@@ -4,7 +4,10 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "check",
-    apart = ["sentinel.cc"],  # it sets ASan's options, which a user's test must not get
+    apart = [
+        "accuracy.cc",
+        "sentinel.cc",  # it sets ASan's options, which a user's test must not get
+    ],
     copts = ["-Wno-pass-failed"],  # loops ask for vectors, which not every build can give
     linkopts = ["-ldl"],
     deps = [

@@ -23,6 +23,10 @@ class Checker {
   // Under both placements. Of two failures, it gives the one that says more.
   Verdict Check(const Kernel& kernel, const Case& c);
 
+  // Of the last run, if it got as far as comparing.
+  const Problem& problem() const { return problem_; }
+  std::span<const double> output(size_t operand) const { return outputs_[operand]; }
+
  private:
   void Describe(size_t operand, size_t setup, lf_sides least_border = {});
   lf_call Call(size_t setup) const;

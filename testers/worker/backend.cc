@@ -97,20 +97,21 @@ Greeting Backend::Start(const std::string& variant) {
 }
 
 // The wait is counted in steps, so that a sleeping machine or a slow `tend_` is no timeout.
-std::optional<Verdict> Backend::Ask(Worker& worker, const Request& request,
-                                    std::chrono::milliseconds timeout) const {
+std::optional<Reply> Backend::Ask(Worker& worker, const Request& request,
+                                  std::chrono::milliseconds timeout) const {
   Send(worker.channel.get(), request);
   for (constexpr auto kStep = 5ms; timeout > 0ms; timeout -= kStep) {
     if (tend_) tend_();
     pollfd readable{worker.channel.get(), POLLIN, 0};
-    if (poll(&readable, 1, kStep.count()) > 0) return Receive<Verdict>(readable.fd, 10s);
+    if (poll(&readable, 1, kStep.count()) > 0) return Receive<Reply>(readable.fd, 10s);
   }
   return std::nullopt;
 }
 
-Verdict Backend::Check(const Kernel& kernel, const Case& c, const CheckOptions& options) {
+Reply Backend::Run(const Kernel& kernel, const Case& c, const CheckOptions& options,
+                   InputSpan swept) {
   if (std::string reason = kernel.Exclusion(c); !reason.empty())
-    return {Kind::kSkip, std::move(reason)};
+    return {{Kind::kSkip, std::move(reason)}};
   Worker& worker = workers_.at(kernel.variant);
   // The worker times the kernel itself. This is for a kernel that has broken even that.
   const auto ask = [&](const Request& request) {
@@ -118,19 +119,20 @@ Verdict Backend::Check(const Kernel& kernel, const Case& c, const CheckOptions& 
   };
   if (options.thorough) ask({});
   worker.log.Clear();
-  std::optional<Verdict> verdict = ask({kernel.name(), FormatCase(c), options});
-  if (!verdict) {
+  std::optional<Reply> reply = ask({kernel.name(), FormatCase(c), options, swept});
+  if (!reply) {
     Start(kernel.variant);
-    return Failed(Kind::kHang, {.error = "its worker stopped answering"});
+    return {Failed(Kind::kHang, {.error = "its worker stopped answering"})};
   }
-  if (verdict->kind == Kind::kCrash) {
+  Verdict& verdict = reply->verdict;
+  if (verdict.kind == Kind::kCrash) {
     const std::string printed = worker.log.Tail(500);
-    verdict->detail += "\n" + printed;
-    if (verdict->symptom.error == strsignal(SIGABRT))
-      verdict->symptom.message = LastWords(printed, spec_.worker);
+    verdict.detail += "\n" + printed;
+    if (verdict.symptom.error == strsignal(SIGABRT))
+      verdict.symptom.message = LastWords(printed, spec_.worker);
   }
-  verdict->detail = Trimmed(verdict->detail);
-  return *verdict;
+  verdict.detail = Trimmed(verdict.detail);
+  return *std::move(reply);
 }
 
 }  // namespace lanefuzz

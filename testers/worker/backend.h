@@ -47,7 +47,11 @@ class Backend : public Judge {
   explicit Backend(BackendSpec spec);
 
   const std::vector<Kernel>& kernels() const override { return kernels_; }
-  Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) override;
+  Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) override {
+    return Run(kernel, c, options, {}).verdict;
+  }
+  // As Check, or with inputs to sweep, as MeasureAccuracy.
+  Reply Run(const Kernel& kernel, const Case& c, const CheckOptions& options, InputSpan swept);
 
   // Has Check call `tend` as it starts and every few milliseconds while it waits. Once that has
   // thrown, the backend is of no more use.
@@ -65,8 +69,8 @@ class Backend : public Judge {
   };
 
   Greeting Start(const std::string& variant);
-  std::optional<Verdict> Ask(Worker& worker, const Request& request,
-                             std::chrono::milliseconds timeout) const;
+  std::optional<Reply> Ask(Worker& worker, const Request& request,
+                           std::chrono::milliseconds timeout) const;
 
   BackendSpec spec_;
   std::function<void()> tend_;

@@ -27,9 +27,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domai
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, declarations, variants, kernels,
                                    starts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpan, first, count, step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options, swept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,
                                    slight, observations, shape, wrong, symptom)
+
+// As its bits, since JSON has no NaN or infinity.
+using ErrorBits = std::array<uint64_t, sizeof(InputError) / sizeof(uint64_t)>;
+static void to_json(nlohmann::json& j, const InputError& e) { j = std::bit_cast<ErrorBits>(e); }
+static void from_json(const nlohmann::json& j, InputError& e) {
+  e = std::bit_cast<InputError>(j.get<ErrorBits>());
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, inputs, wrong, unchecked, worst)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, accuracy)
 
 std::chrono::milliseconds CheckOptions::PatienceFor(const Case& c) const {
   // A microsecond for each multiply-add is generous even under a sanitizer in an emulator.
@@ -77,9 +87,9 @@ std::optional<Message> Receive(int fd, std::chrono::milliseconds timeout) {
 
 template void Send(int, const Greeting&);
 template void Send(int, const Request&);
-template void Send(int, const Verdict&);
+template void Send(int, const Reply&);
 template std::optional<Greeting> Receive(int, std::chrono::milliseconds);
 template std::optional<Request> Receive(int, std::chrono::milliseconds);
-template std::optional<Verdict> Receive(int, std::chrono::milliseconds);
+template std::optional<Reply> Receive(int, std::chrono::milliseconds);
 
 }  // namespace lanefuzz

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "testers/check/accuracy.h"
 #include "testers/check/kernel.h"
 #include "testers/check/sentinel.h"
 #include "testers/check/verdict.h"
@@ -32,11 +33,17 @@ struct CheckOptions {
   std::chrono::milliseconds PatienceFor(const Case& c) const;
 };
 
-// The answer is a Verdict. With no kernel, it asks for a fresh process.
+// With no kernel, it asks for a fresh process.
 struct Request {
   std::string kernel;
   std::string case_line;
   CheckOptions options;
+  InputSpan swept;  // if there are any, they take the place of the case's own
+};
+
+struct Reply {
+  Verdict verdict;
+  Accuracy accuracy;  // over the inputs that were swept
 };
 
 // For a fuzz target, which leaves its verdict in shared memory.

@@ -29,8 +29,8 @@ namespace {
 enum class ChildState { kLoading, kIdle, kChecking, kDismissed };
 volatile ChildState* child_state = nullptr;
 
-void Answer(const Verdict& verdict) {
-  Send(kChannelFd, verdict);
+void Answer(const Verdict& verdict, const Accuracy& accuracy = {}) {
+  Send(kChannelFd, Reply{verdict, accuracy});
   *child_state = ChildState::kIdle;
 }
 
@@ -46,9 +46,12 @@ void Serve(const Plugin& plugin, bool transcribes) {
     const Case c = ParseCase(request->case_line);
     SetPatience(request->options.PatienceFor(c));
     SetSymbolizing(request->options.thorough);
-    const Verdict verdict =
-        transcribes ? transcriber::Check(*kernel, c) : checker.Check(*kernel, c);
-    Answer(verdict);
+    Accuracy accuracy;
+    const Verdict verdict = request->swept.count > 0
+                                ? MeasureAccuracy(checker, *kernel, c, request->swept, accuracy)
+                            : transcribes ? transcriber::Check(*kernel, c)
+                                          : checker.Check(*kernel, c);
+    Answer(verdict, accuracy);
     if (verdict.kind >= Kind::kBadWrite) return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
   }

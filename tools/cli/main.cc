@@ -99,6 +99,16 @@ void AddCaseOptions(CLI::App& command, Options& options, int most) {
   command.add_option("--raw", options.raw, "The files are an engine's inputs for this operator");
 }
 
+void AddAccuracyOptions(CLI::App& command, Options& options) {
+  command.add_option("case", options.cases, "Case lines of unary or convert, or files of them")
+      ->required();
+  command.add_option("--min", options.min_input, "The least input");
+  command.add_option("--max", options.max_input, "The greatest input");
+  command.add_option("--step", options.step, "Take only one input in this many")
+      ->transform(WithoutLeadingZeros)
+      ->check(CLI::Range(int64_t{1}, int64_t{1} << 32));
+}
+
 CLI::Option* AddCorpusOptions(CLI::App& command, Options& options) {
   CLI::Option* corpora = command.add_option(
       "corpus", options.corpora, "Campaigns' folders, folders of a corpus, or files of case lines");
@@ -165,6 +175,9 @@ int Main(int argc, char** argv) {
       ->excludes(
           promote.add_flag("--expected", options.expected,
                            "A bug in an outside library: the test passes until that is fixed"));
+  AddAccuracyOptions(add(app, "accuracy",
+                         "Run a function on every input, and show its worst errors", SweepAccuracy),
+                     options);
   CLI::App& corpus = *app.add_subcommand("corpus", "Work on corpora")->require_subcommand(1);
   AddMergeOptions(
       add(corpus, "merge", "Combine corpora, and keep only what adds coverage", MergeCorpora),

@@ -1,6 +1,7 @@
 // The command line, parsed.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,6 +33,10 @@ struct Options {
   std::string to;
   bool passing = false;
   bool expected = false;
+
+  // accuracy.
+  double min_input = -HUGE_VAL, max_input = HUGE_VAL;
+  int64_t step = 1;
 
   // corpus merge, coverage.
   std::vector<std::string> corpora;
@@ -67,6 +72,7 @@ ExitCode Fuzz(const Options& options);
 ExitCode Repro(const Options& options);
 ExitCode MinimizeCase(const Options& options);
 ExitCode Promote(const Options& options);
+ExitCode SweepAccuracy(const Options& options);
 ExitCode MergeCorpora(const Options& options);
 ExitCode Coverage(const Options& options);
 

@@ -13,6 +13,7 @@ unit_test(
         "//kernels/api:golden/abi.c",
         "//kernels/api:golden/v1/lanefuzz.h",
         "//kernels/api:lanefuzz.h",
+        "//kernels/builtin:builtin.libfuzzer.so",
         "//testers/worker",
         "//tools/cli:lanefuzz",
     ],
