@@ -1,4 +1,4 @@
-/* A fully connected kernel with the fault that $FAULT names, for tools/checks/services.sh. Each
+/* A fully connected kernel with the fault that $FAULT names, for checks/long/services.sh. Each
  * shows only with 5 output channels after the last whole tile, so an engine has to find it. */
 #include <limits.h>
 #include <stdlib.h>
