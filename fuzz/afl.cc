@@ -39,6 +39,5 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   lanefuzz::FeedEngine(0);  // AFL++ takes an input that touches nothing for a broken target
-  lanefuzz::RunTarget({reinterpret_cast<const char*>(data), size});
-  return 0;
+  return lanefuzz::RunTarget({reinterpret_cast<const char*>(data), size}) ? 0 : -1;
 }

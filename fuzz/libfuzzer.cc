@@ -2,6 +2,7 @@
 
 #include "fuzz/target/entry.h"
 #include "fuzz/target/features.h"
+#include "fuzz/target/large_cases.h"
 #include "fuzz/target/mutator.h"
 
 namespace {
@@ -24,6 +25,11 @@ std::optional<std::string_view> TakeOpening() {
   return lanefuzz::first_inputs != nullptr ? lanefuzz::first_inputs->Take() : std::nullopt;
 }
 
+// A fuzzing service must get the same case from the same bytes, so there the mutator makes large
+// ones, of a size that stays within the service's limits.
+bool IsInService() { return op != nullptr && lanefuzz::first_inputs == nullptr; }
+constexpr int kHighestRungInService = 3;
+
 }  // namespace
 
 void lanefuzz::FeedEngine(uint32_t feature) { counters[feature] = 1; }
@@ -39,14 +45,17 @@ int LLVMFuzzerInitialize(int*, char***) {
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   lanefuzz::FeedEngine(0);  // libFuzzer gives up if its first inputs touch nothing
-  lanefuzz::RunTarget(View(data, size));
-  return 0;
+  return lanefuzz::RunTarget(View(data, size)) ? 0 : -1;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
   if (const auto opening = TakeOpening()) return CopyOut(*opening, data, max_size);
-  if (op == nullptr || seed % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
-  return CopyOut(lanefuzz::Mutate(*op, View(data, size), max_size, seed), data, max_size);
+  const bool is_large = IsInService() && lanefuzz::Decode(*op, View(data, size)).growth != 0;
+  if (op == nullptr || (seed % 8 == 0 && !is_large)) return LLVMFuzzerMutate(data, size, max_size);
+  std::string mutant = lanefuzz::Mutate(*op, View(data, size), max_size, seed);
+  if (IsInService() && seed % lanefuzz::kCasesPerLargeCase == 1)
+    mutant = lanefuzz::Enlarged(mutant, lanefuzz::DrawGrowth(seed, kHighestRungInService));
+  return CopyOut(mutant, data, max_size);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t* a, size_t a_size, const uint8_t* b, size_t b_size,

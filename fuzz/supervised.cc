@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "fuzz/target/entry.h"
+#include "fuzz/target/large_cases.h"
 #include "fuzz/target/target.h"
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
@@ -92,6 +93,10 @@ void LoadTarget() {
   target = new Target(*shared, std::move(plugin.kernels), FeedEngine);
 }
 
+void Check(std::string_view input) {
+  if (const std::optional<Failure> failure = target->Run(input)) Fail(failure->verdict);
+}
+
 }  // namespace
 
 const Operator* StartTarget() {
@@ -103,14 +108,20 @@ const Operator* StartTarget() {
   return shared->without_mutator ? nullptr : &target->op();
 }
 
-void RunTarget(std::string_view input) {
+bool RunTarget(std::string_view input) {
   // Engines warm up on such inputs at every start, so one that failed would stop all progress.
-  if (input.size() < kRecordBytes) return;
+  if (input.size() < kRecordBytes) return true;
   if (target == nullptr) LoadTarget();
   // Only now, so that it takes the signals over from the engine.
   [[maybe_unused]] static const bool installed = (InstallSentinel(Fail), true);
   BeginCase();
-  if (const std::optional<Failure> failure = target->Run(input)) Fail(failure->verdict);
+  const uint32_t growth = NextGrowth(*shared, input);
+  shared->is_large.store(growth != 0, std::memory_order_relaxed);
+  if (growth == 0) return Check(input), true;
+  const auto start = SharedJob::Clock::now();
+  Check(Enlarged(input, growth));
+  ChargeLargeCase(*shared, growth, SharedJob::Clock::now() - start);
+  return false;
 }
 
 }  // namespace lanefuzz

@@ -181,6 +181,7 @@ void AllowAttention(const Operands& o, const Exact&, const lf_contract& contract
   Mixer mixer(o, contract);
   ScoreRow row(o, o[3], o[4], heads, o[1].shape[1], contract, ScoreRow::kOnline);
   for (size_t r = 0; r * size < allowed.size(); ++r) {
+    if (!o.Wants(r)) continue;
     const size_t batch = r / heads / queries, query = r / heads % queries, head = r % heads;
     const size_t kv_head = head / (heads / o[1].shape[2]);
     scorer.Score(batch, query, head, kv_head, row.keys());
@@ -192,8 +193,10 @@ void AllowAttention(const Operands& o, const Exact&, const lf_contract& contract
 }  // namespace
 
 Reference Attention() {
-  return {[](const Operands& o, Exact& exact) { exact.Reset(o.output().shape.Elements()); },
-          AllowAttention};
+  return {
+      .evaluate = [](const Operands& o, Exact& exact) { exact.Reset(o.output().shape.Elements()); },
+      .allow = AllowAttention,
+      .samples = true};
 }
 
 }  // namespace lanefuzz::reference

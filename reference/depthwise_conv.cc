@@ -11,7 +11,8 @@ void Convolve(const Operands& o, Sums sums) {
   const int64_t channels = input.shape[3], multiplier = o.params.depth_multiplier;
   const int64_t outputs = channels * multiplier;
   const double *pixels = input.values.data(), *taps = weights.values.data();
-  ForEachTap(o.params, output.shape, input.shape, [=](int64_t out, int64_t in, int64_t tap) {
+  ForEachTap(o.params, output.shape, input.shape, [=, &o](int64_t out, int64_t in, int64_t tap) {
+    if (!o.Wants(out)) return;
     const double *x = &pixels[in * channels], *w = &taps[tap * outputs];
     if (multiplier == 1)  // the same, in longer runs
       return sums.AddEach(out * channels, channels, [=](int64_t c) { return x[c] * w[c]; });

@@ -24,8 +24,9 @@ void MultiplyMatrices(const Operands& o, Sums sums) {
     const double* x = input.values.data() + SourceMatrix(input.shape, shape, b) * rows * depth;
     const double* w =
         weights.values.data() + SourceMatrix(weights.shape, shape, b) * columns * depth;
-    Vectorized([=] {
+    Vectorized([=, &o] {
       for (int64_t m = 0; m < rows; ++m) {
+        if (!o.Wants(b * rows + m)) continue;
         for (int64_t n = 0; n < columns; ++n)
           sums.AddDot((b * rows + m) * columns + n, x + m * depth, w + n * depth, depth);
       }

@@ -162,7 +162,7 @@ Reference WithMixedOperands(const Reference& plain) {
     if (!HasScales(o) && !rounds) return plain.allow(o, exact, contract, allowed);
     AllowMixedSum(plain, o, contract, allowed);
   };
-  return {evaluate, allow};
+  return {evaluate, allow, plain.samples};
 }
 
 }  // namespace lanefuzz::reference

@@ -149,7 +149,7 @@ Reference WeightedSum(void (*add_products)(const Operands&, Sums), ChannelAxis a
     exact.terms = o[kWeights].shape.Elements() / OutputChannels(o);
     if (non_finite) MarkNonFiniteOnPadding(o, add_products, axis, exact);
   };
-  return WithMixedOperands({evaluate, AllowWeightedSum});
+  return WithMixedOperands({.evaluate = evaluate, .allow = AllowWeightedSum, .samples = true});
 }
 
 Reference DotProducts(void (*add_products)(const Operands&, Sums)) {
@@ -157,7 +157,7 @@ Reference DotProducts(void (*add_products)(const Operands&, Sums)) {
     SumProducts(o, add_products, exact);
     exact.terms = o[kWeights].shape[o[kWeights].shape.rank - 1];
   };
-  return WithMixedOperands({evaluate, AllowWeightedSum});
+  return WithMixedOperands({.evaluate = evaluate, .allow = AllowWeightedSum, .samples = true});
 }
 
 }  // namespace lanefuzz::reference

@@ -52,7 +52,9 @@ void Job::Start(const std::filesystem::path& work, uint32_t seed) {
   progressed_ = Clock::now();
 }
 
-bool Job::IsSilent() const { return Clock::now() - progressed_ > kLongestSilence; }
+bool Job::IsSilent() const {
+  return Clock::now() - progressed_ > kLongestSilence * (shared().is_large ? 10 : 1);
+}
 
 bool Job::HasEnded() {
   if (const uint64_t cases = shared().cases; std::exchange(cases_seen_, cases) != cases)

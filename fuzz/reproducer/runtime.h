@@ -46,17 +46,24 @@ static void wipe(void* data) {
   memcpy(b->expected, b->pages, b->length);
 }
 
+/* If not 0, what is laid out next is aligned to this or to what it asks for, and no further. */
+static size_t exact_alignment;
+
 /* The `slack` bytes after the data may be read. */
 static void* lay_out(struct buffer* b, size_t size, size_t alignment, size_t slack) {
+  if (alignment < exact_alignment) alignment = exact_alignment;
   b->size = size;
   b->data = b->pages + (GUARD_FIRST ? 0 : (b->length - slack - size) / alignment * alignment);
+  if (exact_alignment && (uintptr_t)b->data % (2 * alignment) == 0)
+    b->data = GUARD_FIRST ? b->data + alignment : b->data - alignment;
   wipe(b->data);
   return b->data;
 }
 
 static void* place(const char* name, size_t size, size_t alignment, size_t slack, uint32_t poison) {
   size_t length = sysconf(_SC_PAGESIZE);
-  while (length < size + slack + alignment + 64) length *= 2;
+  const size_t widest = alignment > exact_alignment ? alignment : exact_alignment;
+  while (length < size + slack + (exact_alignment ? 2 : 1) * widest + 64) length *= 2;
   char* guard = (char*)mmap(0, GUARD + length + GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
   if (guard == MAP_FAILED || mprotect(guard + GUARD, length, PROT_READ | PROT_WRITE)) abort();
   struct buffer* b = (struct buffer*)malloc(sizeof *b);

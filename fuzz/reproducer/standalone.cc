@@ -132,6 +132,9 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
       })) {
     throw BadInput("a standalone file cannot check part of an output, as a row_range asks");
   }
+  if (t.kernel->declared.contract.handles_failed_allocation &&
+      t.c.setups[0][fields::kFailAllocations] != 0)
+    throw BadInput("a standalone file cannot make allocations fail, as fail_allocations asks");
   std::string includes = RuntimeIncludes(), recorded;
   for (const std::string_view line : Lines(t.sections[LF_SECTION_FILE]))
     (line.starts_with("#include") ? includes : recorded).append(line).append("\n");

@@ -85,11 +85,16 @@ TEST_P(LibraryTest, RandomPassingCasesOfEveryOperatorExitZero) {
   const int rounds = std::stoi(Setting("LANEFUZZ_ROUNDS", "1"));
   for (const Operator& op : Operators()) {
     const std::vector<const Kernel*> kernels = KernelsOf(&op);
-    ASSERT_FALSE(kernels.empty()) << op.name;
+    if (kernels.empty()) {  // the adapters have the first ten operators
+      EXPECT_FALSE(op.predates_marker) << op.name;
+      continue;
+    }
     int done = 0;
     for (int attempt = 0; attempt < 200 * rounds && done < rounds; ++attempt) {
       const Kernel& kernel = *random.Among(kernels);
-      done += Reproduce(kernel, kernel.Fit(RandomCase(op, random))) ? 1 : 0;
+      Case c = RandomCase(op, random);
+      SetSlot(c, 0, fields::kFailAllocations, 0, 0);
+      done += Reproduce(kernel, kernel.Fit(c)) ? 1 : 0;
     }
     EXPECT_EQ(done, rounds) << op.name;
   }
@@ -152,6 +157,20 @@ INSTANTIATE_TEST_SUITE_P(
                     Fault{"hang", Kind::kHang, "the library hangs"},
                     Fault{"status", Kind::kCrash, "returned status 1"}),
     [](const auto& info) { return info.param.kernel; });
+
+TEST(Standalone, AlignsEachBufferAsTheCaseSays) {
+  const Backend backend(SpecOf("fuzz/reproducer/faulty.so"));
+  const Case c = ParseCase("max_pool input=1x4 input_alignment=8 output_alignment=64");
+  for (const Placement placement : {Placement::kEnd, Placement::kStart}) {
+    std::string source = StandaloneSource(
+        Transcribe(backend.spec(), *backend.FindKernel("value"), c, placement), "repro.c", "");
+    source.insert(
+        source.rfind("  if (failures == 0)"),
+        R"(printf("at %zu and %zu;", (size_t)input.data % 16, (size_t)output.data % 128);)"
+        "fflush(stdout);\n");
+    EXPECT_TRUE(Contains(BuildAndRun(source, "-DFIXED=1").log, "at 8 and 64;"));
+  }
+}
 
 TEST(Standalone, RefusesWhatItCannotShow) {
   EXPECT_THROW(RequireSmallEnough(ParseCase("max_pool input=200x200")), BadInput);

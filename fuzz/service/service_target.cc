@@ -79,6 +79,7 @@ std::string GroupKey(const Failure& failure) {
 }  // namespace
 
 const Operator* StartTarget() {
+  SetPatience(kPatience);
   try {
     Plugin plugin = LoadPlugin(lanefuzz_plugin);  // which may declare the operator
     shared.op.Assign(FindOperator(lanefuzz_op).name);
@@ -89,16 +90,16 @@ const Operator* StartTarget() {
     fmt::print(stderr, "lanefuzz: {}\n", error.what());
     std::exit(2);
   }
-  SetPatience(kPatience);
   DeferToRuntime();
   return &target->op();
 }
 
-void RunTarget(std::string_view input) {
+bool RunTarget(std::string_view input) {
   // Only now, so that it takes the signals over from the engine.
   [[maybe_unused]] static const bool installed =
       (InstallSentinel([](const Verdict& v) { Fail(target->Interrupted(v)); }), true);
   if (const std::optional<Failure> failure = target->Run(input)) Fail(*failure);
+  return true;
 }
 
 }  // namespace lanefuzz

@@ -8,6 +8,7 @@ folder_library(
 )
 
 unit_test(
-    name = "mutator_test",
+    name = "target_test",
+    srcs = glob(["*_test.cc"]),
     deps = [":target"],
 )

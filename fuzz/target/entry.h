@@ -1,5 +1,5 @@
 // How an engine's entry points reach a target. A program links one way of running, supervised.cc
-// or standalone.cc, and one engine, libfuzzer.cc or afl.cc.
+// or service_target.cc, and one engine, libfuzzer.cc or afl.cc.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,8 @@ namespace lanefuzz {
 // From the way of running. StartTarget returns the operator to mutate inputs for, or null to leave
 // mutation to the engine.
 const Operator* StartTarget();
-void RunTarget(std::string_view input);
+// Returns false if it ran another case in the input's place, whose features are not the input's.
+bool RunTarget(std::string_view input);
 inline FirstInputs* first_inputs = nullptr;  // if StartTarget has any
 
 // From the engine.

@@ -25,10 +25,23 @@ class Mutator {
       TakeSpecialMultiplier();
     } else if (choice <= 4) {
       // As often as a field is set, or cases would drift towards having everything at once.
-      const Field& field = random_.Among(c_.op->fields);
+      const Field& field = AnyField(0);
       for (Settings& setup : c_.setups) field.Reset(setup);
     } else {
       ChangeField(AnySetup(), AnyField(random_.OneIn(2) ? Field::kWork : 0));
+    }
+  }
+
+  // No feature rewards these, and a chosen alignment takes a buffer off its guard page. So they are
+  // drawn anew for a few mutants, and none inherits them.
+  void DrawHostFields() {
+    const bool draws = random_.OneIn(6);
+    for (const Field& field : c_.op->fields) {
+      if (!field.Has(Field::kOfHost)) continue;
+      for (size_t i = 0; i < c_.setups.size(); ++i) {
+        const bool is_drawn = draws && random_.OneIn(2);
+        SetSlot(c_, i, field, 0, is_drawn ? DecodeSlot(field, 0, random_.Next()) : field.Default());
+      }
     }
   }
 
@@ -38,7 +51,7 @@ class Mutator {
   const Field& AnyField(int flags) {
     while (true) {  // `runs` has every flag that is asked for
       const Field& field = random_.Among(c_.op->fields);
-      if ((field.flags & flags) == flags) return field;
+      if ((field.flags & (flags | Field::kOfHost)) == flags) return field;
     }
   }
 
@@ -119,6 +132,7 @@ std::string Mutate(const Operator& op, std::string_view input, size_t max_size, 
   do {
     mutator.Step();
   } while (random.OneIn(2));
+  mutator.DrawHostFields();
   // Otherwise a corpus's few seeds would give all the data, and all the automatic scales.
   if (random.OneIn(2)) SetSlot(c, 0, fields::kSeed, 0, random.Below(fields::kSeed.fuzz_max + 1));
   return EncodeWithin(c, max_size);
@@ -134,6 +148,7 @@ std::string CrossOver(const Operator& op, std::string_view a, std::string_view b
     for (size_t i = 0; i < c.setups.size(); ++i)
       field.Copy(other.setups[i % other.setups.size()], c.setups[i]);
   }
+  Mutator(c, random).DrawHostFields();
   return EncodeWithin(c, max_size);
 }
 

@@ -42,6 +42,7 @@ struct FirstInputs {
     const size_t end = cut ? required : count;
     return end - std::min<size_t>(next, end);
   }
+  bool HaveRun() const { return count == 0 || next > (cut ? required : count); }
   std::optional<std::string_view> Take() {
     if (Left() > 0) return inputs[next++].view();
     if (next == (cut ? required : count)) ++next;
@@ -103,6 +104,10 @@ struct SharedJob {
   std::atomic<uint64_t> cases;
   std::atomic<Clock::rep> elapsed;
   Clock::time_point start;
+  // Of the large cases so far, and whether the case at hand is one.
+  double large_cost;
+  Clock::duration large_time;
+  std::atomic<bool> is_large;
   // The input at hand, and one more than the index of the kernel that it is in, or 0.
   Input input;
   size_t kernel_number;

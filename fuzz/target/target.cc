@@ -7,6 +7,7 @@
 #include "fuzz/triage/known_bugs.h"
 #include "testers/case/random.h"
 #include "testers/operators/registry.h"
+#include "testers/worker/protocol.h"
 
 namespace lanefuzz {
 
@@ -43,14 +44,17 @@ Target::Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed)
 
 std::optional<Failure> Target::Run(std::string_view input) {
   shared_.input.Assign(input);
-  const Case decoded = Decode(op(), input);
+  const Case decoded = Decode(op(), shared_.input.view());
   const Type type = ChooseType(decoded.type(), types_);
   const Placement placement =
       Hash(shared_.input.view()) % 2 == 0 ? Placement::kEnd : Placement::kStart;
 
   for (size_t g = 0; g < groups_.size(); ++g) {
     if (groups_[g].first->declared.type != type) continue;
+    if (decoded.growth != 0 && g != GroupForGrowth(type, decoded.growth)) continue;
     case_ = groups_[g].first->Fit(decoded);
+    SetPatience(decoded.growth != 0 ? CheckOptions{usual_patience_.count()}.PatienceFor(case_)
+                                    : usual_patience_);
     facts_.clear();
     traits_ = 0;
     for (size_t i = 0; i < case_.setups.size(); ++i)
@@ -78,6 +82,15 @@ std::optional<Failure> Target::Run(std::string_view input) {
 
 Failure Target::Interrupted(const Verdict& verdict) const {
   return {kernel_->name(), case_, verdict};
+}
+
+// A large case goes to one group, or its time would grow with their number.
+size_t Target::GroupForGrowth(Type type, uint32_t growth) const {
+  std::vector<size_t> of_type;
+  for (size_t g = 0; g < groups_.size(); ++g) {
+    if (groups_[g].first->declared.type == type) of_type.push_back(g);
+  }
+  return of_type[Mix(0, growth) % of_type.size()];
 }
 
 bool Target::Avoids(const Member& member) {

@@ -9,6 +9,7 @@
 #include "fuzz/target/shared_job.h"
 #include "fuzz/triage/finding.h"
 #include "testers/check/checker.h"
+#include "testers/check/watchdog.h"
 
 namespace lanefuzz {
 
@@ -44,6 +45,7 @@ class Target {
     std::vector<Member> members;
   };
 
+  size_t GroupForGrowth(Type type, uint32_t growth) const;
   bool Avoids(const Member& member);
   bool Explains(const Member& member, const Verdict& verdict);
   bool IsFluke(const Member& member, const Verdict& verdict, Placement placement);
@@ -58,6 +60,7 @@ class Target {
   std::vector<Type> types_;
   FeatureTable table_;
   Feed feed_;
+  const std::chrono::milliseconds usual_patience_ = Patience();
   Checker checker_;
   Case case_;
   const Kernel* kernel_ = nullptr;

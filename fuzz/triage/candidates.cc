@@ -57,7 +57,9 @@ void AddPlain(const Term& term, const Evidence& evidence, Predicate& out) {
   const Field* field = term.is_slot ? term.field : nullptr;
   const bool is_choice = field != nullptr && field->syntax == Field::kChoice;
   // Choices have no order, and neither has a keyword among numbers.
-  if (is_choice || (field != nullptr && !field->keyword.empty() && field->Slots() == 1)) {
+  // An operand's automatic alignment reads as a number.
+  if (is_choice || (field != nullptr && !field->keyword.empty() && field->Slots() == 1 &&
+                    field->aspect != Field::kAlignment)) {
     if (spread.least == spread.most && (is_choice || spread.least == field->Default()))
       out.push_back({&term, Condition::kEqual, spread.least});
     const Condition is_set{&term, Condition::kUnequal, field->Default()};

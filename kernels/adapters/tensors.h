@@ -47,6 +47,12 @@ inline bool IsDense(const lf_tensor& tensor) {
   return HasStrides(tensor, strides);
 }
 
+// Of an operator that has the field. An order that is the default one anyway counts as that.
+enum class WeightOrder { kDefault, kOihw, kHwio };
+inline WeightOrder WeightOrderOf(const lf_params& params) {
+  return static_cast<WeightOrder>(lf_find_field(&params, "weight_layout")->value[0]);
+}
+
 inline bool HasPadding(const lf_params& params) {
   const lf_sides& pad = params.padding;
   return (pad.top | pad.right | pad.bottom | pad.left) != 0;

@@ -51,16 +51,16 @@ class Registrar {
 
   void ConvAndDeconv(Table<lf_igemm> table) const {
     lf_contract contract = kSum;
-    contract.domain = "layout == nhwc";
+    contract.domain = "layout == nhwc and weight_layout <= hwio";
     Igemm("conv", table, drivers::DriveIgemm, contract);
     Igemm("deconv", table, drivers::DriveDeconv, kSum);
   }
 
   void Depthwise(Table<lf_depthwise> nhwc, Table<drivers::PlanarMicrokernel> nchw) const {
     lf_contract contract = kSum;
-    contract.domain = "layout == nhwc";
+    contract.domain = "layout == nhwc and weight_layout <= hwio";
     Channelwise("depthwise_conv", nhwc, drivers::DriveDepthwise, contract);
-    contract.domain = "layout == nchw";
+    contract.domain = "layout == nchw and weight_layout <= hwio";
     for (const auto& entry : nchw) {
       const drivers::PlanarMicrokernel& m = entry.microkernel;
       Add("depthwise_conv", entry, drivers::DrivePlanar, Text("nchw-%zux%zu", m.row_tile, m.lanes),
@@ -70,12 +70,16 @@ class Registrar {
 
   void MaxPool(Table<lf_depthwise> table) const {
     Channelwise("max_pool", table, drivers::DriveMaxPool,
-                {.nan = LF_NAN_IGNORE, .empty_window = LF_EMPTY_IDENTITY});
+                {.nan = LF_NAN_IGNORE,
+                 .empty_window = LF_EMPTY_IDENTITY,
+                 .handles_failed_allocation = true});
   }
 
   void AvgPool(Table<lf_depthwise> table) const {
     Channelwise("avg_pool", table, drivers::DriveAvgPool,
-                {.nan = LF_NAN_PROPAGATE, .empty_window = LF_EMPTY_IDENTITY});
+                {.nan = LF_NAN_PROPAGATE,
+                 .empty_window = LF_EMPTY_IDENTITY,
+                 .handles_failed_allocation = true});
   }
 
   template <typename Microkernel>
@@ -123,7 +127,10 @@ class Registrar {
   }
 
  private:
-  static constexpr lf_contract kSum = {.nan = LF_NAN_PROPAGATE, .padding = LF_PADDING_MULTIPLIED};
+  static constexpr lf_contract kSum = {.domain = "weight_layout <= hwio",
+                                       .nan = LF_NAN_PROPAGATE,
+                                       .padding = LF_PADDING_MULTIPLIED,
+                                       .handles_failed_allocation = true};
 
   void Igemm(const char* op, Table<lf_igemm> table, Driver<lf_igemm> drive,
              const lf_contract& contract) const {

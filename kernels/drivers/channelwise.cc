@@ -28,6 +28,10 @@ class ChannelwiseDriver {
                [&](size_t /*y*/, auto run) { run(0, call.output->shape[kX], weights_.Tile(0)); });
   }
 
+  bool LacksMemory() const {
+    return weights_.LacksMemory() || indirection_.LacksMemory() || expanded_.LacksMemory();
+  }
+
  protected:
   // Calls visit(y, run) for each output row, where run(x, pixels, weights) computes part of it.
   template <typename Visit>
@@ -35,6 +39,7 @@ class ChannelwiseDriver {
     const lf_tensor& output = *call.output;
     for (size_t n = 0; n < output.shape[kBatch]; ++n) {
       const std::byte* image = PrepareImage(call, n);
+      if (indirection_.LacksMemory()) return;
       for (size_t y = 0; y < output.shape[kY]; ++y) {
         visit(y, [&](size_t x, size_t pixels, const void* weights) {
           const lf_indirection windows = indirection_.Windows(image, y, x);

@@ -53,6 +53,8 @@ class Buffer {
   // Keeps the contents only if the size is unchanged.
   void* Resize(const lf_host* host, const char* name, size_t bytes, size_t alignment);
 
+  bool LacksMemory() const { return bytes_ != 0 && data_ == nullptr; }
+
   template <typename T = std::byte>
   T* data() const {
     return static_cast<T*>(data_);
@@ -63,6 +65,17 @@ class Buffer {
   size_t bytes_ = 0;
 };
 
+constexpr char kOutOfMemory[] = "out of memory";
+
+// A driver that copes with a failed allocation stops there, and says so through LacksMemory.
+template <typename Driver>
+const char* ReasonToDecline([[maybe_unused]] const void* state) {
+  if constexpr (requires(const Driver& driver) { driver.LacksMemory(); }) {
+    if (static_cast<const Driver*>(state)->LacksMemory()) return kOutOfMemory;
+  }
+  return nullptr;
+}
+
 // Makes `kernel` a Driver, which has a constructor from the microkernel and the first call, Plan
 // and Run. All its memory is the host's, so there is nothing to destroy.
 template <typename Driver, typename Microkernel>
@@ -70,16 +83,17 @@ void Drive(const Microkernel* microkernel, lf_kernel* kernel) {
   kernel->context = microkernel;
   kernel->create = [](const void* context, const lf_call* call, void** state) -> const char* {
     void* memory = call->host->allocate(call->host, "driver", sizeof(Driver), alignof(Driver));
+    if (memory == nullptr) return kOutOfMemory;
     *state = new (memory) Driver(*static_cast<const Microkernel*>(context), *call);
-    return nullptr;
+    return ReasonToDecline<Driver>(*state);
   };
   kernel->plan = [](void* state, const lf_call* call, lf_plan* plan) -> const char* {
     static_cast<Driver*>(state)->Plan(*call, *plan);
-    return nullptr;
+    return ReasonToDecline<Driver>(state);
   };
   kernel->run = [](void* state, const lf_call* call) -> const char* {
     static_cast<Driver*>(state)->Run(*call);
-    return nullptr;
+    return ReasonToDecline<Driver>(state);
   };
   kernel->destroy = nullptr;
 }

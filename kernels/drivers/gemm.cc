@@ -41,6 +41,8 @@ class GemmDriver {
     }
   }
 
+  bool LacksMemory() const { return weights_.LacksMemory(); }
+
  private:
   struct Loop {
     size_t count, input_stride, output_stride;
@@ -51,12 +53,14 @@ class GemmDriver {
     const size_t depth = call.input->shape[kChannel];
     const size_t columns = call.output->shape[kChannel];
     const size_t element = ElementBytes(*call.output);
-    const size_t block = kBlockTiles * gemm_.row_tile;
+    const size_t height = gemm_.loops_over_rows ? rows.count : gemm_.row_tile;
+    const size_t width = gemm_.loops_over_columns ? columns : gemm_.column_tile;
+    const size_t block = kBlockTiles * height;
     for (size_t begin = 0; begin < rows.count; begin += block) {
       const size_t end = Min(begin + block, rows.count);
-      for (size_t tile = 0, c = 0; c < columns; ++tile, c += gemm_.column_tile) {
-        for (size_t row = begin; row < end; row += gemm_.row_tile) {
-          gemm_.run(Min(gemm_.row_tile, end - row), Min(gemm_.column_tile, columns - c), depth,
+      for (size_t tile = 0, c = 0; c < columns; ++tile, c += width) {
+        for (size_t row = begin; row < end; row += height) {
+          gemm_.run(Min(height, end - row), Min(width, columns - c), depth,
                     input + row * rows.input_stride, rows.input_stride, weights_.Tile(tile),
                     output + row * rows.output_stride + c * element, rows.output_stride,
                     &numerics_);

@@ -19,15 +19,16 @@ class IgemmDriver {
         columns_(call.weights->shape[0] / groups_),
         element_(ElementBytes(*call.output)),
         block_(kBlockTiles * igemm.row_tile),
+        height_(igemm.loops_over_rows ? block_ : igemm.row_tile),
+        width_(igemm.loops_over_columns ? columns_ : igemm.column_tile),
         weights_(call, numerics_, igemm.packing, igemm.column_tile, groups_),
         indirection_(call, depth_, numerics_.input_zero_point, direction) {}
 
   void Plan(const lf_call& call, lf_plan& plan) const {
     PlanWindowOutput(call, groups_ * columns_, plan, direction_);
     if (IsPlanar(*call.output)) {
-      plan.scratch_bytes =
-          Min(block_, plan.output_shape[kX]) * Min(igemm_.column_tile, columns_) * element_ +
-          call.contract->output_slack;
+      plan.scratch_bytes = Min(block_, plan.output_shape[kX]) * Min(width_, columns_) * element_ +
+                           call.contract->output_slack;
       plan.alignment = element_;
     }
   }
@@ -36,6 +37,7 @@ class IgemmDriver {
     const lf_tensor& input = *call.input;
     const lf_tensor& output = *call.output;
     indirection_.Update(call, Data(input), input.stride[kY], input.stride[kX]);
+    if (indirection_.LacksMemory()) return;
     const size_t group_tiles = DivideUp(columns_, igemm_.column_tile);
     for (size_t n = 0; n < input.shape[kBatch]; ++n) {
       for (size_t group = 0; group < groups_; ++group) {
@@ -53,6 +55,8 @@ class IgemmDriver {
     }
   }
 
+  bool LacksMemory() const { return weights_.LacksMemory() || indirection_.LacksMemory(); }
+
  private:
   bool IsPlanar(const lf_tensor& output) const { return output.stride[kChannel] != element_; }
 
@@ -61,8 +65,8 @@ class IgemmDriver {
   void RunBlock(const lf_call& call, const lf_indirection& windows, size_t pixels, size_t tile,
                 std::byte* output) const {
     const size_t* stride = call.output->stride;
-    for (size_t c = 0; c < columns_; c += igemm_.column_tile, ++tile) {
-      const size_t columns = Min(igemm_.column_tile, columns_ - c);
+    for (size_t c = 0; c < columns_; c += width_, ++tile) {
+      const size_t columns = Min(width_, columns_ - c);
       if (!IsPlanar(*call.output)) {
         Multiply(windows, pixels, columns, tile, output + c * element_, stride[kX]);
         continue;
@@ -79,10 +83,10 @@ class IgemmDriver {
   void Multiply(const lf_indirection& windows, size_t pixels, size_t columns, size_t tile,
                 std::byte* output, size_t output_stride) const {
     lf_indirection rows = windows;
-    for (size_t x = 0; x < pixels; x += igemm_.row_tile) {
+    for (size_t x = 0; x < pixels; x += height_) {
       rows.pointers = windows.pointers + x * windows.step;
-      igemm_.run(Min(igemm_.row_tile, pixels - x), columns, taps_, depth_, &rows,
-                 weights_.Tile(tile), output + x * output_stride, output_stride, &numerics_);
+      igemm_.run(Min(height_, pixels - x), columns, taps_, depth_, &rows, weights_.Tile(tile),
+                 output + x * output_stride, output_stride, &numerics_);
     }
   }
 
@@ -93,6 +97,7 @@ class IgemmDriver {
   const size_t depth_, columns_;  // a group's input and output channels
   const size_t element_;          // of the output
   const size_t block_;            // in pixels
+  const size_t height_, width_;   // the most rows and columns of one call
   const PackedWeights weights_;
   Indirection indirection_;
 };

@@ -24,8 +24,10 @@ Indirection::Indirection(const lf_call& call, size_t channels, uint32_t padding,
   const size_t element = ElementBytes(*call.input);
   zero_ = call.host->allocate(call.host, "zero buffer",
                               channels * element + call.contract->input_slack, element);
-  CopyStrided(element, channels, &padding, 0, zero_, element);
+  if (zero_ != nullptr) CopyStrided(element, channels, &padding, 0, zero_, element);
 }
+
+bool Indirection::LacksMemory() const { return zero_ == nullptr || table_.LacksMemory(); }
 
 void Indirection::Update(const lf_call& call, const std::byte* image, size_t row_stride,
                          size_t pixel_stride) {
@@ -51,6 +53,7 @@ void Indirection::Update(const lf_call& call, const std::byte* image, size_t row
   row_step_ = (g.output_width - 1) * pixel_step_ + width * height;
   auto* next = static_cast<const void**>(table_.Resize(
       call.host, "pointer table", g.output_height * row_step_ * sizeof(void*), alignof(void*)));
+  if (next == nullptr) return;
 
   const auto axis = [this](size_t stride, size_t dilation, size_t padding) {
     return WindowAxis{direction_, stride, dilation, padding};

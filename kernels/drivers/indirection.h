@@ -19,6 +19,8 @@ class Indirection {
   // Makes the table fit the call's windows over NHWC images with these strides, such as `image`.
   void Update(const lf_call& call, const std::byte* image, size_t row_stride, size_t pixel_stride);
 
+  bool LacksMemory() const;
+
   // The windows from output pixel (y, x) onwards, over the image that starts at `image`.
   lf_indirection Windows(const std::byte* image, size_t y, size_t x) const {
     return {.pointers = table_.data<const void*>() + y * row_step_ + x * pixel_step_,

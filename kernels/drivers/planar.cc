@@ -60,6 +60,8 @@ class PlanarDriver {
     }
   }
 
+  bool LacksMemory() const { return weights_.LacksMemory() || offsets_ == nullptr; }
+
  private:
   // Where (y, x) of the padded plane is staged.
   size_t Offset(size_t y, size_t x) const {

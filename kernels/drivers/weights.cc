@@ -48,6 +48,7 @@ PackedWeights::PackedWeights(const lf_call& call, const lf_numerics& numerics,
       call.host, "packed weights",
       groups * DivideUp(group_channels, tile) * tile_bytes_ + call.contract->weight_slack,
       packing.alignment != 0 ? packing.alignment : 4));
+  if (data_ == nullptr) return;
 
   std::byte* packed = data_;
   for (size_t group = 0; group < groups; ++group) {

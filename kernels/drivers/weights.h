@@ -14,6 +14,7 @@ class PackedWeights {
   PackedWeights(const lf_call& call, const lf_numerics& numerics, const lf_packing& packing,
                 size_t tile, size_t groups = 1);
 
+  bool LacksMemory() const { return tile_bytes_ != 0 && data_ == nullptr; }
   const std::byte* Tile(size_t index) const { return data_ + index * tile_bytes_; }
 
  private:

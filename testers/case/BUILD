@@ -14,6 +14,7 @@ unit_test(
     name = "case_test",
     srcs = [
         "case_test.cc",
+        "ladder_test.cc",
         "//testers/tensor:descriptor_test.cc",
     ],
     deps = ["//testers/text"],

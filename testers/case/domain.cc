@@ -137,6 +137,7 @@ void Domain::Project(Case& c) const {
       if (field->syntax == Field::kSides && slot != kAutomaticSlot)
         field->Set(s, kAutomaticSlot, 0);
       double value = field->Get(s, slot);
+      if (field->aspect == Field::kAlignment && value == field->Default()) continue;
       if (field->IsAutoClamp(value)) value = field->Default();
       if (step > 1) value = std::ceil(value / step) * step;
       if (field->Has(Field::kSelects) && value < min) value += max + 1;

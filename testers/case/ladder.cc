@@ -26,6 +26,25 @@ struct Axis {
   uint32_t weight;
 };
 
+bool CanGrow(const Field& field) {
+  return field.Has(Field::kWork) && !field.Has(Field::kGap) && field.tag != fields::kRuns.tag;
+}
+
+// Of a tensor, and not of a window or a pad.
+bool IsExtent(const Field& field) {
+  constexpr int32_t kLeastUsualExtent = 9;
+  return CanGrow(field) && field.usual >= kLeastUsualExtent;
+}
+
+// Returns whether any slot was over 1.
+bool Halve(const Field& field, Settings& s) {
+  const Settings before = s;
+  for (int slot = 0; slot < field.NumberSlots(); ++slot) {
+    if (const double value = field.Get(s, slot); value > 1) field.Set(s, slot, value / 2);
+  }
+  return !field.Equal(s, before);
+}
+
 class Climber {
  public:
   Climber(Case& c, const Domain& domain, uint32_t growth)
@@ -40,6 +59,7 @@ class Climber {
         if (!field.Has(Field::kGap) && field.syntax != Field::kElements) continue;
         for (Settings& s : c.setups) field.Reset(s);
       }
+      for (Settings& s : c.setups) fields::kFailAllocations.Reset(s);
     });
     if (!(random_.OneIn(8) && SpreadOut())) {
       if (!(random_.OneIn(3) && TakeLayer())) Lengthen();
@@ -60,7 +80,7 @@ class Climber {
     for (int attempt = 0; attempt < 2; ++attempt) {  // a repair may leave a multiple
       domain_.Project(next);
       Repair(next);
-      if (CostOf(next) > budget_) return false;
+      if (CostOf(next) > budget_ || Measure(next).memory > kSizeLimit.memory) return false;
       if (domain_.Excludes(next)) continue;
       const bool is_new = next != c_;
       c_ = std::move(next);
@@ -80,26 +100,29 @@ class Climber {
     });
   }
 
+  // Where a layer is too large for the rung, one of its extents gives way, and the others stay.
   bool TakeLayer() {
     for (int attempt = 0; attempt < 4 && c_.op->take_layer != nullptr; ++attempt) {
-      const auto take = [&](Case& c) {
-        c.setups.resize(1);
-        c.op->take_layer(*c.op, c.setups[0], random_);
-      };
-      if (Try(take)) return true;
+      Settings layer = c_.setups[0];
+      c_.op->take_layer(*c_.op, layer, random_);
+      std::vector<const Field*> extents;
+      for (const Field& field : c_.op->fields) {
+        if (IsExtent(field) && !field.IsDefault(layer)) extents.push_back(&field);
+      }
+      const Field* yielding = extents.empty() ? nullptr : random_.Among(extents);
+      do {
+        if (Try([&](Case& c) { c.setups = {layer}; })) return true;
+      } while (yielding != nullptr && Halve(*yielding, layer));
     }
     return false;
   }
 
   // Several axes grow together, the extents of tensors more often than windows and pads.
   std::vector<Axis> ChooseAxes() {
-    constexpr int32_t kLeastUsualExtent = 9;
     std::vector<Axis> all, chosen;
     for (const Field& field : c_.op->fields) {
-      if (!field.Has(Field::kWork) || field.Has(Field::kGap) || field.tag == fields::kRuns.tag)
-        continue;
-      const bool is_extent = field.usual >= kLeastUsualExtent;
-      const bool likely = random_.OneIn(is_extent ? 1 : 4);
+      if (!CanGrow(field)) continue;
+      const bool likely = IsExtent(field) || random_.OneIn(4);
       for (int slot = 0; slot < field.NumberSlots(); ++slot) {
         if (field.syntax == Field::kExtents && field.Get(c_.setups[0], slot) == 0) continue;
         all.push_back({&field, slot, 1 + random_.Below(4)});

@@ -25,6 +25,7 @@ unit_test(
         "call_test.cc",
         "checker_test.cc",
         "problem_test.cc",
+        "reach_test.cc",
         "summation_orders_test.cc",
     ],
     data = glob(["golden/*"]),

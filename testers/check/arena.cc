@@ -31,8 +31,33 @@ std::byte* AlignDown(std::byte* address, size_t alignment) {
 }
 
 size_t PagesFor(const BufferSpec& spec) {
-  return std::max(std::bit_ceil(spec.size + spec.slack + spec.alignment + kMarginBytes),
-                  PageSize());
+  const size_t shift = spec.is_exact ? 2 * spec.alignment : spec.alignment;
+  return std::max(std::bit_ceil(spec.size + spec.slack + shift + kMarginBytes), PageSize());
+}
+
+// Those of a sparse buffer also catch an offset that has wrapped around.
+size_t GuardBytes(const Buffer& b) { return b.stretches.empty() ? kGuardBytes : b.pages_size; }
+
+void Protect(std::byte* begin, size_t size, int access) {
+  if (mprotect(begin, size, access) != 0)
+    throw std::system_error(errno, std::generic_category(),
+                            fmt::format("cannot map {} bytes", size));
+}
+
+// Gives each stretch whole pages, with its slack and margins, and widens it to them.
+void OpenStretches(Buffer& b) {
+  for (Stretch& part : b.stretches) {
+    const size_t room = b.slack + kMarginBytes + PageSize() - 1;
+    std::byte* begin = std::max(AlignDown(b.data + part.begin - kMarginBytes, PageSize()), b.pages);
+    std::byte* end =
+        std::min(AlignDown(b.data + part.end + room, PageSize()), b.pages + b.pages_size);
+    Protect(begin, end - begin, PROT_READ | PROT_WRITE);
+    part = {std::max(begin, b.data) - b.data, std::min(end, b.end()) - b.data};
+  }
+}
+
+bool IsInPages(const Buffer& b, const void* address) {
+  return address >= b.pages && address < b.pages + b.pages_size;
 }
 
 std::byte* MarginBegin(const Buffer& b) {
@@ -48,9 +73,10 @@ uint64_t WordAt(Pattern pattern, const std::byte* address) {
 }
 
 Verdict StrayAccess(Kind kind, const Buffer& buffer, const std::byte* address) {
+  const Side inside = buffer.retired ? Side::kRetired : Side::kGap;
   const auto [side, bytes] = address < buffer.data ? std::pair(Side::kBefore, buffer.data - address)
                              : address < buffer.end()
-                                 ? std::pair(Side::kRetired, address - buffer.data)
+                                 ? std::pair(inside, address - buffer.data)
                                  : std::pair(Side::kAfter, address - buffer.end() + 1);
   return Failed(
       kind, {buffer.name, side},
@@ -82,6 +108,18 @@ const std::byte* Pattern::FindChange(const std::byte* begin, const std::byte* en
   return nullptr;
 }
 
+void Buffer::FillWithPattern() const {
+  ForEachPart([&](std::byte* begin, std::byte* end) { pattern.Fill(begin, end); });
+}
+
+const std::byte* Buffer::FindChange() const {
+  const std::byte* change = nullptr;
+  ForEachPart([&](const std::byte* begin, const std::byte* end) {
+    if (change == nullptr) change = pattern.FindChange(begin, end);
+  });
+  return change;
+}
+
 Arena& Arena::Get() {
   static Arena& arena = *new Arena;
   return arena;
@@ -93,48 +131,51 @@ void Arena::Reset(Placement placement) {
     if (buffer.pages_size <= kLargestSpare) {
       spare_[std::countr_zero(buffer.pages_size)].push_back(buffer.pages);
     } else {
-      munmap(buffer.pages - kGuardBytes, buffer.pages_size + 2 * kGuardBytes);
+      munmap(buffer.pages - GuardBytes(buffer), buffer.pages_size + 2 * GuardBytes(buffer));
     }
   }
   buffers_.clear();
   placement_ = placement;
 }
 
-std::byte* Arena::TakePages(size_t size) {
-  std::vector<std::byte*>& spare = spare_[std::countr_zero(size)];
+void Arena::TakePages(Buffer& b) {
+  b.pages_size = PagesFor(b);
+  std::vector<std::byte*>& spare = spare_[std::countr_zero(b.pages_size)];
   if (!spare.empty()) {
-    std::byte* pages = spare.back();
-    spare.pop_back();
-    return pages;
+    b.pages = spare.back();
+    return spare.pop_back();
   }
-  void* mapping = mmap(nullptr, size + 2 * kGuardBytes, PROT_NONE,
+  void* mapping = mmap(nullptr, b.pages_size + 2 * GuardBytes(b), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  std::byte* pages = static_cast<std::byte*>(mapping) + kGuardBytes;
-  if (mapping == MAP_FAILED || mprotect(pages, size, PROT_READ | PROT_WRITE) != 0) {
+  if (mapping == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(),
-                            fmt::format("cannot map {} bytes", size));
+                            fmt::format("cannot map {} bytes", b.pages_size));
   }
-  return pages;
+  b.pages = static_cast<std::byte*>(mapping) + GuardBytes(b);
+  Protect(b.pages, b.pages_size, b.stretches.empty() ? PROT_READ | PROT_WRITE : PROT_READ);
 }
 
 void Arena::Place(Buffer& b) const {
-  b.data = placement_ == Placement::kStart
-               ? b.pages
-               : AlignDown(b.pages + b.pages_size - b.slack - b.size, b.alignment);
+  const bool at_start = placement_ == Placement::kStart;
+  b.data = at_start ? b.pages : AlignDown(b.pages + b.pages_size - b.slack - b.size, b.alignment);
+  if (b.is_exact && b.data == AlignDown(b.data, 2 * b.alignment))
+    b.data = at_start ? b.data + b.alignment : b.data - b.alignment;
+  OpenStretches(b);
   b.pattern.Fill(MarginBegin(b), b.data);
   b.pattern.Fill(b.end(), MarginEnd(b));
 }
 
 Buffer& Arena::Allocate(const BufferSpec& spec) {
-  const size_t size = PagesFor(spec);
-  Buffer& buffer = buffers_.emplace_back(Buffer{spec, nullptr, TakePages(size), size});
+  Buffer buffer{spec};
+  TakePages(buffer);
   Place(buffer);
-  return buffer;
+  return buffers_.emplace_back(std::move(buffer));
 }
 
 Buffer& Arena::Reuse(Buffer& old, const BufferSpec& spec) {
   Retire(old);
-  if (PagesFor(spec) > old.pages_size) return Allocate(spec);
+  if (PagesFor(spec) > old.pages_size || !spec.stretches.empty() || !old.stretches.empty())
+    return Allocate(spec);
   old = Buffer{spec, nullptr, old.pages, old.pages_size};
   Place(old);
   return old;
@@ -142,12 +183,12 @@ Buffer& Arena::Reuse(Buffer& old, const BufferSpec& spec) {
 
 void Arena::Retire(Buffer& buffer) {
   buffer.retired = true;
-  buffer.pattern.Fill(buffer.data, buffer.end());
+  buffer.FillWithPattern();
 }
 
 Buffer* Arena::Find(const void* address) {
   for (Buffer& b : buffers_) {
-    if (address >= b.pages - kGuardBytes && address < b.pages + b.pages_size + kGuardBytes)
+    if (address >= b.pages - GuardBytes(b) && address < b.pages + b.pages_size + GuardBytes(b))
       return &b;
   }
   return nullptr;
@@ -155,9 +196,7 @@ Buffer* Arena::Find(const void* address) {
 
 bool Arena::OpenGuard(void* address, void* instruction) {
   const Buffer* buffer = Find(address);
-  if (buffer == nullptr ||
-      (address >= buffer->pages && address < buffer->pages + buffer->pages_size))
-    return false;
+  if (buffer == nullptr || (buffer->stretches.empty() && IsInPages(*buffer, address))) return false;
   std::byte* page = AlignDown(static_cast<std::byte*>(address), PageSize());
   while (touching_.test_and_set()) {
   }
@@ -179,7 +218,8 @@ std::optional<Verdict> Arena::CloseGuards() {
   for (const Touch& touch : std::span(touches_, std::exchange(touch_count_, 0))) {
     std::byte* page = AlignDown(touch.address, PageSize());
     const std::byte* change = touch.buffer->pattern.FindChange(page, page + PageSize());
-    const Kind kind = change != nullptr ? Kind::kBadWrite : Kind::kBadRead;
+    const bool is_write = change != nullptr || IsInPages(*touch.buffer, page);  // holes can be read
+    const Kind kind = is_write ? Kind::kBadWrite : Kind::kBadRead;
     if (!worst || kind > worst->kind) {
       worst = StrayAccess(kind, *touch.buffer, change != nullptr ? change : touch.address);
       worst->symptom.site = SiteOf(touch.instruction);
@@ -196,7 +236,8 @@ std::optional<Verdict> Arena::Inspect() {
   std::optional<Verdict> touched = CloseGuards();
   if (touched && touched->kind == Kind::kBadWrite) return touched;
   for (const Buffer& b : buffers_) {
-    const std::byte* change = b.pattern.FindChange(MarginBegin(b), b.retired ? b.end() : b.data);
+    const std::byte* change = b.pattern.FindChange(MarginBegin(b), b.data);
+    if (change == nullptr && b.retired) change = b.FindChange();
     if (change == nullptr) change = b.pattern.FindChange(b.end(), MarginEnd(b));
     if (change != nullptr) return StrayAccess(Kind::kBadWrite, b, change);
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "testers/check/verdict.h"
+#include "testers/tensor/descriptor.h"
 
 namespace lanefuzz {
 
@@ -31,6 +32,10 @@ struct BufferSpec {
   size_t alignment;
   size_t slack;  // bytes past the end that may be read
   Pattern pattern;
+  bool is_exact = false;  // it is aligned no further than `alignment`
+  // Of a sparse buffer, which has memory only around these. The holes between read as zeros, and
+  // writing there is like touching a guard page.
+  std::vector<Stretch> stretches = {};
 };
 
 struct Buffer : BufferSpec {
@@ -40,6 +45,15 @@ struct Buffer : BufferSpec {
   bool retired = false;
 
   std::byte* end() const { return data + size; }
+
+  // Calls visit(begin, end) on all of it that is not a hole.
+  void ForEachPart(auto visit) const {
+    if (stretches.empty()) visit(data, end());
+    for (const Stretch& part : stretches) visit(data + part.begin, data + part.end);
+  }
+  void FillWithPattern() const;
+  // The first byte that differs from the pattern, or null.
+  const std::byte* FindChange() const;
 };
 
 class Arena {
@@ -75,7 +89,7 @@ class Arena {
     void* instruction;
   };
 
-  std::byte* TakePages(size_t size);
+  void TakePages(Buffer& buffer);
   void Place(Buffer& buffer) const;
   std::optional<Verdict> CloseGuards();
 

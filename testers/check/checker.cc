@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "testers/case/layout.h"
+#include "testers/check/allocator.h"
 #include "testers/check/arguments.h"
 #include "testers/check/call.h"
 #include "testers/check/compare.h"
@@ -66,6 +67,23 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
   } catch (ReferenceFailure& failure) {
     return std::move(failure.verdict);
   }
+  Verdict verdict = RunCase(placement, 0);
+  if (verdict.kind != Kind::kPass || !kernel.declared.contract.handles_failed_allocation ||
+      c.setups[0][fields::kFailAllocations] == 0)
+    return verdict;
+  // It may decline, or do without.
+  for (size_t failing = 1, count = allocations.count; failing <= count; ++failing) {
+    Verdict starved = RunCase(placement, failing);
+    starved.detail.insert(0, std::exchange(allocations, {}).Note());
+    if (starved.failed()) return starved;
+  }
+  return verdict;
+}
+
+Verdict Checker::RunCase(Placement placement, size_t failing_allocation) {
+  const Kernel& kernel = *kernel_;
+  const Settings& first = problem_.the_case().setups[0];
+  allocations = {static_cast<size_t>(first[fields::kScratchAlignment]), failing_allocation};
   Arena& arena = Arena::Get();
   arena.Reset(placement);
   scratch_ = nullptr;
@@ -74,8 +92,10 @@ Verdict Checker::Check(const Kernel& kernel, const Case& c, Placement placement)
     tensors_[i].Clear();
     Describe(i, 0);
     if (operands_[i].use != Operand::kConstant) continue;
-    tensors_[i].Place(1, kernel.declared.contract.weight_slack,
-                      InputPattern(problem_.format(i), false, placement), false);
+    Place(i, 0,
+          {.slack = kernel.declared.contract.weight_slack,
+           .pattern = InputPattern(problem_.format(i), false, placement)},
+          false);
     tensors_[i].Write(problem_.tensor(0, i).packed);
   }
 
@@ -110,6 +130,17 @@ void Checker::Describe(size_t operand, size_t setup, lf_sides least_border) {
           : lanefuzz::Describe(*c.op, c.setups[setup], stage.geometry, operand, least_border),
       operands_[operand], stage.operands[operand]);
   views_[operand] = tensors_[operand].view();
+}
+
+// The plan and the domain may each ask for more alignment than the case gives.
+void Checker::Place(size_t operand, size_t setup, BufferSpec spec, bool reuse) {
+  if (views_[operand] == nullptr) return;
+  const Field& field = *operands_[operand].fields[Field::kAlignment];
+  const size_t exact = field.Bits(problem_.the_case().setups[setup], 0);
+  const auto least = static_cast<size_t>(kernel_->domain.Floor(field, 0));
+  spec.alignment = std::max({spec.alignment, exact, std::bit_ceil(least)});
+  spec.is_exact = exact != 0;
+  tensors_[operand].Place(std::move(spec), reuse);
 }
 
 lf_call Checker::Call(size_t setup) const {
@@ -162,18 +193,23 @@ std::optional<Verdict> Checker::PlaceBuffers(size_t setup, const lf_plan& plan) 
       continue;
     }
     const Format& format = problem_.format(i);
-    tensors_[i].Place(plan.alignment, is_output ? contract.output_slack : contract.input_slack,
-                      is_output ? OutputPattern(format, arena.placement())
+    Place(i, setup,
+          {.alignment = plan.alignment,
+           .slack = is_output ? contract.output_slack : contract.input_slack,
+           .pattern = is_output ? OutputPattern(format, arena.placement())
                                 : InputPattern(format, c.op->takes_maximum, arena.placement(),
-                                               c.op->takes_minimum),
-                      reuse);
+                                               c.op->takes_minimum)},
+          reuse);
   }
   if (scratch_ != nullptr) Arena::Retire(*scratch_);
-  scratch_ =
-      plan.scratch_bytes == 0
-          ? nullptr
-          : &arena.Allocate({"scratch", plan.scratch_bytes, std::max<size_t>(plan.alignment, 4), 0,
-                             DirtPattern(arena.placement())});
+  scratch_ = nullptr;
+  if (plan.scratch_bytes == 0) return std::nullopt;
+  const size_t exact = allocations.exact_alignment;
+  scratch_ = &arena.Allocate({.name = "scratch",
+                              .size = plan.scratch_bytes,
+                              .alignment = std::max<size_t>({plan.alignment, exact, 4}),
+                              .pattern = DirtPattern(arena.placement()),
+                              .is_exact = exact != 0});
   return std::nullopt;
 }
 
@@ -182,7 +218,7 @@ Verdict Checker::Run(void* state, size_t setup) {
     if (operands_[i].use == Operand::kInput) tensors_[i].Write(problem_.tensor(setup, i).packed);
     if (operands_[i].use == Operand::kOutput) tensors_[i].Write({});
   }
-  if (scratch_ != nullptr) scratch_->pattern.Fill(scratch_->data, scratch_->end());
+  if (scratch_ != nullptr) scratch_->FillWithPattern();
   const lf_call call = Call(setup);
   if (const char* reason =
           Watched("run", setup, [&] { return CheckedCall(kernel_->functions.run, state, &call); }))
@@ -198,7 +234,20 @@ Verdict Checker::Run(void* state, size_t setup) {
   Verdict verdict{.weak = expectation.weak, .observations = expectation.observations};
   for (size_t i = op.first_output; i < operands_.size() && !verdict.failed(); ++i)
     Compare(outputs_[i], {op, stage, expectation.allowed, i}, verdict);
+  if (!stage.sample.empty() && !verdict.failed()) CompareUnwrittenRows(setup, verdict);
   return verdict;
+}
+
+// A right output may look as it did before the run, so only the reference can tell.
+void Checker::CompareUnwrittenRows(size_t setup, Verdict& verdict) const {
+  const Operator& op = *kernel_->op;
+  const Problem::Stage& stage = problem_.stage(setup);
+  const std::vector<double>& output = outputs_[op.first_output];
+  const RowFlags rows =
+      OtherRowsWith(Unwritten(problem_.format(op.first_output)), stage.sample, output);
+  if (rows.empty()) return;
+  const auto allowed = problem_.AllowedIn(rows, setup, kernel_->declared.contract);
+  Compare(output, {op, stage, allowed, op.first_output}, verdict);
 }
 
 std::optional<Verdict> Checker::InspectMemory(size_t setup) {

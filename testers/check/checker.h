@@ -28,12 +28,15 @@ class Checker {
   std::span<const double> output(size_t operand) const { return outputs_[operand]; }
 
  private:
+  Verdict RunCase(Placement placement, size_t failing_allocation);
   void Describe(size_t operand, size_t setup, lf_sides least_border = {});
+  void Place(size_t operand, size_t setup, BufferSpec spec, bool reuse);
   lf_call Call(size_t setup) const;
   Verdict RunSetups(void* state);
   std::optional<Verdict> PlaceBuffers(size_t setup, const lf_plan& plan);
   Verdict Run(void* state, size_t setup);
   std::optional<Verdict> InspectMemory(size_t setup);
+  void CompareUnwrittenRows(size_t setup, Verdict& verdict) const;
 
   const Kernel* kernel_ = nullptr;
   Problem problem_;

@@ -49,13 +49,6 @@ bool IsSlight(double value, const Allowed& a, const Format& format) {
   return std::isfinite(room) && value >= a.low - room && value <= a.high + room;
 }
 
-double Unwritten(const Format& format) {
-  const Pattern pattern = OutputPattern(format, Arena::Get().placement());
-  double value = 0;
-  format.unpack(reinterpret_cast<const std::byte*>(&pattern.word), {&value, 1});
-  return value;
-}
-
 // Without branches, for the usual output: every element plainly inside its interval.
 bool IsPlainlyRight(std::span<const double> actual, const Allowed* allowed, Verdict& verdict) {
   const auto [any_doubtful, any_near_bound] = reference::Vectorized([=] {
@@ -105,6 +98,13 @@ void NoteRequantization(std::span<const double> actual, const ExpectedOutput& e,
 }
 
 }  // namespace
+
+double Unwritten(const Format& format) {
+  const Pattern pattern = OutputPattern(format, Arena::Get().placement());
+  double value = 0;
+  format.unpack(reinterpret_cast<const std::byte*>(&pattern.word), {&value, 1});
+  return value;
+}
 
 bool IsAllowed(double value, const Allowed& a, const lf_params& params) {
   if (std::isnan(value)) return (a.flags & Allowed::kNan) != 0;

@@ -8,6 +8,9 @@
 
 namespace lanefuzz {
 
+// What an element of an output holds before the run.
+double Unwritten(const Format& format);
+
 bool IsAllowed(double value, const reference::Allowed& allowed, const lf_params& params);
 
 // One output of one set-up.

@@ -9,11 +9,10 @@
 #include <deque>
 #include <set>
 
-#include "testers/check/arena.h"
+#include "testers/check/allocator.h"
 #include "testers/check/cpu.h"
 #include "testers/check/microkernel.h"
 #include "testers/check/own_reference.h"
-#include "testers/check/poison.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/shared_object.h"
 #include "testers/declared/declaration.h"
@@ -105,19 +104,6 @@ void AddMicrokernel(const lf_host* host, const lf_kernel* kernel, const lf_contr
   });
 }
 
-void* Allocate(const lf_host*, const char* name, size_t bytes, size_t alignment) {
-  Arena& arena = Arena::Get();
-  Buffer& buffer = arena.Allocate({name != nullptr ? name : "an allocation", bytes,
-                                   std::bit_ceil(std::clamp<size_t>(alignment, 1, 4096)), 0,
-                                   DirtPattern(arena.placement())});
-  buffer.pattern.Fill(buffer.data, buffer.end());
-  return buffer.data;
-}
-
-void Release(const lf_host*, void* memory) {
-  if (Buffer* buffer = Arena::Get().Find(memory)) Arena::Retire(*buffer);
-}
-
 lf_host host = {
     .struct_size = sizeof(lf_host),
     .add_variant = [](const lf_host*,
@@ -125,8 +111,8 @@ lf_host host = {
     .add_kernel = AddKernel,
     .set_library = [](const lf_host*,
                       const char* name) { registration->plugin.library = Text(name); },
-    .allocate = Allocate,
-    .release = Release,
+    .allocate = AllocateForKernel,
+    .release = ReleaseForKernel,
     .set_implementation = [](const lf_host*,
                              const char* name) { CurrentImplementation() = Text(name); },
     .add_gemm = AddMicrokernel<lf_gemm>,

@@ -60,8 +60,7 @@ const Format* FactorFormat(const Operator& op, const Settings& s) {
   return factor != op.operands.end() ? &factor->FormatIn(s) : nullptr;
 }
 
-void Summarize(const Shape& shape, Expectation& e) {
-  const std::vector<Allowed>& allowed = e.allowed;
+void Summarize(const Shape& shape, const std::vector<Allowed>& allowed, Expectation& e) {
   const auto [flags, clamped, uninformative, non_finite] = reference::Vectorized([&] {
     uint32_t any = 0, on_clamp = 0, vague = 0, unbounded = 0;
     for (const Allowed& a : allowed) {
@@ -171,6 +170,9 @@ void Problem::Evaluate(size_t setup) {
   operands.params = MakeParams(case_, setup, stage.geometry, stage.fields);
   operands.first_output = op.first_output;
   operands.count = op.operands.size();
+  stage.sample =
+      s[fields::kSampled] != 0 ? SampleRows(stage.geometry, op.first_output) : RowFlags();
+  operands.sample = stage.sample;
   for (size_t i = 0; i < op.operands.size(); ++i) {
     const Quantization& q = quantization_[i];
     reference::Operand& operand = operands.all[i] = {.shape = stage.geometry.shapes[i],
@@ -236,6 +238,7 @@ void Problem::ChooseClamps() {
   std::vector<Allowed>& allowed = first.expectation.allowed;
   allowed.resize(first.exact.value.size());
   case_.op->reference.allow(first.operands, first.exact, {}, allowed);
+  if (!first.sample.empty()) allowed = InSample(first.sample, allowed);
   float min = first.operands.params.output_min, max = first.operands.params.output_max;
   std::array<float, 24> sample{};
   size_t count = 0;
@@ -260,12 +263,31 @@ void Problem::ChooseClamps() {
 const Expectation& Problem::Expect(size_t setup, const lf_contract& contract) {
   Stage& stage = stages_[setup];
   if (!stage.expectation_contract || !HaveSameNumerics(*stage.expectation_contract, contract)) {
-    stage.expectation.allowed.resize(stage.exact.value.size());
-    case_.op->reference.allow(stage.operands, stage.exact, contract, stage.expectation.allowed);
-    Summarize(stage.operands.output().shape, stage.expectation);
+    std::vector<Allowed>& allowed = stage.expectation.allowed;
+    allowed.resize(stage.exact.value.size());
+    case_.op->reference.allow(stage.operands, stage.exact, contract, allowed);
+    const Shape& shape = stage.operands.output().shape;
+    if (stage.sample.empty()) {
+      Summarize(shape, allowed, stage.expectation);
+    } else {
+      ExcuseOtherRows(stage.sample, allowed);
+      Summarize(shape, InSample(stage.sample, allowed), stage.expectation);
+    }
     stage.expectation_contract = contract;
   }
   return stage.expectation;
+}
+
+std::vector<Allowed> Problem::AllowedIn(const RowFlags& sample, size_t setup,
+                                        const lf_contract& contract) const {
+  reference::Operands operands = stages_[setup].operands;
+  operands.sample = sample;
+  reference::Exact exact;
+  case_.op->reference.evaluate(operands, exact);
+  std::vector<Allowed> allowed(exact.value.size());
+  case_.op->reference.allow(operands, exact, contract, allowed);
+  ExcuseOtherRows(sample, allowed);
+  return allowed;
 }
 
 }  // namespace lanefuzz

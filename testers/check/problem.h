@@ -8,6 +8,7 @@
 #include "reference/operands.h"
 #include "testers/case/operator.h"
 #include "testers/check/data.h"
+#include "testers/check/sample.h"
 #include "testers/check/verdict.h"
 
 namespace lanefuzz {
@@ -43,6 +44,7 @@ class Problem {
   struct Stage {
     Geometry geometry;
     reference::Operands operands;
+    RowFlags sample;
     reference::Exact exact;
     // By operand. A constant is in the first stage alone.
     std::array<Tensor, kMaxOperands> tensors;
@@ -64,6 +66,9 @@ class Problem {
   const Format& format(size_t operand) const { return *stages_[0].operands[operand].format; }
   const Quantization& quantization(size_t operand) const { return quantization_[operand]; }
   const Expectation& Expect(size_t setup, const lf_contract& contract);
+  // The allowed values under another sample than the set-up's own.
+  std::vector<reference::Allowed> AllowedIn(const RowFlags& sample, size_t setup,
+                                            const lf_contract& contract) const;
 
  private:
   void ChooseQuantization();

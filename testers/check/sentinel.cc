@@ -11,6 +11,7 @@
 #include <cstring>
 #include <utility>
 
+#include "testers/check/allocator.h"
 #include "testers/check/arena.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/site.h"
@@ -51,7 +52,7 @@ void BeginToDie() {
     symptom.side = stray->symptom.side;
   }
   Verdict verdict = Failed(kind, std::move(symptom), amounts);
-  verdict.detail = std::move(detail);
+  verdict.detail = allocations.Note() + detail;
   verdict.setup = activity.setup;
   fatal_handler(verdict);
   std::_Exit(EXIT_FAILURE);

@@ -21,19 +21,22 @@ void StagedTensor::PlaceIn(Buffer& buffer) {
   view_.data = buffer.data + descriptor_.Offset();
 }
 
-void StagedTensor::Place(size_t alignment, size_t slack, Pattern pattern, bool reuse) {
+void StagedTensor::Place(BufferSpec spec, bool reuse) {
   if (descriptor_.rank() == 0) return;
   Arena& arena = Arena::Get();
-  const BufferSpec spec{view_.name, static_cast<size_t>(descriptor_.TotalSize()),
-                        std::max(alignment, AlignmentOf(descriptor_.format())), slack, pattern};
+  spec.name = view_.name;
+  spec.size = descriptor_.TotalSize();
+  spec.alignment = std::max(spec.alignment, AlignmentOf(descriptor_.format()));
+  spec.stretches = descriptor_.Stretches();
   Buffer* const old = std::exchange(shared_, false) ? nullptr : buffer_;
   if (old != nullptr && !reuse) Arena::Retire(*old);
   PlaceIn(old != nullptr && reuse ? arena.Reuse(*old, spec) : arena.Allocate(spec));
 
   const std::span scales = channel_scales_;
   if (scales.empty()) return;
-  const Buffer& copy = arena.Allocate({"channel scales", scales.size_bytes(), sizeof(float), slack,
-                                       InputPattern(reference::kF32, false, arena.placement())});
+  const Buffer& copy =
+      arena.Allocate({"channel scales", scales.size_bytes(), sizeof(float), spec.slack,
+                      InputPattern(reference::kF32, false, arena.placement())});
   view_.channel_scales = static_cast<float*>(std::memcpy(copy.data, scales.data(), copy.size));
 }
 
@@ -45,27 +48,37 @@ void StagedTensor::Share(const StagedTensor& input) {
 
 void StagedTensor::Write(std::span<const std::byte> packed) {
   if (descriptor_.rank() == 0 || shared_) return;
-  if (packed.size() != buffer_->size) buffer_->pattern.Fill(buffer_->data, buffer_->end());
-  if (packed.empty()) return copy_.clear();
+  if (packed.size() != buffer_->size) buffer_->FillWithPattern();
+  copy_.clear();
+  if (packed.empty()) return;
   Scatter(packed.data(), view_);
-  copy_.assign(buffer_->data, buffer_->end());
+  buffer_->ForEachPart([&](auto* begin, auto* end) { copy_.insert(copy_.end(), begin, end); });
+}
+
+const std::byte* StagedTensor::FindChangeSinceWrite() const {
+  const std::byte *before = copy_.data(), *change = nullptr;
+  buffer_->ForEachPart([&](const std::byte* begin, const std::byte* end) {
+    if (change == nullptr && std::memcmp(begin, before, end - begin) != 0)
+      change = std::mismatch(begin, end, before).first;
+    before += end - begin;
+  });
+  return change;
 }
 
 std::optional<Verdict> StagedTensor::CheckUnchanged(std::span<const std::byte> packed,
                                                     bool writes_borders) {
-  if (descriptor_.rank() == 0 || copy_.empty() ||
-      std::memcmp(copy_.data(), buffer_->data, copy_.size()) == 0)
+  if (descriptor_.rank() == 0 || copy_.empty() || FindChangeSinceWrite() == nullptr)
     return std::nullopt;
   if (writes_borders) {
     std::vector<std::byte> elements(packed.size());
     Gather(view_, elements.data());
     RefillWithinBorders();
     Scatter(elements.data(), view_);
-    if (std::equal(copy_.begin(), copy_.end(), buffer_->data)) return std::nullopt;
   }
-  const auto change = std::mismatch(copy_.begin(), copy_.end(), buffer_->data).first;
+  const std::byte* change = FindChangeSinceWrite();
+  if (change == nullptr) return std::nullopt;
   return Failed(Kind::kBadWrite, {buffer_->name, Side::kReadOnly},
-                {change - copy_.begin(), std::ssize(copy_)});
+                {change - buffer_->data, buffer_->end() - buffer_->data});
 }
 
 void StagedTensor::TakeOutput(const Region& slice, std::vector<double>& values) {
@@ -96,7 +109,7 @@ void StagedTensor::RefillWithinBorders() {
 std::optional<Verdict> StagedTensor::CheckGaps(bool writes_borders) {
   if (descriptor_.rank() == 0 || copy_.size() == buffer_->size) return std::nullopt;
   if (writes_borders) RefillWithinBorders();
-  const std::byte* change = buffer_->pattern.FindChange(buffer_->data, buffer_->end());
+  const std::byte* change = buffer_->FindChange();
   if (change == nullptr) return std::nullopt;
   return Failed(Kind::kBadWrite, {buffer_->name, Side::kGap},
                 {change - buffer_->data, buffer_->end() - buffer_->data});

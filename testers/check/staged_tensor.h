@@ -21,7 +21,8 @@ class StagedTensor {
   void Describe(const TensorDescriptor& descriptor, const Operand& declared,
                 const reference::Operand& operand);
   // Finds it a buffer: that of the set-up before if `reuse`, or else a new one, retiring the old.
-  void Place(size_t alignment, size_t slack, Pattern pattern, bool reuse);
+  // The name, the size and the stretches of `spec` are filled in here.
+  void Place(BufferSpec spec, bool reuse);
   // Takes the place of an input that the operator overwrites.
   void Share(const StagedTensor& input);
 
@@ -41,6 +42,7 @@ class StagedTensor {
  private:
   void PlaceIn(Buffer& buffer);
   void RefillWithinBorders();
+  const std::byte* FindChangeSinceWrite() const;
 
   TensorDescriptor descriptor_;
   std::span<const float> channel_scales_;

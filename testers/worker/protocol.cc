@@ -43,7 +43,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, verdict, accuracy)
 
 std::chrono::milliseconds CheckOptions::PatienceFor(const Case& c) const {
   // A microsecond for each multiply-add is generous even under a sanitizer in an emulator.
-  return std::chrono::milliseconds(patience_ms + static_cast<int64_t>(Measure(c).work / 1000));
+  const CaseSize size = Measure(c);
+  const auto for_work = static_cast<int64_t>((size.work + size.elements) / 1000);
+  // A pool's threads spin before they sleep, and a pool may have more than there are processors.
+  const int64_t for_threads = 100 * std::max(c.setups[0][fields::kThreads] - 4, 0);
+  return std::chrono::milliseconds(patience_ms + for_work + for_threads);
 }
 
 template <typename Message>

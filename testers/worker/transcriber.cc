@@ -9,6 +9,7 @@
 #include <functional>
 #include <numeric>
 
+#include "testers/check/allocator.h"
 #include "testers/check/arena.h"
 #include "testers/check/checker.h"
 #include "testers/check/plugin.h"
@@ -33,7 +34,8 @@ struct State {
   std::span<const Operand> operands;
   std::array<Variable, kMaxOperands> tensors, channel_scales;
   Variable scratch;
-  int setup = -1;  // whose buffers are placed
+  int setup = -1;              // whose buffers are placed
+  size_t exact_alignment = 0;  // as the C file has it
   std::string expression;
 };
 State* state = nullptr;
@@ -96,11 +98,16 @@ std::string SpellTensor(const std::string& data, lf_tensor tensor) {
                      fmt::join(std::span(tensor.stride, tensor.rank), ", "));
 }
 
+void AlignExactly(size_t bytes) {
+  if (std::exchange(state->exact_alignment, bytes) != bytes) Say("exact_alignment = {};", bytes);
+}
+
 // `before` is what the variable stood for in the previous set-up.
 void Place(std::string_view name, const lf_tensor& tensor, Variable& variable, Variable before) {
   const Buffer& b = *Arena::Get().Find(tensor.data);
   std::string data = Spell(tensor.data);
   if (data.empty()) {
+    AlignExactly(b.is_exact ? b.alignment : 0);
     data = Offset(before.buffer == &b ? fmt::format("reuse({}.data, {}, {}, {})", name, b.size,
                                                     b.alignment, b.slack)
                                       : fmt::format("place(\"{}\", {}, {}, {}, {:#010x})", name,
@@ -120,6 +127,9 @@ void ForEachTensor(const lf_call& call, Operand::Use use, auto visit) {
 }
 
 void PlaceConstants(const lf_call& call) {
+  // The case starts over for each allocation that is to fail.
+  ForEachVariable([](std::string_view, Variable& variable) { variable = {}; });
+  state->setup = -1;
   Say("");
   ForEachTensor(call, Operand::kConstant, [](const Operand& operand, size_t i, const lf_tensor& t) {
     Place(operand.name, t, state->tensors[i], {});
@@ -131,6 +141,7 @@ void PlaceConstants(const lf_call& call) {
     Place(ScalesName(operand), layout.View(scales.data), state->channel_scales[i], {});
     Say("store({0}, {0}_values);", ScalesName(operand));
   });
+  AlignExactly(allocations.exact_alignment);
 }
 
 void PlaceSetup(const lf_call& call) {
@@ -154,6 +165,7 @@ void PlaceSetup(const lf_call& call) {
       Place(operand.name, tensor, state->tensors[i], before[i]);
     });
   }
+  AlignExactly(allocations.exact_alignment);
   if (call.scratch == nullptr) return;
   const Buffer* scratch = Arena::Get().Find(call.scratch);
   Say("scratch = (struct tensor){{guarded({}, {})}};", scratch->size, scratch->alignment);

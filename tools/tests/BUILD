@@ -13,11 +13,17 @@ load("//tools/toolchain:test.bzl", "unit_test")
         alwayslink = True,
     )
     for name in [
+        "elusive",
         "faulty",
         "needle",
         "unruly",
     ]
 ]
+
+lanefuzz_plugin(
+    name = "elusive",
+    deps = [":elusive_kernels"],
+)
 
 lanefuzz_plugin(
     name = "faulty",
@@ -55,6 +61,7 @@ unit_test(
         "program.h",
     ],
     data = glob(["golden/*.cc"]) + [
+        ":elusive.so",
         ":faulty.afl.so",
         ":faulty.libfuzzer.so",
         ":promoted",

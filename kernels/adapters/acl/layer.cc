@@ -130,7 +130,10 @@ void Layer::Run(const lf_call& call) {
   if (!std::exchange(has_memory_, true)) {
     input_.Import(*call.input);
     output_.Import(*call.output);
-    weights_.ImportConstant(owner_, "rearranged weights", call.weights);
+    const bool is_planar =
+        call.weights != nullptr && WeightOrderOf(*call.params) == WeightOrder::kOihw;
+    weights_.ImportConstant(owner_, "rearranged weights", call.weights,
+                            is_planar ? LF_NCHW : LF_NHWC);
     bias_.ImportConstant(owner_, "padded bias", call.bias);
     if (manager_.value != nullptr) Populate(manager_);
   }

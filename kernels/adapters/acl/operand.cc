@@ -106,17 +106,20 @@ void Operand::Import(const lf_tensor& image) const {
   ImportMemory(static_cast<char*>(image.data) - Info().value->offset_first_element_in_bytes());
 }
 
-void Operand::ImportConstant(Owner& owner, const char* name, const lf_tensor* constant) const {
+void Operand::ImportConstant(Owner& owner, const char* name, const lf_tensor* constant,
+                             lf_layout given) const {
   if (constant == nullptr) return;
   const ITensorInfo& info = *Info().value;
-  const bool planar = constant->rank > 2 && info.data_layout() == DataLayout::NCHW;
-  if (!planar && !info.has_padding()) return ImportMemory(constant->data);
-  const Operand dense = Constant(owner, "dense", constant, LF_NHWC, transposed_);
+  const bool turns = constant->rank > 2 && info.data_layout() != Layout(given).value;
+  if (!turns && !info.has_padding()) return ImportMemory(constant->data);
+  const Operand dense = Constant(owner, "dense", constant, given, transposed_);
   dense.ImportMemory(constant->data);
   ImportMemory(recorder::Allocate(name, info.total_size(), info.element_size()));
-  if (!planar) return LF_METHOD(tensor_, copy_from, *dense.tensor_);
+  if (!turns) return LF_METHOD(tensor_, copy_from, *dense.tensor_);
   const auto permute = owner.Own(LF_KEEP("permute", new NEPermute));
-  LF_METHOD(permute, configure, dense.tensor_, tensor_, LF_TERM(PermutationVector, 1, 2, 0));
+  LF_METHOD(
+      permute, configure, dense.tensor_, tensor_,
+      given == LF_NHWC ? LF_TERM(PermutationVector, 1, 2, 0) : LF_TERM(PermutationVector, 2, 0, 1));
   LF_METHOD(permute, run);
 }
 

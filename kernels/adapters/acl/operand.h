@@ -38,9 +38,10 @@ class Operand {
 
   // Hands over an input or output as it is.
   void Import(const lf_tensor& image) const;
-  // The host's constants are dense, with the channel innermost. Where the layer wants a border or
-  // NCHW, the library copies them into guarded memory.
-  void ImportConstant(recorder::Owner& owner, const char* name, const lf_tensor* constant) const;
+  // The host's constants are dense, in the `given` layout. Where the layer wants a border or the
+  // other layout, the library copies them into guarded memory.
+  void ImportConstant(recorder::Owner& owner, const char* name, const lf_tensor* constant,
+                      lf_layout given = LF_NHWC) const;
 
  private:
   Operand(recorder::Owner& owner, const char* name, const lf_tensor& host, const Extents& extents,

@@ -20,7 +20,9 @@ constexpr lf_type kOrdered[] = {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8};
 // Every stride but a row's follows from the shape and the padding.
 constexpr char kEveryLayer[] = "input_batch_stride == dense and output_batch_stride == dense";
 
-#define DIRECT "groups == 1 and dilation == 1x1 and stride <= 3 and kernel == "
+// The library's NCHW weights are in PyTorch's order.
+#define FILTERS "weight_layout <= oihw"
+#define DIRECT FILTERS " and groups == 1 and dilation == 1x1 and stride <= 3 and kernel == "
 constexpr char kPooling[] =
     "layout <= nchw and dilation == 1x1 and output_min == none and output_max == none";
 
@@ -36,16 +38,17 @@ struct Row {
 constexpr Row kRows[] = {
     {"fully_connected", &Layer::FullyConnected, kScaled},
     {"fully_connected", &Layer::FullyConnected, kQuantized, "", nullptr, true},
-    {"conv", &Layer::GemmConv, kScaled, "-gemm", "groups == 1"},
-    {"conv", &Layer::GemmConv, kQuantized, "-gemm", "groups == 1", true},
+    {"conv", &Layer::GemmConv, kScaled, "-gemm", FILTERS " and groups == 1"},
+    {"conv", &Layer::GemmConv, kQuantized, "-gemm", FILTERS " and groups == 1", true},
     {"conv", &Layer::DirectConv, kFloat, "-direct-1x1", DIRECT "1x1"},
     {"conv", &Layer::DirectConv, kFloat, "-direct-3x3", DIRECT "3x3"},
     {"conv", &Layer::DirectConv, kFloat, "-direct-5x5", DIRECT "5x5"},
-    {"depthwise_conv", &Layer::DepthwiseConv, kScaled},
+    {"depthwise_conv", &Layer::DepthwiseConv, kScaled, "", FILTERS},
     // The layer has other kernels for these windows, which the search would seldom reach.
-    {"depthwise_conv", &Layer::DepthwiseConv, kScaled, "-3x3", "kernel == 3x3 and stride <= 3"},
+    {"depthwise_conv", &Layer::DepthwiseConv, kScaled, "-3x3",
+     FILTERS " and kernel == 3x3 and stride <= 3"},
     {"depthwise_conv", &Layer::DepthwiseConv, kAssembly, "-5x5",
-     "kernel == 5x5 and stride <= 2 and depth_multiplier == 1"},
+     FILTERS " and kernel == 5x5 and stride <= 2 and depth_multiplier == 1"},
     {"max_pool", &Layer::MaxPool, kOrdered, "", kPooling},
     {"avg_pool", &Layer::AvgPool, kScaled, "", kPooling},
 };

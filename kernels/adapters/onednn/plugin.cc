@@ -44,16 +44,18 @@ struct Row {
   const char* domain = nullptr;
 };
 
+#define ANY_ORDER "weight_layout <= hwio"
+
 constexpr Row kRows[] = {
     {"fully_connected", InnerProduct, kWeighted},
     {"fully_connected", Matmul, kWeighted, "-matmul"},
-    {"conv_hwc2chw", Conv, kFloat, "", false, "row_range == 0"},
-    {"conv", Conv, kWeighted},
-    {"conv", Conv, kFloat, "-blocked", true},
-    {"depthwise_conv", DepthwiseConv, kWeighted},
-    {"depthwise_conv", DepthwiseConv, kFloat, "-blocked", true},
-    {"deconv", Deconv, kWeighted},
-    {"deconv", Deconv, kFloat, "-blocked", true},
+    {"conv_hwc2chw", Conv, kFloat, "", false, "row_range == 0 and " ANY_ORDER},
+    {"conv", Conv, kWeighted, "", false, ANY_ORDER},
+    {"conv", Conv, kFloat, "-blocked", true, ANY_ORDER},
+    {"depthwise_conv", DepthwiseConv, kWeighted, "", false, ANY_ORDER},
+    {"depthwise_conv", DepthwiseConv, kFloat, "-blocked", true, ANY_ORDER},
+    {"deconv", Deconv, kWeighted, "", false, ANY_ORDER},
+    {"deconv", Deconv, kFloat, "-blocked", true, ANY_ORDER},
     {"max_pool", MaxPool, kOrdered},
     {"max_pool", MaxPool, kFloat, "-blocked", true},
     {"avg_pool", AvgPool, kScaled},

@@ -124,8 +124,12 @@ void Convolve(Translation& t, auto describer, Algorithm algorithm, const WeightF
 WeightFormat GroupedFormat(const Translation& t) {
   const Dims dims = ImageDims(*t.call.weights);
   const int groups = t.params.groups;
-  if (groups == 1) return {dims, LF_NAMED(dnnl_ohwi), 0b1};
-  return {{groups, dims[0] / groups, dims[1], dims[2], dims[3]}, LF_NAMED(dnnl_gohwi), 0b11};
+  // By WeightOrder.
+  constexpr Tag kPlain[] = {LF_NAMED(dnnl_ohwi), LF_NAMED(dnnl_oihw), LF_NAMED(dnnl_hwio)};
+  constexpr Tag kGrouped[] = {LF_NAMED(dnnl_gohwi), LF_NAMED(dnnl_goihw), LF_NAMED(dnnl_hwigo)};
+  const auto order = static_cast<size_t>(WeightOrderOf(t.params));
+  if (groups == 1) return {dims, kPlain[order], 0b1};
+  return {{groups, dims[0] / groups, dims[1], dims[2], dims[3]}, kGrouped[order], 0b11};
 }
 
 void Multiply(Translation& t, bool matmul) {
@@ -162,7 +166,9 @@ void DepthwiseConv(Translation& t) {
   const lf_params& p = t.params;
   const Dims dims = {ImageDims(*t.call.input)[1], p.depth_multiplier, 1, p.kernel.height,
                      p.kernel.width};
-  Convolve(t, kConv, LF_NAMED(dnnl_convolution_direct), {dims, LF_NAMED(dnnl_hwigo), 0b11});
+  const Tag tag =
+      WeightOrderOf(p) == WeightOrder::kOihw ? LF_NAMED(dnnl_goihw) : LF_NAMED(dnnl_hwigo);
+  Convolve(t, kConv, LF_NAMED(dnnl_convolution_direct), {dims, tag, 0b11});
 }
 
 void InnerProduct(Translation& t) { Multiply(t, /*matmul=*/false); }

@@ -25,7 +25,7 @@ std::map<void*, size_t> block_sizes;
 
 void* AllocateAligned(void*, size_t alignment, size_t bytes) {
   void* block = Host().allocate(&Host(), "XNNPACK's own buffer", bytes, alignment);
-  block_sizes[block] = bytes;
+  if (block != nullptr) block_sizes[block] = bytes;
   return block;
 }
 
@@ -42,6 +42,7 @@ void Release(void*, void* block) {
 // Always moves the block, so that a pointer kept into the old one shows.
 void* Reallocate(void*, void* old, size_t bytes) {
   void* block = Allocate(nullptr, bytes);
+  if (block == nullptr) return nullptr;
   if (const auto found = block_sizes.find(old); found != block_sizes.end()) {
     std::memcpy(block, old, std::min(bytes, found->second));
   }

@@ -21,6 +21,8 @@ const char* Reason(xnn_status status, std::string_view prefix, std::string_view 
       return "xnn_status_unsupported_parameter";
     case xnn_status_unsupported_hardware:
       return "xnn_status_unsupported_hardware";
+    case xnn_status_out_of_memory:
+      return "xnn_status_out_of_memory";
     default:
       recorder::Abort(recorder::Join({prefix, name}),
                       "failed with status " + std::to_string(status));

@@ -119,6 +119,7 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
         .output_slack = XNN_EXTRA_BYTES,
         .weight_min = -weight_limit,
         .weight_max = weight_limit,
+        .handles_failed_allocation = true,
     };
     lf_add_kernel(host, kernel, contract);
   }
@@ -127,10 +128,11 @@ void AddRow(const lf_host* host, const Isa& isa, const Row& row) {
 void AddKernels(const lf_host* host, const Isa& isa) {
   const auto add = [&](const Row& row) { AddRow(host, isa, row); };
   const std::string pixels = "input_batch_stride == 0 and output_batch_stride == 0";
+  const std::string filters = "border == 0 and weight_layout <= hwio";
   add({"fully_connected", kFullyConnected, pixels});
   add({"conv", kConv, pixels + " and layout == nhwc"});
   add({"deconv", kDeconv, pixels});
-  add({"depthwise_conv", kDepthwise, pixels + " and layout == nhwc and border == 0",
+  add({"depthwise_conv", kDepthwise, pixels + " and layout == nhwc and " + filters,
        isa.depthwise_tiles});
   add({"max_pool", kMaxPool, pixels, "output.c=16 window=9 window=8"});
   add({"avg_pool", kAvgPool, pixels + " and dilation == 1x1", "output.c=8 window=9 window=8"});
@@ -144,7 +146,7 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   for (const auto& [suffix, window] : kPlanarWindows) {
     const std::string domain = nchw + window + " and dilation == 1x1 and ";
     const char* tiles = "output.w=4 output.h=4";
-    add({"depthwise_conv", kDepthwiseNchw, domain + "depth_multiplier == 1 and border == 0", tiles,
+    add({"depthwise_conv", kDepthwiseNchw, domain + "depth_multiplier == 1 and " + filters, tiles,
          suffix});
     add({"conv", kConvNchw, domain + "input_channels == 1 and output_channels == 1", tiles,
          suffix});

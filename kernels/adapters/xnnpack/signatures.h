@@ -26,7 +26,9 @@ inline const lf_tensor& OrEmpty(const lf_tensor* tensor) {
 
 inline recorder::Term<int> Flags(Family family, const lf_params& params, const Geometry& geometry) {
   recorder::Term<int> flags = 0;
-  if (family == Family::kDepthwise) flags = LF_NAMED(XNN_FLAG_DEPTHWISE_CONVOLUTION);
+  // Without the flag each filter is in one piece, as a grouped convolution has them.
+  if (family == Family::kDepthwise && WeightOrderOf(params) != WeightOrder::kOihw)
+    flags = LF_NAMED(XNN_FLAG_DEPTHWISE_CONVOLUTION);
   if (family == Family::kHwc2Chw) flags = LF_NAMED(XNN_FLAG_INPUT_NHWC);
   if (params.transposed_weights) flags = LF_NAMED(XNN_FLAG_TRANSPOSE_WEIGHTS);
   if (geometry.same_padding) flags = flags | LF_NAMED(XNN_FLAG_TENSORFLOW_SAME_PADDING);
