@@ -62,7 +62,9 @@ class Climber {
       for (Settings& s : c.setups) fields::kFailAllocations.Reset(s);
     });
     if (!(random_.OneIn(8) && SpreadOut())) {
-      if (!(random_.OneIn(3) && TakeLayer())) Lengthen();
+      const bool is_layer = random_.OneIn(3) && TakeLayer();
+      // The axes that were chosen may reach their ends before the budget is used.
+      for (int round = 0; !is_layer && round < 3 && 4 * CostOf(c_) < budget_; ++round) Lengthen();
       if (random_.OneIn(3)) RestoreGaps(small);
     }
     if (random_.OneIn(2)) TrySlot(fields::kThreads, 0, random_.Among(kThreadCounts));

@@ -52,7 +52,7 @@ TEST(Ladder, ReachesAHundredMillionMultiplyAdds) {
 }
 
 TEST(Ladder, ReachesRealLayersManyThreadsAndFarOffsets) {
-  const std::vector<Case> cases = Grown(FindOperator("conv"), kRungs - 1, 400);
+  const std::vector<Case> cases = Grown(FindOperator("conv"), kRungs - 1, 2000);
   for (const char* conditions :
        {"input == 224x224 and input_channels == 3 and kernel == 7x7 and output_channels == 64",
         "input >= 32x32 and input_channels >= 32 and output_channels >= 32 and window >= 2",
