@@ -107,6 +107,31 @@ void Constrain(Settings& s, const Rules& rules) {
       "mask=causal needs a key for each query, and there are {} for {}", s[kKeys], s[kQueries]);
 }
 
+// Codes reach 127, and with such keys one score is so far ahead that errors in the others would not
+// show. So a block's scales come down, by a power of two, until it is as small as float keys are.
+void ModerateKeys(const Settings& s, const Generated& keys) {
+  constexpr int kExponent = 2;
+  const Format& format = keys.format;
+  if (format.decode == nullptr) return Moderate<kExponent, 128>(s, keys);
+  std::vector<std::byte> block(format.bytes);
+  std::vector<double> values(format.block), magnitudes(format.block);
+  for (size_t at = 0; at < keys.values.size(); at += format.bytes) {
+    const std::span bytes = keys.values.subspan(at, format.bytes);
+    reference::kU8.pack(bytes, 0, block.data());
+    format.decode(block.data(), values.data(), magnitudes.data());
+    int exponent = 0;
+    std::frexp(std::ranges::max(magnitudes), &exponent);
+    for (const auto& [of_scale, offset] : format.block_scales) {
+      if (of_scale == nullptr || exponent <= kExponent) break;
+      double scale = 0;
+      of_scale->unpack(&block[offset], {&scale, 1});
+      scale = std::ldexp(scale, kExponent - exponent);
+      of_scale->pack({&scale, 1}, 0, &block[offset]);
+    }
+    reference::kU8.unpack(block.data(), bytes);
+  }
+}
+
 // A model generates one token against a long cache.
 void TakeOneQuery(Case& c, Random& random) {
   Settings& s = random.Among(c.setups);
@@ -131,7 +156,7 @@ Operator Attention() {
       .name = "attention",
       .types = {Type::f32, Type::f16, Type::bf16},
       .operands = {{.name = "query", .adapt = Moderate<2, 8>},
-                   {.name = "key", .adapt = Moderate<2, 128>},
+                   {.name = "key", .adapt = ModerateKeys},
                    {.name = "value", .adapt = Moderate<116, 64>},
                    MaskOperand(),
                    SinksOperand(),

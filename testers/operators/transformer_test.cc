@@ -1,5 +1,7 @@
 // Holds the references of norm, rope, masked softmax and attention to values worked out by hand,
 // and their bounds to model kernels in f32: a right one passes, and a wrong one does not.
+#include "reference/transformer.h"
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,7 +9,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "reference/transformer.h"
 #include "testers/case/edit.h"
 #include "testers/check/compare.h"
 #include "testers/check/kernel.h"
@@ -251,7 +252,8 @@ TEST(Transformer, RightModelsPassFuzzedCases) {
       {"norm", "affine <= gamma_beta", 300, NormModel},
       {"norm", "", 300, NormModel, kOnePass, {.one_pass_variance = true}},
       {"rope", rope + " and frequency_scale >= 0", 100, RopeModel},
-      {"softmax", masks + " and scale >= 0 and mask <= arbitrary and " + unclamped, 300, SoftmaxModel},
+      {"softmax", masks + " and scale >= 0 and mask <= arbitrary and " + unclamped, 300,
+       SoftmaxModel},
       {"attention", masks + " and softcap >= 0 and value_size >= 0", 60, AttentionModel},
       {"attention", "", 20, AttentionModel, kHalfSums, {.value_accumulator = LF_ACCUMULATE_F16}},
       {"attention",
@@ -277,13 +279,14 @@ TEST(Transformer, WrongModelsFailWhereRightOnesPass) {
     Quirk quirk;
   } rows[] = {
       {"norm shape=2x2048", NormModel, kUnbiasedVariance},
-      {"norm function=rms shape=2x256", NormModel, kEpsilonAfterRoot},
+      {"norm function=rms shape=2x256 epsilon=1e-3", NormModel, kEpsilonAfterRoot},
       {"norm function=rms shape=2x4096", NormModel, kRoughRoot},
       {"norm shape=4 input_data=1000.1,1000.2,1000.4,1000.3", NormModel, kOnePass},
       {"rope tokens=2 head_size=64 position=100", RopeModel, kHalfFrequencies},
       {"rope head_size=128 position=131072", RopeModel, kLatePosition},
       {"softmax input=1x3 channels=40 scale=0.99 mask=arbitrary seed=1", SoftmaxModel, kScaledMask},
-      {"softmax input=3x3 channels=40 mask=arbitrary max_bias=0.5 seed=1", SoftmaxModel, kUnitSlope},
+      {"softmax input=3x3 channels=40 mask=arbitrary max_bias=0.5 seed=1", SoftmaxModel,
+       kUnitSlope},
       {"softmax channels=512 sinks=true sinks_data=0", SoftmaxModel, kNoSink},
       {"softmax channels=2048 scale=0.5", SoftmaxModel, kLastKeyDropped},
       {"attention keys=128 head_size=32 sinks=true sinks_data=0", AttentionModel, kNoSink},
