@@ -138,6 +138,12 @@ TEST(Edited, KeepsSpelledElementsAtTheirCoordinates) {
   EXPECT_EQ(resized({2, 4}), "max_pool type=f32 input=2x4 input_data=0:1,1:2,2:3,4:4,5:5,6:6");
 }
 
+TEST(Edited, DropsElementsThatAreSpelledForAnEmptyTensor) {
+  const Case c = ParseCase("attention key_data=1 then keys=0 key_data=none");
+  const Field& spelled = *c.op->FindField("key_data");
+  EXPECT_TRUE(Edited(c, [&](Case& e) { spelled.Copy(e.setups[0], e.setups[1]); }) == c);
+}
+
 TEST(Edited, ResettingAnyFieldLeavesAValidCase) {
   ForRandomCases(60, [](const Case& decoded) {
     const Case c = Fit(decoded, {});

@@ -11,6 +11,7 @@ namespace {
 
 // Axes are matched from the innermost, as when they broadcast.
 std::optional<int64_t> Reindex(int64_t index, const Shape& from, const Shape& to) {
+  if (from.Elements() == 0) return std::nullopt;
   int64_t result = 0;
   int64_t step = 1;
   for (int back = 1; back <= from.rank; ++back) {
