@@ -9,16 +9,6 @@ namespace lanefuzz::ggml {
 namespace transformer {
 namespace {
 
-float Real(const Graph& g, const char* field) {
-  return static_cast<float>(lf_value(&g.call(), field));
-}
-int Integer(const Graph& g, const char* field) {
-  return static_cast<int>(lf_value(&g.call(), field));
-}
-bool Is(const Graph& g, const char* field, std::string_view choice) {
-  return lf_find_field(&g.params(), field)->choice == choice;
-}
-
 // Null if the case lacks the operand.
 Tensor Optional(Graph& g, const char* operand) {
   const lf_tensor* tensor = lf_operand(&g.call(), operand);
@@ -31,9 +21,9 @@ void RequireFunction(bool exists, const char* name) {
 #define REQUIRE_FUNCTION(name) RequireFunction(&(name) != nullptr, #name)
 
 // As NODE, but by ggml_FUNCTION_inplace if the case's output overwrites its input.
-#define NODE_OR_IN_PLACE(graph, function, ...)                                  \
-  (Is(graph, "in_place", "input") ? NODE(graph, function##_inplace, __VA_ARGS__) \
-                                  : NODE(graph, function, __VA_ARGS__))
+#define NODE_OR_IN_PLACE(graph, function, ...)                                    \
+  ((graph).Is("in_place", "input") ? NODE(graph, function##_inplace, __VA_ARGS__) \
+                                   : NODE(graph, function, __VA_ARGS__))
 
 // ggml_group_norm takes [batch, channel, y, x].
 Axes GroupAxes(const lf_tensor& tensor) {
@@ -43,17 +33,17 @@ Axes GroupAxes(const lf_tensor& tensor) {
 }
 
 Tensor Normalized(Graph& g, const Tensor& x) {
-  const float epsilon = Real(g, "epsilon");
-  if (Is(g, "function", "layer")) return NODE_OR_IN_PLACE(g, norm, x, epsilon);
-  if (Is(g, "function", "rms")) return NODE_OR_IN_PLACE(g, rms_norm, x, epsilon);
-  if (Is(g, "function", "l2")) return NODE_OR_IN_PLACE(g, l2_norm, x, epsilon);
+  const float epsilon = g.Real("epsilon");
+  if (g.Is("function", "layer")) return NODE_OR_IN_PLACE(g, norm, x, epsilon);
+  if (g.Is("function", "rms")) return NODE_OR_IN_PLACE(g, rms_norm, x, epsilon);
+  if (g.Is("function", "l2")) return NODE_OR_IN_PLACE(g, l2_norm, x, epsilon);
   return NODE_OR_IN_PLACE(g, group_norm, x, g.params().groups, epsilon);
 }
 
 // Gamma and beta are nodes of their own, as in llama.cpp. The backend fuses some of them.
 void Norm(Graph& g) {
   const lf_tensor& input = *g.call().input;
-  const bool by_group = Is(g, "function", "group");
+  const bool by_group = g.Is("function", "group");
   const Axes axes = by_group ? GroupAxes(input) : Reversed(input);
   const Axes along_channels = by_group ? Axes{kUnit, kUnit, 0} : Axes{0};
   Tensor y = Normalized(g, g.View(input, axes));
@@ -75,10 +65,9 @@ Tensor DenseMask(Graph& g) {
 }
 
 void Softmax(Graph& g) {
-  if (Is(g, "in_place", "input")) REQUIRE_FUNCTION(ggml_soft_max_ext_inplace);
+  if (g.Is("in_place", "input")) REQUIRE_FUNCTION(ggml_soft_max_ext_inplace);
   const Tensor x = g.Dense(g.View(*g.call().input)), mask = DenseMask(g);
-  const Tensor y =
-      NODE_OR_IN_PLACE(g, soft_max_ext, x, mask, Real(g, "scale"), Real(g, "max_bias"));
+  const Tensor y = NODE_OR_IN_PLACE(g, soft_max_ext, x, mask, g.Real("scale"), g.Real("max_bias"));
   if (const Tensor sinks = Optional(g, "sinks"); sinks.value != nullptr) {
     REQUIRE_FUNCTION(ggml_soft_max_add_sinks);
     LF_CALL(ggml_soft_max_add_sinks, y, sinks);
@@ -89,13 +78,14 @@ void Softmax(Graph& g) {
 void Rope(Graph& g) {
   const Tensor x = g.View(*g.call().input), positions = Optional(g, "positions"),
                factors = Optional(g, "factors");
-  const int rotary_dim = Integer(g, "rotary_dim"), offset = Integer(g, "rotary_offset");
+  const auto rotary_dim = static_cast<int>(g.Real("rotary_dim"));
+  const auto offset = static_cast<int>(g.Real("rotary_offset"));
   const int turning = rotary_dim != 0 ? rotary_dim : static_cast<int>(x.value->ne[0]);
-  const int mode = Is(g, "pairing", "halves") ? GGML_ROPE_TYPE_NEOX : 0;
+  const int mode = g.Is("pairing", "halves") ? GGML_ROPE_TYPE_NEOX : 0;
   // The zeros turn YaRN off.
   const Tensor y =
-      NODE_OR_IN_PLACE(g, rope_ext, x, positions, factors, turning, mode, 0, Real(g, "base"),
-                       Real(g, "frequency_scale"), 0.0F, Real(g, "gain"), 0.0F, 0.0F);
+      NODE_OR_IN_PLACE(g, rope_ext, x, positions, factors, turning, mode, 0, g.Real("base"),
+                       g.Real("frequency_scale"), 0.0F, g.Real("gain"), 0.0F, 0.0F);
   if (offset != 0) {
     REQUIRE_FUNCTION(ggml_rope_set_offset);
     LF_CALL(ggml_rope_set_offset, y, offset);
@@ -130,10 +120,10 @@ Tensor Attended(Graph& g) {
   };
   const Tensor query = by_head("query"), key = by_head("key"), value = by_head("value"),
                mask = HalfMask(g);
-  const float scale = Real(g, "scale") != 0 ? Real(g, "scale")
-                                            : 1 / std::sqrt(static_cast<float>(query.value->ne[0]));
-  Tensor y = NODE(g, flash_attn_ext, query, key, value, mask, scale, Real(g, "max_bias"),
-                  Real(g, "softcap"));
+  const float scale = g.Real("scale") != 0 ? g.Real("scale")
+                                           : 1 / std::sqrt(static_cast<float>(query.value->ne[0]));
+  Tensor y = NODE(g, flash_attn_ext, query, key, value, mask, scale, g.Real("max_bias"),
+                  g.Real("softcap"));
   if (const Tensor sinks = Optional(g, "sinks"); sinks.value != nullptr) {
     REQUIRE_FUNCTION(ggml_flash_attn_ext_add_sinks);
     LF_CALL(ggml_flash_attn_ext_add_sinks, y, sinks);
@@ -167,13 +157,13 @@ Row AttentionOver(const Cache& cache) {
                     " and value_type == " + field_value(cache.value) +
                     " and mask_type <= f16 and value_size >= 0 and softcap >= 0 and max_bias >= 0"
                     " and sinks <= true and empty <= 1",
-          .contract = {.tiles = "queries=64 keys=64 output.c=16",
-                       // vdpbf16ps does.
-                       .flushes_denormals = cache.key == "bf16" && HasFeature("AVX512_BF16"),
-                       .input_rounding = cache.query_rounding,
-                       .masked_row = LF_MASKED_ROW_ZERO,
-                       .value_accumulator =
-                           cache.value == "f16" ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32}};
+          .contract = {
+              .tiles = "queries=64 keys=64 output.c=16",
+              // vdpbf16ps does.
+              .flushes_denormals = cache.key == "bf16" && HasFeature("AVX512_BF16"),
+              .input_rounding = cache.query_rounding,
+              .masked_row = LF_MASKED_ROW_ZERO,
+              .value_accumulator = cache.value == "f16" ? LF_ACCUMULATE_F16 : LF_ACCUMULATE_F32}};
 }
 
 void AddAttentionKernels() {
@@ -203,8 +193,7 @@ void AddAttentionKernels() {
 void AddTransformerKernels() {
   Add({.op = "norm",
        .compute = transformer::Norm,
-       .domain = "shape.4 == 0 and shape.5 == 0 and affine <= gamma_beta and input_order <= 5 and "
-                 "empty <= 1",
+       .domain = kAnyView + " and affine <= gamma_beta",
        .contract = {.tiles = "output.c=16"}});
   // A wholly masked row has a maximum of -inf, which is subtracted from -inf.
   Add({.op = "softmax",

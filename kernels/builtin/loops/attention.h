@@ -181,7 +181,7 @@ class AttentionLoop {
   "value_size >= 0 and softcap >= 0 and max_bias >= 0 and sinks <= true and empty <= 1"
 
 template <typename Isa, typename Element>
-constexpr Routine Attention(const char* name, lf_type type, const char* domain) {
+consteval Routine Attention(const char* name, lf_type type, const char* domain) {
   return {name,
           "attention",
           type,

@@ -34,7 +34,7 @@ void RunMaskedSoftmax(const lf_call& call) {
 }
 
 template <typename Isa, typename Element>
-constexpr Routine MaskedSoftmax(const char* name, lf_type type, const char* tiles) {
+consteval Routine MaskedSoftmax(const char* name, lf_type type, const char* tiles) {
   return {name,
           "softmax",
           type,

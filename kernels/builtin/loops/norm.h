@@ -116,7 +116,7 @@ class NormLoop {
 };
 
 template <typename Isa, typename Element, Variance kVariance = Variance::kTwoPasses>
-constexpr Routine Norm(const char* name, lf_type type, const char* tiles) {
+consteval Routine Norm(const char* name, lf_type type, const char* tiles) {
   return {name,
           "norm",
           type,

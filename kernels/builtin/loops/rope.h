@@ -104,7 +104,7 @@ class RopeLoop {
 };
 
 template <typename Isa, typename Element>
-constexpr Routine Rope(const char* name, lf_type type, const char* tiles) {
+consteval Routine Rope(const char* name, lf_type type, const char* tiles) {
   return {name,
           "rope",
           type,
