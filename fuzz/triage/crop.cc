@@ -79,7 +79,7 @@ bool CropAxis(const Case& best, size_t setup, const Term& size, const Domain& do
       domain.Project(c);
     };
     bool kept = false;
-    if (cut < extent()) {
+    if (extent() >= cut + std::max<double>(size.field->min, 1)) {
       Case front = Edited(best, shorten);
       kept = ReshapesData(best, front) &&
              (keep(std::move(front)) || keep(Mirrored(Edited(Mirrored(best), shorten))));

@@ -38,6 +38,10 @@ TEST(Crop, ClosesInOnAnElementAnywhere) {
             "add type=f32 shape=1x1x1 shape2=1x1 input_data=7");
 }
 
+TEST(Crop, StopsAtTheLeastValueOfAField) {
+  EXPECT_EQ(Cropped("rope head_size=8", 0), "rope type=f32 input_data=7,1");
+}
+
 TEST(Crop, ThinsDataWhoseShapeMustStay) {
   const Case c = ParseCase(Cropped("softmax channels=4000", 3000, 4000));
   EXPECT_EQ(c.setups[0][fields::kChannels], 4000);
