@@ -64,11 +64,11 @@ Figures Faults(const Options& options) {
   const std::vector<Fault> faults =
       options.Choose(ParseFaults(ReadFile("tools/benchmarks/faults.txt")));
   const Workshop for_libfuzzer("libfuzzer"), for_afl("afl");
-  if (BaselineFinds("bazel-bin/kernels/builtin/builtin.libfuzzer.so"))
+  if (BaselineFinds("bazel-bin/kernels/builtin/builtin.libfuzzer.so") == true)
     throw std::runtime_error("the baseline tester fails kernels that have no fault");
 
   std::vector<Trial> libfuzzer(faults.size()), afl(faults.size());
-  std::vector<int> baseline(faults.size());
+  std::vector<std::optional<bool>> baseline(faults.size());
   constexpr const char* kRow = "{:28} {:14} {:>15} {:>15} {:9} {}\n";
   fmt::print(kRow, "fault", "kind", "libFuzzer (max)", "AFL++ (max)", "baseline", "shrunk case");
   InParallel(faults.size(), options.jobs, [&](size_t i) {
@@ -77,21 +77,25 @@ Figures Faults(const Options& options) {
     const std::filesystem::path plugin = folder.path() / "faulty.so";
     Plant(fault, for_libfuzzer, plugin);
     libfuzzer[i] = Try({.plugin = plugin, .op = fault.op, .shrinks = true}, options);
-    baseline[i] = BaselineFinds(plugin, fault.op) ? 1 : 0;
+    baseline[i] = BaselineFinds(plugin, fault.op);
     Plant(fault, for_afl, plugin);
     afl[i] = Try({.plugin = plugin, .op = fault.op, .engine = "afl"}, options);
     const auto times = [](const Trial& t) {
       return fmt::format("{:.2f} s ({:.2f})", t.seconds, t.slowest);
     };
     fmt::print(kRow, fault.name, fault.kind, times(libfuzzer[i]), times(afl[i]),
-               baseline[i] != 0 ? "found" : "missed",
+               !baseline[i]          ? "no test"
+               : baseline[i] == true ? "found"
+                                     : "missed",
                libfuzzer[i].shrunk ? AbridgeCase(*libfuzzer[i].shrunk) : "");
   });
 
   Figures figures = {{"planted", faults.size()},
-                     {"baseline_found", std::count(baseline.begin(), baseline.end(), 1)}};
+                     {"baseline_found", std::count(baseline.begin(), baseline.end(), true)}};
   Summarize("", libfuzzer, options.seconds, figures);
   Summarize("afl_", afl, options.seconds, figures);
+  figures.emplace_back("baseline_untested",
+                       std::count(baseline.begin(), baseline.end(), std::nullopt));
   std::vector<double> fields, elements;
   for (const Trial& trial : libfuzzer) {
     if (!trial.shrunk) continue;

@@ -61,7 +61,7 @@ Figures Mutants(const Options& options) {
     workshop.Link(objects, search.plugin);
 
     const double seconds = search.Run().seconds;
-    const bool by_baseline = BaselineFinds(search.plugin);
+    const bool by_baseline = BaselineFinds(search.plugin) == true;
     const bool has_reason = reasons.contains(mutant.name);
     std::string verdict = "SURVIVED";
     if (seconds != kNever) {

@@ -45,10 +45,11 @@ Search::Result Search::Run() const {
   }
 }
 
-bool BaselineFinds(const fs::path& plugin, const std::string& op) {
-  constexpr int kNothingRan = 3;
+std::optional<bool> BaselineFinds(const fs::path& plugin, const std::string& op) {
+  constexpr int kHasNoTest = 2, kNothingRan = 3;
   const Outcome outcome = Run({"bazel-bin/tools/benchmarks/baseline/tester", plugin, op}, 20s);
   if (outcome.status == W_EXITCODE(kNothingRan, 0)) outcome.Checked();
+  if (outcome.status == W_EXITCODE(kHasNoTest, 0)) return std::nullopt;
   return outcome.status != 0;
 }
 

@@ -29,6 +29,7 @@ struct Search {
   Result Run() const;
 };
 
-bool BaselineFinds(const std::filesystem::path& plugin, const std::string& op = "");
+// Nothing if it has no test for the operator.
+std::optional<bool> BaselineFinds(const std::filesystem::path& plugin, const std::string& op = "");
 
 }  // namespace lanefuzz::bench

@@ -1,7 +1,8 @@
 // tester PLUGIN [OP]: the usual test on a fixed grid of shapes. It exits 0 if every kernel passes,
-// and 3 if it could not test them.
+// 2 if it has no test for the operator, and 3 if it could not test them.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "testers/case/edit.h"
@@ -80,6 +81,22 @@ constexpr std::string_view kVariations[] = {
     "then shape=2x9 shape2=9",
 };
 
+// What naive.h computes.
+constexpr std::string_view kOperators[] = {
+    "add",      "avg_pool", "conv",   "conv_hwc2chw", "deconv", "depthwise_conv", "fully_connected",
+    "max_pool", "mul",      "softmax"};
+
+bool HasUsualTest(std::string_view op) { return std::ranges::count(kOperators, op) > 0; }
+
+bool HasUsualTest(const Kernel& kernel, const Case& c) {
+  const auto is_own_format = [&](const Field& field) {
+    return field.aspect == Field::kFormat && !field.IsDefault(c.setups[0]);
+  };
+  return HasUsualTest(c.op->name) && c.type() != Type::bf16 &&
+         kernel.declared.domain.find("mask") == std::string::npos &&
+         std::ranges::none_of(c.op->fields, is_own_format);
+}
+
 // Nothing if the operator lacks a field that the variation is about, or the type one of its values.
 std::optional<Case> Vary(const Kernel& kernel, std::string_view variation) {
   std::string line = fmt::format("{} type={}", kernel.op->name, Split(kernel.name(), '-')[0]);
@@ -94,7 +111,7 @@ std::optional<Case> Vary(const Kernel& kernel, std::string_view variation) {
     Case c = ParseCase(fmt::format("{} {}", line, variation));
     kernel.domain.Project(c);
     Validate(c);
-    return c;
+    return HasUsualTest(kernel, c) ? std::optional(c) : std::nullopt;
   } catch (const BadInput&) {
     return std::nullopt;
   }
@@ -122,6 +139,7 @@ std::vector<Case> Grid(const Kernel& kernel) {
 }
 
 int Test(const std::string& path, std::string_view op) {
+  if (!op.empty() && !HasUsualTest(op)) return 2;
   uint32_t tests = 0;
   for (const Kernel& kernel : LoadPlugin(path, "").kernels) {
     if (!kernel.runnable() || (!op.empty() && kernel.op->name != op)) continue;
