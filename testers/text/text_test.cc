@@ -55,7 +55,7 @@ TEST(CaseLine, NamesTheCauseOfBadInput) {
       {"maxpool", "did you mean 'max_pool'?"},
       {"zzz", "choose from"},
       {"max_pool kernal=2x2", "did you mean 'kernel'?"},
-      {"max_pool \x1b[2J=1", "'\\x1b[2j'"},
+      {"max_pool \x1bM=1", "'\\x1bm'"},
       {"max_pool data=specail", "did you mean 'special'?"},
       {"max_pool type=qu8", "max_pool has no type qu8"},
       {"max_pool channels", "expected field=value"},

@@ -67,7 +67,7 @@ TEST_F(CommandsTest, BadInputExits2AndNamesTheCause) {
       {{"fuzz", "--time", "0"}, "--time"},
       {{"fuzz", "--time", "nan"}, "--time"},
       {{"fuzz", "--time", "10km"}, "unit"},
-      {{"fuzz", "--time", "30000h"}, "108000000"},
+      {{"fuzz", "--time", "30000h"}, "not in range"},
       {{"fuzz", "--runs", "-1"}, "--runs"},
       {{"fuzz", "--jobs", "0"}, "--jobs"},
       {{"fuzz", "--seed", "x"}, "--seed"},
