@@ -41,6 +41,12 @@ struct Geometry {
       .kernel = {1, 1}, .stride = {1, 1}, .dilation = {1, 1}, .groups = 1, .depth_multiplier = 1};
 };
 
+// A tensor's elements, seen in this shape, with its axes in this order.
+struct Permuted {
+  Shape shape;
+  AxisOrder order{};
+};
+
 // An operand's automatic scale is this, times a mantissa from the seed.
 inline constexpr float kAutoScale = 0x1p-5F;
 
@@ -87,6 +93,8 @@ struct Operator {
   int budget = 1;
   // The least set-up that libraries take, from which the tiles are swept.
   Settings plainest;
+  // How PyTorch and ONNX store an operand of this shape. Null if they store all as we do.
+  Permuted (*in_pytorch)(const Settings&, const Geometry&, size_t operand, const Shape&) = nullptr;
   // Its inputs were stored before there was a marker; see bytes.h.
   bool predates_marker = false;
   // What the plug-in that declared it said. Empty for a built-in one.

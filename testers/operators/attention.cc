@@ -4,6 +4,7 @@
 #include "testers/case/facts.h"
 #include "testers/operators/moderate.h"
 #include "testers/operators/scores.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace attention {
@@ -147,6 +148,11 @@ void TakeManyQueries(Case& c, Random& random) {
   s.Set(kKeys, 1 + static_cast<int32_t>(random.Below(140)));
 }
 
+Permuted OperandInPytorch(const Settings& s, const Geometry& g, size_t operand,
+                          const Shape& shape) {
+  return operand == kMaskOperand ? Permuted{shape} : HeadsFirst(s, g, operand, shape);
+}
+
 }  // namespace
 }  // namespace attention
 
@@ -191,6 +197,7 @@ Operator Attention() {
                  {"key gaps", "key_stride != dense"}},
       .mutations = {TakeOneQuery, TakeManyQueries},
       .budget = 16,
+      .in_pytorch = OperandInPytorch,
   };
   std::ranges::copy(MaskTraits(), std::back_inserter(op.traits));
   return op;

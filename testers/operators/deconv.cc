@@ -4,6 +4,7 @@
 #include "reference/window.h"
 #include "testers/case/facts.h"
 #include "testers/operators/window.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace {
@@ -46,6 +47,14 @@ double ReadStrideExceedsOutput(const Term&, const Facts& f) {
   return f.setup[kStride].h > f.first_output()[1] || f.setup[kStride].w > f.first_output()[2];
 }
 
+// The weights are [input channel, output channel of its group, y, x].
+Permuted InputChannelsFirst(const Settings& s, const Geometry& g, size_t operand,
+                            const Shape& shape) {
+  if (operand != 1) return ChannelsFirst(s, g, operand, shape);
+  return {reference::MakeShape(s[kGroups], s[kOutputChannels], shape[1], shape[2], shape[3]),
+          {0, 4, 1, 2, 3}};
+}
+
 }  // namespace
 
 Operator Deconv() {
@@ -61,6 +70,7 @@ Operator Deconv() {
       .reference = reference::BlockedDeconv(),
       .derived = {{"stride_exceeds_output", ReadStrideExceedsOutput, {"adjustment"}}},
       .traits = {{"adjustment", "max(adjustment) >= 1"}},
+      .in_pytorch = InputChannelsFirst,
   });
 }
 

@@ -2,6 +2,7 @@
 #include "testers/operators/extents.h"
 #include "testers/operators/products.h"
 #include "testers/operators/window.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace {
@@ -41,6 +42,7 @@ Operator FullyConnected() {
       .geometry = RowsTimesWeights,
       .reference = reference::FullyConnected(),
       .traits = {{"transposed weights", "transposed_weights == true"}},
+      .in_pytorch = AsInMemory,
   });
 }
 

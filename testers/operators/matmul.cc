@@ -9,6 +9,7 @@
 #include "testers/case/facts.h"
 #include "testers/operators/extents.h"
 #include "testers/operators/products.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace {
@@ -177,6 +178,7 @@ Operator Matmul() {
                  {"transposed input", "order == km"},
                  {"transposed weights", "order2 == nk"},
                  {"weight gaps", "weight_stride != dense"}},
+      .in_pytorch = AsInMemory,
   });
 }
 

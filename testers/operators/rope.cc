@@ -3,6 +3,7 @@
 #include "reference/transformer.h"
 #include "testers/case/facts.h"
 #include "testers/operators/views.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace rope {
@@ -139,6 +140,7 @@ Operator Rope() {
                  {"scattered positions", "scattered == true"},
                  {"frequency factors", "frequency_factors == true"},
                  {"several sequences", "batch >= 2"}},
+      .in_pytorch = HeadsFirst,
   });
 }
 

@@ -1,6 +1,7 @@
 #include "reference/transformer.h"
 #include "testers/operators/scores.h"
 #include "testers/operators/window.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace {
@@ -48,6 +49,11 @@ void ConstrainScores(Settings& s, const Rules& rules) {
       size.w);
 }
 
+// Scores of attention have their keys last there too.
+Permuted ScoresInPytorch(const Settings& s, const Geometry& g, size_t operand, const Shape& shape) {
+  return s[kMask] != Mask::none ? Permuted{shape} : ChannelsFirst(s, g, operand, shape);
+}
+
 }  // namespace
 
 Operator Softmax() {
@@ -69,6 +75,7 @@ Operator Softmax() {
       .reference = reference::MaskedSoftmax(),
       .auto_quantization = QuantizeProbabilities,
       .traits = MaskTraits(),
+      .in_pytorch = ScoresInPytorch,
   });
 }
 

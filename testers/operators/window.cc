@@ -7,6 +7,7 @@
 #include "testers/case/facts.h"
 #include "testers/case/layout.h"
 #include "testers/operators/layers.h"
+#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz {
 
@@ -129,6 +130,7 @@ Operator OnImages(Operator op) {
     op.mutations.push_back(TakeSpecialWindow);
     op.plainest.Set(kKernel, {1, 2});  // some libraries reject a window of one element
   }
+  if (op.in_pytorch == nullptr) op.in_pytorch = ChannelsFirst;
   op.predates_marker = true;
   return WithChannels(std::move(op));
 }

@@ -1,13 +1,12 @@
 #include "testers/text/case_line.h"
 
 #include <algorithm>
-#include <cmath>
+#include <list>
 
 #include "testers/case/fields.h"
 #include "testers/case/layout.h"
 #include "testers/case/validity.h"
 #include "testers/operators/registry.h"
-#include "testers/text/npy.h"
 #include "testers/text/tensor_path.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
@@ -46,10 +45,13 @@ std::vector<std::string> Tokens(std::string_view typed) {
   return tokens;
 }
 
+std::string OutputFieldName(const Operand& output) { return fmt::format("{}_data", output.name); }
+
 const Field& FindField(const Operator& op, std::string_view name) {
   if (const Field* field = op.FindField(name)) return *field;
   std::vector<std::string_view> names;
   for (const Field& field : op.fields) names.push_back(field.name);
+  names.insert(names.end(), {kFileOrder, Intern(OutputFieldName(op.output()))});
   throw UnknownName(fmt::format("{} field", op.name), name, names);
 }
 
@@ -66,24 +68,48 @@ void RequireWholeTensors(const Case& c, const std::vector<std::pair<size_t, cons
   }
 }
 
-void LoadTensors(Case& c, const TensorFiles& files) {
+// A line may give an output's elements too, though no case holds them. Null for any other name.
+const Field* FindOutputField(const Operator& op, std::string_view name, std::list<Field>& made) {
+  for (size_t i = op.first_output; i < op.operands.size(); ++i) {
+    if (name != OutputFieldName(op.operands[i])) continue;
+    if (const auto old = std::ranges::find(made, i, &Field::operand); old != made.end())
+      return &*old;
+    Field& field = made.emplace_back(fields::DataOf(op.operands[i].name, {Intern(std::string(name))}));
+    field.operand = i;
+    return &field;
+  }
+  return nullptr;
+}
+
+bool ParseFileOrder(std::string_view value) {
+  if (value == "pytorch" || value == "torch" || value == "onnx") return true;
+  if (value == "default") return false;
+  throw UnknownName(kFileOrder, value, {"default", "pytorch", "onnx"});
+}
+
+void LoadTensors(Case& c, const TensorFiles& files, const Field& field) {
   for (size_t i = 0; i < c.setups.size(); ++i) {
-    for (const Field& field : c.op->fields) {
-      const auto file = files.find({i, field.operand});
-      if (field.syntax != Field::kElements || file == files.end()) continue;
-      const Shape shape = SpelledShape(c, i, field);
-      if (shape.rank == 0)
-        throw BadInput("{} is given, but the case has no {}", field.name, field.operand_name);
-      const Format& format = c.op->operands[field.operand].FormatIn(c.setups[i]).stored();
-      Elements& elements = field.ElementsOf(c.setups[i]);
-      try {
-        for (const double value : ReadNpy(file->second, format, shape))
-          elements.push_back({std::ssize(elements), std::isnan(value) ? kNan : value});
-      } catch (const BadInput& error) {
-        throw BadInput("{}{}: {}", field.name, i > 0 ? fmt::format(" of set-up {}", i + 1) : "",
-                       error.what());
-      }
+    if (field.syntax != Field::kElements || !files.contains({i, field.operand})) continue;
+    if (SpelledShape(c, i, field).rank == 0)
+      throw BadInput("{} is given, but the case has no {}", field.name, field.operand_name);
+    try {
+      field.ElementsOf(c.setups[i]) = ReadTensor(c, i, field, files);
+    } catch (const BadInput& error) {
+      throw BadInput("{}{}: {}", field.name, i > 0 ? fmt::format(" of set-up {}", i + 1) : "",
+                     error.what());
     }
+  }
+}
+
+void TakeOutputs(const Field& field, CaseWithFiles& read) {
+  LoadTensors(read.c, read.files, field);
+  for (size_t i = 0; i < read.c.setups.size(); ++i) {
+    Elements elements = std::exchange(field.ElementsOf(read.c.setups[i]), {});
+    const int64_t needed = SpelledShape(read.c, i, field).Elements();
+    if (elements.empty() && !read.files.contains({i, field.operand})) continue;
+    if (std::ssize(elements) != needed || (needed > 0 && elements.back().index != needed - 1))
+      throw BadInput("{} must give each of the output's {} elements", field.name, needed);
+    read.outputs[{i, field.operand}] = std::move(elements);
   }
 }
 
@@ -111,6 +137,14 @@ std::string FormatLine(const Case& c, const TensorFiles& files, size_t longest_l
               ? fmt::format("({} values)", listed)
               : FormatValue(field, setup, listed > 0 ? SpelledShape(c, i, field).Elements() : 0);
     }
+    for (size_t k = c.op->first_output; k < c.op->operands.size(); ++k) {
+      if (const auto file = files.find({i, k}); file != files.end()) {
+        line += fmt::format(" {}=@{}", OutputFieldName(c.op->operands[k]),
+                            QuotePath(file->second.string()));
+      }
+    }
+    if (i == 0 && files.in_pytorch_order && !files.empty())
+      line += fmt::format(" {}=pytorch", kFileOrder);
   }
   return line;
 }
@@ -125,14 +159,22 @@ std::string AbridgeCase(const Case& c, const TensorFiles& files) {
   return FormatLine(c, files, kLongestList);
 }
 
-Case ParseCase(std::string_view line) { return ParseCaseWithFiles(line).c; }
+Case WithoutOutputs(CaseWithFiles read) {
+  if (read.outputs.empty()) return std::move(read.c);
+  throw BadInput("only `repro` judges {}; leave it out to run kernels",
+                 OutputFieldName(read.c.op->operands[read.outputs.begin()->first.second]));
+}
+
+Case ParseCase(std::string_view line) { return WithoutOutputs(ParseCaseWithFiles(line)); }
 
 CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) {
   std::vector<std::string> paths;
   const std::vector<std::string> tokens = Tokens(TakePaths(WithoutComment(line), paths));
   if (tokens.empty()) throw BadInput("the case line is empty");
-  Case c{&FindOperator(tokens[0]), {Settings{}}};
-  TensorFiles files;
+  CaseWithFiles read{{&FindOperator(tokens[0]), {Settings{}}}};
+  Case& c = read.c;
+  TensorFiles& files = read.files;
+  std::list<Field> outputs;
   auto next_path = paths.begin();
   std::vector<const Field*> named;
   std::vector<std::pair<size_t, const Field*>> lists;
@@ -141,16 +183,23 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
       if (c.setups.size() == kMaxSetups)
         throw BadInput("a case has at most {} set-ups", kMaxSetups);
       for (const auto& [key, path] : TensorFiles(files)) {
-        if (key.first + 1 == c.setups.size()) files[{c.setups.size(), key.second}] = path;
+        if (key.first + 1 == c.setups.size() && key.second < c.op->first_output) files[{c.setups.size(), key.second}] = path;
       }
       c.setups.push_back(Settings(c.setups.back()));
+      for (const Field& output : outputs) output.Reset(c.setups.back());
       named.clear();
       continue;
     }
     const size_t equals = token.find('=');
     if (equals == std::string_view::npos)
       throw BadInput("expected field=value or 'then', not {}", Quoted(token));
-    const Field& field = FindField(*c.op, token.substr(0, equals));
+    const std::string_view name = token.substr(0, equals);
+    if (name == kFileOrder && c.op->FindField(name) == nullptr) {
+      files.in_pytorch_order = ParseFileOrder(token.substr(equals + 1));
+      continue;
+    }
+    const Field* output = FindOutputField(*c.op, name, outputs);
+    const Field& field = output != nullptr ? *output : FindField(*c.op, name);
     if (std::find(named.begin(), named.end(), &field) != named.end())
       throw BadInput("{} is given twice", field.name);
     named.push_back(&field);
@@ -168,21 +217,23 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
     } catch (const BadInput& error) {
       throw BadInput("in {}: {}", Quoted(token), error.what());
     }
-    if (field.syntax == Field::kElements && token.find(':') == std::string_view::npos) {
+    if (field.syntax == Field::kElements && output == nullptr &&
+        token.find(':') == std::string_view::npos) {
       lists.emplace_back(c.setups.size() - 1, &field);
     }
   }
   Validate(c);
   RequireWholeTensors(c, lists);
   // Only now are the shapes known to be within the limits.
-  LoadTensors(c, files);
+  for (const Field& field : c.op->fields) LoadTensors(c, files, field);
+  for (const Field& field : outputs) TakeOutputs(field, read);
   if (!files.empty()) Validate(c);
-  return {std::move(c), std::move(files)};
+  return read;
 }
 
 std::vector<Case> ReadCases(const fs::path& path) {
   std::vector<Case> cases;
-  for (CaseWithFiles& read : ReadCasesWithFiles(path)) cases.push_back(std::move(read.c));
+  for (CaseWithFiles& read : ReadCasesWithFiles(path)) cases.push_back(WithoutOutputs(std::move(read)));
   return cases;
 }
 

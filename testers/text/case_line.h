@@ -9,16 +9,15 @@
 
 #include "testers/case/case.h"
 #include "testers/case/field.h"
+#include "testers/text/tensor_files.h"
 
 namespace lanefuzz {
-
-// The .npy files that hold a case's tensors, by set-up and operand. A case itself holds only
-// values.
-using TensorFiles = std::map<std::pair<size_t, size_t>, std::filesystem::path>;
 
 struct CaseWithFiles {
   Case c;
   TensorFiles files;
+  // Outputs from elsewhere, to be judged in place of a kernel's.
+  std::map<TensorKey, Elements> outputs;
 };
 
 // A longer list of elements is not for people to read.
@@ -30,9 +29,12 @@ std::string FormatCase(const Case& c, const TensorFiles& files = {});
 std::string AbridgeCase(const Case& c, const TensorFiles& files = {});
 
 // Both throw BadInput unless the line is a valid case. Nothing is repaired. Paths in the line are
-// relative to `folder`, or else to the current one.
+// relative to `folder`, or else to the current one. Only the second takes outputs.
 Case ParseCase(std::string_view line);
 CaseWithFiles ParseCaseWithFiles(std::string_view line, const std::filesystem::path& folder = {});
+
+// Throws BadInput if the line gave an output, which only `repro` can use.
+Case WithoutOutputs(CaseWithFiles read);
 
 // A file of case lines, whose paths are relative to its folder. Both throw BadInput, naming the
 // line.

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
 #include "testers/case/bad_input.h"
 #include "testers/tensor/copy.h"
@@ -57,6 +58,10 @@ bool Merges(Extents found, Extents wanted) {
     if (merged != extent) return false;
   }
   return std::ranges::count(wanted, 1) == std::ssize(wanted);
+}
+
+double CountElements(Extents shape) {
+  return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
 }
 
 // Reads the Python dictionary, in any order and spacing.
@@ -177,7 +182,7 @@ std::string FromFortranOrder(std::string& bytes, const reference::Format& format
 }
 
 std::vector<double> Read(const fs::path& path, const reference::Format& format,
-                         const reference::Shape& shape) {
+                         const reference::Shape& shape, std::string_view order_hint) {
   std::error_code error;
   // Opening a pipe would wait for a writer.
   if (!fs::is_regular_file(path, error))
@@ -185,8 +190,13 @@ std::vector<double> Read(const fs::path& path, const reference::Format& format,
   std::ifstream file(path, std::ios::binary);
   if (!file) throw BadInput("{}", std::strerror(errno));
   const Header header = ReadHeader(file);
-  if (header.code != format.numpy || !Merges(header.shape, ExtentsOf(shape)))
-    throw BadInput("it holds {} of shape {}", TypeName(header.code), Tuple(header.shape));
+  const bool fits = Merges(header.shape, ExtentsOf(shape));
+  if (header.code != format.numpy || !fits) {
+    throw BadInput("it holds {} of shape {}{}", TypeName(header.code), Tuple(header.shape),
+                   !fits && CountElements(header.shape) == CountElements(ExtentsOf(shape))
+                       ? order_hint
+                       : "");
+  }
   const size_t size = format.bytes;
   std::string bytes = ReadBytes(file, shape.Elements() * size, "data");
   if (file.peek() != EOF) throw BadInput("it has more data than its header says");
@@ -202,9 +212,9 @@ std::vector<double> Read(const fs::path& path, const reference::Format& format,
 }  // namespace
 
 std::vector<double> ReadNpy(const fs::path& path, const reference::Format& format,
-                            const reference::Shape& shape) {
+                            const reference::Shape& shape, std::string_view order_hint) {
   try {
-    return Read(path, format, shape);
+    return Read(path, format, shape, order_hint);
   } catch (const BadInput& error) {
     throw BadInput("{}: {}; expected {} of shape {}", path.string(), error.what(),
                    TypeName(format.numpy), Tuple(ExtentsOf(shape)));

@@ -92,7 +92,7 @@ TEST(CaseLine, NamesTheCauseOfBadInput) {
       {"fully_connected bias=false bias_data=1", "has no bias"},
       {"conv_hwc2chw input=3x3 row_range=1,4", "outside the output's 3 rows"},
       {"max_pool input=16777216x16777216 batch=16777216 channels=16777216", "too large"},
-      {"max_pool input=1x9 input_stride=268435456", "bytes in its buffers"},
+      {"max_pool input=1x99 input_stride=268435456", "bytes that its buffers span"},
       {"depthwise_conv input=16777216x1 batch=2 border=1024,1024,1024,1024 input_stride=268435456",
        "too large"},
       {"max_pool input=1000x1000 kernel=500x500", "multiply-adds"}};
