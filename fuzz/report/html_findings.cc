@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/report/html_parts.h"
+#include "fuzz/report/picture.h"
 #include "fuzz/report/wording.h"
 #include "fuzz/triage/describe.h"
 #include "testers/text/predicate_text.h"

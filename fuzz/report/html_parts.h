@@ -13,9 +13,6 @@ extern const std::string_view kStyleSheet;
 // New findings first; then flaky, unsorted, known, fixed and stale ones.
 Markup FindingsSection(const Report& report);
 
-// Which elements of the output are wrong. Empty unless the verdict says.
-Markup OutputPicture(const Failure& failure);
-
 // For each operator, its kernels against tile residues and features.
 Markup KernelsSection(const Report& report);
 

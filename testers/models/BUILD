@@ -29,6 +29,6 @@ unit_test(
     name = "models_test",
     deps = [
         ":models",
-        "//testers/worker:process",
+        "//testers/worker:client",
     ],
 )

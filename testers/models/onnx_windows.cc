@@ -130,13 +130,12 @@ Layer Pool(const Operation& o) {
 }  // namespace
 
 Translators WindowTranslators() {
-  const Translator pool = {Pool, Translator::kClampToo};
   return {{"Conv", {Conv, Translator::kClampToo}},
           {"ConvTranspose", {ConvTranspose, Translator::kClampToo}},
-          {"MaxPool", pool},
-          {"GlobalMaxPool", pool},
-          {"AveragePool", pool},
-          {"GlobalAveragePool", pool}};
+          {"MaxPool", {Pool, Translator::kQuantization}},
+          {"GlobalMaxPool", {Pool, Translator::kQuantization}},
+          {"AveragePool", {Pool, Translator::kClampToo}},
+          {"GlobalAveragePool", {Pool, Translator::kClampToo}}};
 }
 
 }  // namespace lanefuzz::models

@@ -2,14 +2,8 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 unit_test(
     name = "onnx_test",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
     deps = [
-        "//testers/check",
-        "//testers/gtest:setup",
-        "//testers/text",
-        "//third_party:onnx",
+        "//testers/models",
+        "//testers/worker:client",
     ],
 )

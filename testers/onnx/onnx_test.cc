@@ -1,81 +1,128 @@
 // Holds the operators' shapes and references to results that others computed: ONNX's test vectors.
+// Each goes the way of a user's model: its layer's line, with its tensors in files of ONNX's order.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
-#include "testers/case/validity.h"
-#include "testers/check/compare.h"
-#include "testers/onnx/translation.h"
+#include "testers/case/layout.h"
+#include "testers/check/given_output.h"
+#include "testers/check/problem.h"
+#include "testers/models/onnx_layers.h"
 #include "testers/operators/registry.h"
+#include "testers/text/npy.h"
+#include "testers/worker/temporary_folder.h"
 
-namespace lanefuzz::onnx_vectors {
+namespace lanefuzz::models {
 namespace {
 
-bool Accepts(const Problem::Stage& stage, const Example& example, size_t i, double value) {
-  if (example.modulus != 0) return std::fmod(stage.exact.value[i] - value, example.modulus) == 0;
-  return IsAllowed(static_cast<float>(value), stage.expectation.allowed[i], stage.operands.params);
+namespace fs = std::filesystem;
+
+// As one axis, which suits any shape. A scalar bias is repeated, and of a batch that the line does
+// not state, the first matrix is kept.
+std::string Saved(const std::vector<double>& numbers, const Format& format, int64_t count,
+                  const fs::path& file) {
+  std::vector<double> values(count);
+  for (int64_t i = 0; i < count; ++i) values[i] = numbers[i % numbers.size()];
+  std::vector<std::byte> bytes(count * format.bytes);
+  format.pack(values, 0, bytes.data());
+  std::ofstream(file, std::ios::binary) << FormatNpy(format, reference::MakeShape(count), bytes);
+  return QuotePath(file.string());
+}
+
+CaseWithFiles WithTensors(const std::string& line, const Layer& layer, const Graph& graph,
+                          bool output_is_sums) {
+  const Case c = ParseCase(line);
+  const TemporaryFolder folder;
+  std::string whole = line + " file_order=onnx";
+  for (const auto& [field, name] : layer.tensors) {
+    const bool is_output = field == "output_data";
+    const size_t operand = is_output ? c.op->first_output : c.op->FindField(field)->operand;
+    const int64_t count = c.op->geometry(c.setups[0]).shapes[operand].Elements();
+    const std::vector<double>& numbers = graph.values.at(name).numbers;
+    EXPECT_TRUE(!is_output || std::ssize(numbers) == count || !layer.remark.empty());
+    const Format& format = c.op->operands[operand].FormatIn(c.setups[0]).stored();
+    if (count > 0 && !(is_output && output_is_sums))
+      whole += fmt::format(" {}=@{}", field, Saved(numbers, format, count, folder.path() / field));
+  }
+  return ParseCaseWithFiles(whole);
 }
 
 // Every element must pass, and must fail once it is moved: an integer by one step, a float by a
-// thousandth of the largest output.
-void Check(const Example& example) {
-  SCOPED_TRACE(example.c.op->name);
-  ASSERT_NO_THROW(Validate(example.c));
-  Problem problem;
-  problem.Prepare(example.c);
-  problem.Expect(0, example.contract);
-  const Problem::Stage& stage = problem.stage(0);
-  const Shape& shape = stage.operands.output().shape;
-  ASSERT_EQ(Dims(shape.extents.begin(), shape.extents.begin() + shape.rank),
-            example.expected.shape);
-
-  const std::vector<double>& values = example.expected.values;
-  ASSERT_EQ(std::ssize(values), shape.Elements());
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  const double nudge = example.expected.kind == Array::kFloat && largest > 0 ? largest / 1000 : 1;
-  for (size_t i = 0; i < values.size(); ++i) {
-    ASSERT_TRUE(Accepts(stage, example, i, values[i]))
-        << "element " << i << " is " << values[i] << ", not " << stage.expectation.allowed[i].exact;
-    if (std::isnan(values[i])) continue;
-    ASSERT_FALSE(Accepts(stage, example, i, values[i] - nudge) ||
-                 Accepts(stage, example, i, values[i] + nudge))
-        << "element " << i << " still passes when moved by " << nudge;
+// hundredth of the largest output, or a thousandth in f32.
+void CheckOutput(const CaseWithFiles& given) {
+  const Verdict verdict = JudgeOutputs(given, kFrameworkContract);
+  ASSERT_FALSE(verdict.failed()) << verdict.summary << "\n" << verdict.detail;
+  const Format& format = given.c.op->output().FormatIn(given.c.setups[0]);
+  for (const int sign : {-1, 1}) {
+    CaseWithFiles moved = given;
+    double largest = 0;
+    size_t finite = 0;
+    for (const auto& [index, value] : given.outputs.begin()->second) {
+      if (std::isfinite(value)) largest = std::max(largest, std::abs(value)), ++finite;
+    }
+    const double step = !format.is_float() || largest == 0 ? 1
+                        : format.bytes == 4                ? largest / 1000
+                                                           : largest / 100;
+    for (Element& element : moved.outputs.begin()->second) element.value += sign * step;
+    EXPECT_EQ(JudgeOutputs(moved, kFrameworkContract).wrong.size(),
+              std::min(finite, Verdict::kMostListed))
+        << "some still pass when moved by " << sign * step;
   }
 }
 
-TEST(Onnx, VectorsPassAndPerturbedOnesFail) {
-  const std::vector<Vector> vectors = ReadVectors(IsTranslated);
-  std::map<std::string_view, int> cases;
-  std::map<std::string, int> ran;
-  int skipped = 0;
-  for (const Vector& vector : vectors) {
-    SCOPED_TRACE(vector.name);
-    int& of_its_type = ran[vector.op_type];
-    try {
-      for (const Example& example : Translate(vector)) {
-        Check(example);
-        ++cases[example.c.op->name];
-      }
-      ++of_its_type;
-    } catch (const Inexpressible& skip) {
-      fmt::print("skipped {}: {}\n", vector.name, skip.reason);
-      ++skipped;
-    }
+// The vectors have one output channel, or are matrices, so the order of axes is the same.
+void CheckSums(const Case& c, const std::vector<double>& sums) {
+  Problem problem;
+  problem.Prepare(c);
+  EXPECT_EQ(problem.stage(0).exact.value, sums);
+}
+
+// The reason to skip it, or nothing.
+std::string Check(const fs::path& folder, std::map<std::string_view, int>& cases) {
+  const Graph graph = ReadOnnx(folder / "model.onnx", {}, HUGE_VAL);
+  const LayerList list = OnnxLayers(graph);
+  if (list.entries().empty()) return "no layer has a line";
+  if (!list.is_whole() || list.entries().size() > 1 || list.entries()[0].count > 1)
+    return "it has several layers";
+  const Layer& layer = list.entries()[0].layer;
+  SCOPED_TRACE(layer.line);
+  for (const auto& [field, name] : layer.tensors) {
+    if (graph.values.at(name).numbers.empty()) return "the vector lacks a tensor of the layer";
   }
-  for (const auto& [op_type, count] : ran) {
-    fmt::print("ran {} of {}\n", count, op_type);
-    EXPECT_GT(count, 0) << op_type;
+  const Value& output = graph.values.at(layer.tensors.at("output_data"));
+  const bool is_sums = output.format == &reference::kS32;
+  std::vector<std::string> lines = {layer.line};
+  if (layer.line.starts_with("conv type=f32") && layer.line.find("groups") == std::string::npos &&
+      layer.line.find("dilation") == std::string::npos)
+    lines.push_back("conv_hwc2chw" + layer.line.substr(4));
+  for (const std::string& line : lines) {
+    const CaseWithFiles given = WithTensors(line, layer, graph, is_sums);
+    is_sums ? CheckSums(given.c, output.numbers) : CheckOutput(given);
+    ++cases[given.c.op->name];
+  }
+  return "";
+}
+
+TEST(Onnx, VectorsPassAndPerturbedOnesFail) {
+  std::map<std::string_view, int> cases;
+  std::map<std::string, int> outcomes;
+  for (const auto& entry : fs::recursive_directory_iterator("/usr/share/libonnx-testdata/data")) {
+    if (entry.path().filename() != "model.onnx") continue;
+    SCOPED_TRACE(entry.path().string());
+    EXPECT_NO_THROW(++outcomes[Check(entry.path().parent_path(), cases)]);
   }
   for (const Operator& op : Operators()) {
     fmt::print("{} cases of {}\n", cases[op.name], op.name);
     if (op.name == "rope" || op.name == "attention") continue;  // ONNX 1.12 has neither
     EXPECT_GT(cases[op.name], 0) << "no vector checks " << op.name;
   }
-  fmt::print("{} vectors ran, {} were skipped\n", vectors.size() - skipped, skipped);
+  for (const auto& [reason, count] : outcomes)
+    fmt::print("{} vectors {}{}\n", count, reason.empty() ? "ran" : "were skipped: ", reason);
+  EXPECT_GE(outcomes[""], 250);
 }
 
 }  // namespace
-}  // namespace lanefuzz::onnx_vectors
+}  // namespace lanefuzz::models

@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "testers/case/edit.h"
 #include "testers/check/contract.h"
 #include "testers/operators/registry.h"
+#include "testers/text/case_line.h"
 #include "testers/text/value.h"
 #include "testers/text/words.h"
+#include "tools/cli/installation.h"
 #include "tools/cli/streams.h"
 #include "tools/cli/subject.h"
 
@@ -15,6 +19,21 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string_view TypeName(Type type) { return PresetOf(type).name; }
+
+// With each of its main sizes in the middle of the usual range.
+std::string ExampleOf(const Operator& op) {
+  constexpr int32_t kLeastUsualSize = 5;
+  return FormatCase(Edited({&op, {Settings{}}}, [&](Case& c) {
+    for (const Field& field : op.fields) {
+      if (!field.Has(Field::kWork) || field.Has(Field::kGap) || field.Has(Field::kOptIn) ||
+          field.usual < kLeastUsualSize)
+        continue;
+      for (int slot = 0; slot < std::min(field.Slots(), 2); ++slot)
+        SetSlot(c, 0, field, slot, std::max(field.min, (field.usual - 1) / 2 | 1));
+    }
+    SetSlot(c, 0, fields::kType, 0, static_cast<int>(op.types[0]));
+  }));
+}
 
 Json Describe(const Operator& op) {
   Json types, fields;
@@ -30,7 +49,7 @@ Json Describe(const Operator& op) {
          {"per_setup", field.Has(Field::kPerSetup)},
          {"help", field.help}});
   }
-  return {{"name", op.name}, {"types", types}, {"fields", fields}};
+  return {{"name", op.name}, {"types", types}, {"fields", fields}, {"example", ExampleOf(op)}};
 }
 
 // Only what differs from a zeroed lf_contract.
@@ -59,19 +78,50 @@ std::string Text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-void PrintText(const Json& listing) {
-  for (const Json& op : listing["operators"]) {
-    PrintTo(stdout, "{}\n", Text(op["name"]));
-    for (const Json& field : op["fields"]) {
-      PrintTo(stdout, "  {:<44} {}; default {}{}\n",
-              Text(field["name"]) + "=" + Text(field["syntax"]), Text(field["help"]),
-              Text(field["default"]), field["per_setup"] == true ? "; may follow `then`" : "");
-    }
-  }
-  PrintTo(stdout, "\nkernels of {} {}{}\n", Text(listing["backend"]), Text(listing["library"]),
+std::string Heading(const Json& listing) {
+  return fmt::format("kernels of {} {}{}", Text(listing["backend"]), Text(listing["library"]),
           listing["suite"] == ""
               ? ""
               : fmt::format(", from {} in {}", Text(listing["package"]), Text(listing["suite"])));
+}
+
+void PrintOverview(const Json& listing) {
+  PrintTo(stdout, "{}
+", Heading(listing));
+  for (const Json& op : listing["operators"]) {
+    int count = 0, elsewhere = 0;
+    std::set<std::string> types;
+    for (const Json& kernel : listing["kernels"]) {
+      if (kernel["op"] != op["name"]) continue;
+      ++(kernel["runnable"] == true ? count : elsewhere);
+      types.insert(Text(kernel["type"]));
+    }
+    PrintTo(stdout, "  {:<16} {:>4}  {}{}
+", Text(op["name"]), count, fmt::join(types, " "),
+            elsewhere > 0 ? fmt::format(" ({} more for other CPUs)", elsewhere) : "");
+  }
+  PrintTo(stdout, "`{} list OPERATOR` shows its fields, an example and its kernels.
+", ProgramName());
+}
+
+void PrintFields(const Json& op) {
+  PrintTo(stdout, "{}
+  example: {}
+
+", Text(op["name"]), Text(op["example"]));
+  for (const Json& field : op["fields"]) {
+    PrintTo(stdout, "  {:<44} {}; default {}{}
+",
+            Text(field["name"]) + "=" + Text(field["syntax"]), Text(field["help"]),
+            Text(field["default"]), field["per_setup"] == true ? "; may follow `then`" : "");
+  }
+  PrintTo(stdout, "
+");
+}
+
+void PrintKernels(const Json& listing) {
+  PrintTo(stdout, "{}
+", Heading(listing));
   for (const Json& kernel : listing["kernels"]) {
     std::vector<std::string> terms;
     for (const auto& [name, value] : kernel["contract"].items())
@@ -108,8 +158,14 @@ ExitCode List(const Options& options) {
   }
   if (options.json) {
     fmt::print("{}\n", listing.dump(1, ' ', false, Json::error_handler_t::replace));
+  } else if (options.op.empty() && options.kernel == "*" && options.plugin.empty()) {
+    PrintOverview(listing);
   } else {
-    PrintText(listing);
+    for (const Json& op : listing["operators"]) {
+      const bool is_own = !FindOperator(Text(op["name"])).declaration.empty();
+      if (is_own || !options.op.empty()) PrintFields(op);
+    }
+    PrintKernels(listing);
   }
   std::map<std::string, std::string> lapses;
   for (const Kernel* kernel : subject.kernels()) {

@@ -26,9 +26,10 @@ struct Options {
   // Those that read cases or corpora.
   std::string raw;
 
-  // repro, minimize, promote.
+  // repro, minimize, promote; and what fuzz stays around.
   std::vector<std::string> cases;
   std::string dump;
+  std::string contract;
   bool standalone = false;
   std::string to;
   bool passing = false;
@@ -52,6 +53,10 @@ struct Options {
   std::string known;
   bool no_known = false;
 
+  // layers.
+  std::string model;
+  std::vector<std::string> dims;
+
   // list.
   bool json = false;
 
@@ -68,6 +73,7 @@ struct Options {
 
 // Each throws BadInput for what the user got wrong.
 ExitCode List(const Options& options);
+ExitCode Layers(const Options& options);
 ExitCode Fuzz(const Options& options);
 ExitCode Repro(const Options& options);
 ExitCode MinimizeCase(const Options& options);

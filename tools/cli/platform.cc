@@ -86,6 +86,11 @@ std::vector<std::string> Platform::Needs(std::string_view command) const {
   const auto need = [&](const char* kind, const std::string& value) {
     needs.push_back(fmt::format("{}={}", kind, value));
   };
+  if (command == "layers") {
+    need("group", "models");
+    need("target", "//testers/models:layers");
+    if (backend_ == nullptr && options_.plugin.empty()) return needs;
+  }
   need("target", ForKernels("//testers/worker:worker"));
   std::vector<std::string> modes = {"libfuzzer"};
   if (command == "fuzz") need("target", ForKernels("//fuzz:" + options_.engine + "_target"));

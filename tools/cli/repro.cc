@@ -9,6 +9,7 @@
 #include "testers/text/case_line.h"
 #include "tools/cli/case_arguments.h"
 #include "tools/cli/evidence.h"
+#include "tools/cli/judge.h"
 #include "tools/cli/streams.h"
 
 namespace lanefuzz {
@@ -50,6 +51,12 @@ class Replay {
       if (verdict.kind == Kind::kPass && !verdict.weak) strong_.insert(kernel->name());
       if (verdict.kind == Kind::kPass && verdict.weak) weak_.insert(kernel->name());
     }
+  }
+
+  void Count(const Trial& trial, const Judgement& judgement) {
+    shown_ = false;
+    ++counts_[judgement.passed ? Kind::kPass : Kind::kMismatch];
+    if (is_verbose_ || !judgement.passed) Print(trial, judgement.text);
   }
 
   ExitCode Finish() {
@@ -115,10 +122,17 @@ class Replay {
 
 ExitCode Repro(const Options& options) {
   Subject subject(options);
-  const std::vector<Trial> trials = ReadTrials(options, subject);
+  const std::vector<Trial> trials = ReadTrials(options, subject, /*takes_outputs=*/true);
+  const bool judges = std::ranges::any_of(trials, [](auto& t) { return !t.outputs.empty(); });
+  if (!judges && !options.contract.empty()) throw BadInput("--contract needs output_data");
+  if (judges && (options.standalone || !options.dump.empty()))
+    throw BadInput("--dump and --standalone run a kernel, so leave output_data out");
   CheckEvidenceOptions(options, trials);
   Replay replay(subject, trials.size() <= 20);
-  for (const Trial& trial : trials) replay.Run(trial);
+  for (const Trial& trial : trials) {
+    trial.outputs.empty() ? replay.Run(trial)
+                          : replay.Count(trial, JudgeGivenOutput(options, subject, trial));
+  }
   const ExitCode code = replay.Finish();
   if (const auto& exhibit = replay.exhibit()) WriteEvidence(options, subject, *exhibit);
   return code;

@@ -71,6 +71,7 @@ unit_test(
         "//fuzz:afl_target",
         "//fuzz:libfuzzer_target",
         "//kernels/builtin:builtin.libfuzzer.so",
+        "//testers/models:layers",
         "//testers/worker",
         "//tools/cli:lanefuzz",
     ],

@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "fuzz/report/html_parts.h"
+#include "fuzz/report/picture.h"
+#include "testers/case/operator.h"
 
 namespace lanefuzz {
 namespace {
@@ -30,8 +31,9 @@ int64_t CountElements(const Verdict& verdict) {
 }
 
 std::string AxisName(const Failure& failure, size_t axis) {
-  const bool is_image = failure.verdict.shape.size() == 4 && !failure.c.op->FindField("shape");
-  return is_image ? std::string(1, "nyxc"[axis]) : fmt::format("axis {}", axis);
+  const std::string_view letters = failure.c.op->output().axes;
+  return letters.size() == failure.verdict.shape.size() ? std::string(1, letters[axis])
+                                                        : fmt::format("axis {}", axis);
 }
 
 // Such as "0–2, 7".
@@ -111,34 +113,61 @@ std::string Legend(const Failure& failure, const Grid& grid) {
     text += fmt::format(" A cell is {}×{} elements, and marked if any is wrong.", grid.down,
                         grid.across);
   if (failure.verdict.wrong.size() >= Verdict::kMostListed)
-    text += fmt::format(" Only the first {} wrong ones are known; hollow cells come after them.",
+    text += fmt::format(" Only the first {} wrong ones are known; the cells after them are left open.",
                         Verdict::kMostListed);
   return text;
 }
 
+// Row by row: `X` if a cell is wrong, `.` if it is right, and `?` if that is not known.
+std::vector<std::string> Cells(const Verdict& verdict, const Grid& grid) {
+  const int64_t last_known =
+      verdict.wrong.size() >= Verdict::kMostListed ? verdict.wrong.back() : kMostElements;
+  std::vector<std::string> rows(grid.rows());
+  for (int64_t row = 0; row < grid.rows(); ++row) {
+    for (int64_t column = 0; column < grid.columns(); ++column)
+      rows[row] += grid.LastElementOf(row, column) > last_known ? '?' : '.';
+  }
+  for (const int64_t index : verdict.wrong)
+    rows[grid.CellOf(index) / grid.columns()][grid.CellOf(index) % grid.columns()] = 'X';
+  return rows;
+}
+
+std::string Caption(const Failure& failure, int64_t elements) {
+  return fmt::format("Shape {}{}.", fmt::join(failure.verdict.shape, "×"),
+                     Whereabouts(failure, elements));
+}
+
 }  // namespace
 
-Markup OutputPicture(const Failure& failure) {
-  const Verdict& verdict = failure.verdict;
-  const int64_t elements = CountElements(verdict);
-  if (elements == 0) return {};
-  const Grid grid(verdict.shape, elements);
-  const int64_t last_known =
-      verdict.wrong.size() >= Verdict::kMostListed ? verdict.wrong.back() : elements;
-  std::set<int64_t> marked;
-  for (const int64_t index : verdict.wrong) marked.insert(grid.CellOf(index));
+std::string TextPicture(const Failure& failure) {
+  const int64_t elements = CountElements(failure.verdict);
+  if (elements == 0) return "";
+  const Grid grid(failure.verdict.shape, elements);
+  std::string text = fmt::format("  {}{}
+", Caption(failure, elements), Legend(failure, grid));
+  for (const std::string& row : Cells(failure.verdict, grid)) {
+    text += "   ";
+    for (size_t at = 0; at < row.size(); at += grid.group) text += " " + row.substr(at, grid.group);
+    text += "
+";
+  }
+  return text;
+}
 
+Markup OutputPicture(const Failure& failure) {
+  const int64_t elements = CountElements(failure.verdict);
+  if (elements == 0) return {};
+  const Grid grid(failure.verdict.shape, elements);
+  const std::vector<std::string> cells = Cells(failure.verdict, grid);
   Markup right, wrong, unknown;
   for (int64_t row = 0; row < grid.rows(); ++row) {
     for (int64_t column = 0; column < grid.columns(); ++column) {
-      Markup& path = marked.contains(row * grid.columns() + column) ? wrong
-                     : grid.LastElementOf(row, column) > last_known ? unknown
-                                                                    : right;
-      path += Fill("M{0} {1}h{2}v{2}h-{2}z", grid.Left(column), row * kPitch, kSide);
+      const char cell = cells[row][column];
+      (cell == 'X' ? wrong : cell == '?' ? unknown : right) +=
+          Fill("M{0} {1}h{2}v{2}h-{2}z", grid.Left(column), row * kPitch, kSide);
     }
   }
-  const std::string what =
-      fmt::format("Shape {}{}.", fmt::join(verdict.shape, "×"), Whereabouts(failure, elements));
+  const std::string what = Caption(failure, elements);
   return Fill(
       R"(<figure class=output><svg width="{0}" viewBox="0 0 {0} {1}" role="img" aria-label="{2}">
 <path class="right" d="{3}"/><path class="wrong" d="{4}"/><path class="unknown" d="{5}"/></svg>

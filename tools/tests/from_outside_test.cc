@@ -1,0 +1,86 @@
+// A user who arrives with a model, an output or a shape from elsewhere.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testers/operators/registry.h"
+#include "testers/text/case_line.h"
+#include "testers/text/npy.h"
+#include "testers/text/words.h"
+#include "tools/tests/program.h"
+
+namespace lanefuzz {
+namespace {
+
+class OutsideTest : public ProgramTest {
+ protected:
+  void Save(const std::string& name, const Shape& shape, const std::vector<float>& values) const {
+    Write(name, FormatNpy(reference::kF32, shape, std::as_bytes(std::span(values))));
+  }
+};
+
+TEST_F(OutsideTest, AModelsLayersAreACaseFile) {
+  const std::string model =
+      "/usr/share/libonnx-testdata/data/pytorch-converted/test_Conv2d_groups/model.onnx";
+  const Result layers = Run({"layers", model});
+  ASSERT_TRUE(Exits(0, layers));
+  EXPECT_TRUE(Contains(layers.out, "groups=2"));
+  Write("layers.txt", layers.out);
+  EXPECT_TRUE(Exits(0, Run({"repro", "layers.txt"})));
+
+  Write("cut.onnx", ReadFile(model).substr(0, 100));
+  const Result cut = Run({"layers", "cut.onnx"});
+  EXPECT_TRUE(Exits(2, cut));
+  EXPECT_TRUE(Contains(cut.err, "cut.onnx: it is cut short"));
+  EXPECT_TRUE(Exits(2, Run({"layers", model, "--dim", "batch"})));
+}
+
+TEST_F(OutsideTest, AnOutputIsJudgedInEitherOrderOfAxes) {
+  using reference::MakeShape;
+  const std::string line = "max_pool input=1x4 channels=3 kernel=1x2 input_data=@x.npy output_data=@y.npy";
+  Save("x.npy", MakeShape(1, 3, 1, 4), {1, 2, 3, 4, 8, 7, 6, 5, 0, 9, 0, 0});
+  Save("y.npy", MakeShape(3, 3), {2, 3, 4, 8, 7, 6, 9, 9, 0});
+  const Result permuted = Run({"repro", line});
+  EXPECT_TRUE(Exits(2, permuted));
+  EXPECT_TRUE(Contains(permuted.err, "file_order=pytorch"));
+  EXPECT_TRUE(Exits(0, Run({"repro", line + " file_order=PyTorch", "--kernel", "none"})));
+
+  Save("y.npy", MakeShape(3, 3), {2, 3, 4, 8, 7, 5, 9, 9, 0});
+  const Result wrong = Run({"repro", line + " file_order=onnx"});
+  EXPECT_TRUE(Exits(1, wrong));
+  EXPECT_TRUE(Contains(wrong.out, "output[n=0 y=0 x=2 c=1] = 5, allowed 6"));
+  EXPECT_TRUE(Contains(wrong.out, "... ... .X.\n"));
+  EXPECT_TRUE(Exits(2, Run({"minimize", line + " file_order=onnx"})));
+}
+
+TEST_F(OutsideTest, TheContractDecidesWhatAnOutputMayBe) {
+  const std::string line =
+      "fully_connected input_channels=2 bias=false input_data=1,1 weight_data=2048,1 output_data=2048";
+  EXPECT_TRUE(Exits(1, Run({"repro", line})));
+  EXPECT_TRUE(Exits(0, Run({"repro", line, "--contract", "Accumulator = f16"})));
+  const Result slip = Run({"repro", line, "--contract", "acumulator=f16"});
+  EXPECT_TRUE(Exits(2, slip));
+  EXPECT_TRUE(Contains(slip.err, "did you mean 'accumulator'"));
+  EXPECT_TRUE(Contains(Run({"repro", "max_pool output_data=7"}).out, "input_data, so generated"));
+  EXPECT_TRUE(Exits(2, Run({"repro", "max_pool channels=2 output_data=1:7"})));
+}
+
+TEST_F(OutsideTest, ListFitsAScreenAndEachOperatorHasAnExample) {
+  const std::string overview = Run({"list"}).out;
+  EXPECT_LE(std::ranges::count(overview, '\n'), 24);
+  for (const std::string_view line : Split(overview, '\n')) EXPECT_LE(line.size(), 100);
+  for (const Operator& op : Operators()) {
+    const std::string text = Run({"list", std::string(op.name)}).out;
+    const std::string_view example = Split(text, '\n').at(1);
+    EXPECT_EQ(ParseCase(example.substr(example.find(':') + 1)).op, &op);
+  }
+}
+
+TEST_F(OutsideTest, EachCommandsHelpHasAnExample) {
+  for (const Strings& command : {Strings{"list"}, {"fuzz"}, {"repro"}, {"minimize"}, {"promote"},
+                                 {"layers"}, {"coverage"}, {"corpus", "merge"}})
+    EXPECT_TRUE(Contains(Run(command + Strings{"--help"}).out, "Example:\n  lanefuzz " + command[0]));
+}
+
+}  // namespace
+}  // namespace lanefuzz
