@@ -1,12 +1,13 @@
 // An output as a grid. A row holds the last axis, or the last two where they fit, so that an image
 // looks like one, with each pixel a run of channels.
 
+#include "fuzz/report/picture.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "fuzz/report/picture.h"
 #include "testers/case/operator.h"
 
 namespace lanefuzz {
@@ -113,8 +114,9 @@ std::string Legend(const Failure& failure, const Grid& grid) {
     text += fmt::format(" A cell is {}×{} elements, and marked if any is wrong.", grid.down,
                         grid.across);
   if (failure.verdict.wrong.size() >= Verdict::kMostListed)
-    text += fmt::format(" Only the first {} wrong ones are known; the cells after them are left open.",
-                        Verdict::kMostListed);
+    text +=
+        fmt::format(" Only the first {} wrong ones are known; the cells after them are left open.",
+                    Verdict::kMostListed);
   return text;
 }
 
@@ -148,8 +150,9 @@ std::string TextPicture(const Failure& failure) {
   for (const std::string& row : Cells(failure.verdict, grid)) {
     text += "   ";
     for (size_t at = 0; at < row.size(); at += grid.group) text += " " + row.substr(at, grid.group);
-    text += "
-";
+    text +=
+        "
+        ";
   }
   return text;
 }
@@ -163,7 +166,9 @@ Markup OutputPicture(const Failure& failure) {
   for (int64_t row = 0; row < grid.rows(); ++row) {
     for (int64_t column = 0; column < grid.columns(); ++column) {
       const char cell = cells[row][column];
-      (cell == 'X' ? wrong : cell == '?' ? unknown : right) +=
+      (cell == 'X'   ? wrong
+       : cell == '?' ? unknown
+                     : right) +=
           Fill("M{0} {1}h{2}v{2}h-{2}z", grid.Left(column), row * kPitch, kSide);
     }
   }

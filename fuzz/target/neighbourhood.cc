@@ -84,7 +84,8 @@ class Wanderer {
     Keep([&](Case& c) {
       for (Settings& setup : c.setups) {
         const auto value = static_cast<int32_t>(field->Get(setup, slot));
-        if (value > 1) field->Set(setup, slot, value >= 64 ? value / 64 * 32 + value % 32 : value / 2);
+        if (value > 1)
+          field->Set(setup, slot, value >= 64 ? value / 64 * 32 + value % 32 : value / 2);
       }
     });
   }
@@ -99,8 +100,8 @@ class Wanderer {
     } while (PicksKernels(*field) || field->syntax == Field::kElements ||
              (wants_size && (!field->Has(Field::kWork) || field->Has(Field::kGap))));
     const int slot = static_cast<int>(random_.Below(field->NumberSlots()));
-    const bool is_size = field->syntax == Field::kSize || field->syntax == Field::kSides ||
-                         IsExtent(*field);
+    const bool is_size =
+        field->syntax == Field::kSize || field->syntax == Field::kSides || IsExtent(*field);
     if (!is_size) return Try(*field, slot, DecodeSlot(*field, slot, random_.Next()));
     const double value = field->Get(c_.setups[0], slot);
     if (field->syntax == Field::kExtents && value == 0) return;
@@ -119,7 +120,8 @@ class Wanderer {
 }  // namespace
 
 Neighbourhood::Neighbourhood(std::string_view lines) {
-  ForEachLine(lines, "--around", [&](std::string_view line) { centres_.push_back(ParseCase(line)); });
+  ForEachLine(lines, "--around",
+              [&](std::string_view line) { centres_.push_back(ParseCase(line)); });
 }
 
 bool Neighbourhood::Concerns(const Kernel& kernel) const {

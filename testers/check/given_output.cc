@@ -19,9 +19,9 @@ void SetMember(std::string_view name, std::string_view text, lf_contract& contra
     for (const ContractMember& known : ContractMembers()) names.push_back(known.name);
     throw UnknownName("contract member", name, names);
   }
-  const std::vector<std::string_view> choices =
-      member->kind == ContractMember::kFlag ? std::vector<std::string_view>{"false", "true"}
-                                            : member->choices;
+  const std::vector<std::string_view> choices = member->kind == ContractMember::kFlag
+                                                    ? std::vector<std::string_view>{"false", "true"}
+                                                    : member->choices;
   const auto choice = std::ranges::find(choices, text);
   if (!choices.empty() && choice == choices.end()) throw UnknownName(name, text, choices);
   const double value = choices.empty() ? ParseNumber(text) : choice - choices.begin();

@@ -12,11 +12,11 @@ namespace {
 
 // By ggml's number for each. The gaps are formats that it has withdrawn.
 constexpr std::string_view kGgmlFormats[] = {
-    "f32",    "f16",   "q4_0",  "q4_1",   "",     "",     "q5_0",    "q5_1",   "q8_0",    "q8_1",
-    "q2_k",   "q3_k",  "q4_k",  "q5_k",   "q6_k", "q8_k", "iq2_xxs", "iq2_xs", "iq3_xxs", "iq1_s",
-    "iq4_nl", "iq3_s", "iq2_s", "iq4_xs", "i8",   "i16",  "i32",     "i64",    "f64",     "iq1_m",
-    "bf16",   "",      "",      "",       "tq1_0", "tq2_0", "",      "",       "",        "mxfp4",
-    "nvfp4",  "q1_0"};
+    "f32",     "f16",   "q4_0",   "q4_1",  "",      "",       "q5_0", "q5_1",    "q8_0",
+    "q8_1",    "q2_k",  "q3_k",   "q4_k",  "q5_k",  "q6_k",   "q8_k", "iq2_xxs", "iq2_xs",
+    "iq3_xxs", "iq1_s", "iq4_nl", "iq3_s", "iq2_s", "iq4_xs", "i8",   "i16",     "i32",
+    "i64",     "f64",   "iq1_m",  "bf16",  "",      "",       "",     "tq1_0",   "tq2_0",
+    "",        "",      "",       "mxfp4", "nvfp4", "q1_0"};
 
 constexpr uint64_t kMostEntries = 1 << 20, kLongestKept = 1 << 16, kMostElements = 1ULL << 48;
 constexpr uint32_t kString = 8, kArray = 9;

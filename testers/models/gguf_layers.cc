@@ -72,11 +72,12 @@ class LanguageModel {
                  {{"shape", tokens, fmt::format("x{}", tensor.extents[0])}}});
       return;
     }
-    list_.Add({tensor.name,
-               fmt::format("fully_connected weight_type={} bias=false input_channels={}",
-                           tensor.format == "f32" ? "auto" : tensor.format, tensor.extents[0]),
-               {{"batch", tokens}, {"output_channels", tensor.extents[1]}},
-               tensor.extents.size() == 3 ? fmt::format("one matrix of {}", tensor.extents[2]) : ""});
+    list_.Add(
+        {tensor.name,
+         fmt::format("fully_connected weight_type={} bias=false input_channels={}",
+                     tensor.format == "f32" ? "auto" : tensor.format, tensor.extents[0]),
+         {{"batch", tokens}, {"output_channels", tensor.extents[1]}},
+         tensor.extents.size() == 3 ? fmt::format("one matrix of {}", tensor.extents[2]) : ""});
   }
 
   void AddAttention(size_t block, int64_t tokens, int64_t context) {

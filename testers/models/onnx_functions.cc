@@ -16,8 +16,8 @@ void RequireFloats(const Port& port) {
           fmt::format("its elements are {}", port.value.element));
 }
 
-Layer OnFloats(const Operation& o, std::string_view op, const Dims& shape, const std::string& fields,
-               const std::vector<std::string>& stems = {"input"}) {
+Layer OnFloats(const Operation& o, std::string_view op, const Dims& shape,
+               const std::string& fields, const std::vector<std::string>& stems = {"input"}) {
   RequireFloats(o.input(0));
   Layer layer = StartLayer(o, op, stems);
   layer.line += fmt::format(" shape={} {}", ShapeText(shape), fields);
@@ -26,12 +26,15 @@ Layer OnFloats(const Operation& o, std::string_view op, const Dims& shape, const
 
 Layer Unary(const Operation& o) {
   const std::string& type = o.node.type;
-  const auto alpha = [&](double otherwise) { return static_cast<float>(o.Number("alpha", otherwise)); };
+  const auto alpha = [&](double otherwise) {
+    return static_cast<float>(o.Number("alpha", otherwise));
+  };
   std::string function = type == "Neg" ? "negate" : Lowercase(type);
   if (type == "Elu") function += fmt::format(" alpha={}", alpha(1));
   if (type == "LeakyRelu") function = fmt::format("leaky_relu alpha={}", alpha(0.01));
   if (type == "Gelu" && o.Text("approximate") == "tanh") function = "gelu_tanh";
-  Require(type != "HardSigmoid" || (std::abs(6 * alpha(0.2) - 1) < 1e-6 && o.Number("beta", 0.5) == 0.5),
+  Require(type != "HardSigmoid" ||
+              (std::abs(6 * alpha(0.2) - 1) < 1e-6 && o.Number("beta", 0.5) == 0.5),
           "its line is not x / 6 + 1/2");
   if (type == "Clip") {
     function = "clamp";
@@ -72,7 +75,9 @@ Layer Norm(const Operation& o, const Dims& shape, const std::string& function) {
   return OnFloats(o, "norm", shape,
                   fmt::format("function={} epsilon={} affine={}", function,
                               static_cast<float>(o.Number("epsilon", 1e-5)),
-                              o.Has(2) ? "gamma_beta" : o.Has(1) ? "gamma" : "none"),
+                              o.Has(2)   ? "gamma_beta"
+                              : o.Has(1) ? "gamma"
+                                         : "none"),
                   {"input", "gamma", "beta"});
 }
 
@@ -88,8 +93,9 @@ Layer RowNorm(const Operation& o) {
 Layer GroupNorm(const Operation& o) {
   const Dims& shape = o.input(0).shape();
   Require(shape.size() >= 2, "it has no channels");
-  return Norm(o, shape,
-              fmt::format("group groups={}", o.Number("num_groups", static_cast<double>(shape[1]))));
+  return Norm(
+      o, shape,
+      fmt::format("group groups={}", o.Number("num_groups", static_cast<double>(shape[1]))));
 }
 
 Layer Transpose(const Operation& o) {
@@ -102,17 +108,20 @@ Layer Concat(const Operation& o) {
   const Dims& last = o.input(o.inputs.size() - 1).shape();
   Dims others = o.output.shape();
   Require(o.inputs.size() > 1 && others.size() == last.size() &&
-              others.size() == o.input(0).shape().size(), "it does not join tensors of one rank");
+              others.size() == o.input(0).shape().size(),
+          "it does not join tensors of one rank");
   others[axis] -= last[axis];
-  Layer layer = OnFloats(o, "concat", others,
-                         fmt::format("shape2={} axis={}", ShapeText(last), axis), {"input", "input2"});
+  Layer layer =
+      OnFloats(o, "concat", others, fmt::format("shape2={} axis={}", ShapeText(last), axis),
+               {"input", "input2"});
   if (o.inputs.size() > 2) layer.remark = fmt::format("the last of {} inputs", o.inputs.size());
   return layer;
 }
 
 Layer Convert(const Operation& o) {
   Layer layer{o.node.name, "convert shape=" + ShapeText(o.input(0).shape())};
-  for (const auto& [stem, port] : {std::pair("input", &o.input(0)), std::pair("output", &o.output)}) {
+  for (const auto& [stem, port] :
+       {std::pair("input", &o.input(0)), std::pair("output", &o.output)}) {
     layer.tensors[fmt::format("{}_data", stem)] = port->name;
     const reference::Format* format = port->value.format;
     const bool is_byte = port->is_quantized && format != nullptr && format->bytes == 1;

@@ -59,7 +59,8 @@ class GraphReader {
     for (const auto& opset : model.opset_import()) {
       if (opset.domain().empty() || opset.domain() == "ai.onnx") graph_.opset = opset.version();
     }
-    for (const Tensor& tensor : proto.initializer()) Store(tensor.name(), tensor).is_constant = true;
+    for (const Tensor& tensor : proto.initializer())
+      Store(tensor.name(), tensor).is_constant = true;
     std::vector<std::string> inputs;
     for (onnx::ValueInfoProto& input : *proto.mutable_input()) {
       if (graph_.values.contains(input.name())) continue;
@@ -83,7 +84,7 @@ class GraphReader {
     for (const Node& node : graph_.nodes) {
       if (!node.OnlyReshapes()) continue;
       std::vector<double>&from = graph_.values[node.inputs[0]].numbers,
-                         &to = graph_.values[node.outputs[0]].numbers;
+      &to = graph_.values[node.outputs[0]].numbers;
       from.empty() ? from = to : to = from;
     }
     return std::move(graph_);
@@ -102,7 +103,8 @@ class GraphReader {
     double count = 1;
     for (const int64_t extent : tensor.dims()) {
       count *= static_cast<double>(extent);
-      if (extent < 0 || count > 0x1p48) throw BadInput("it claims an absurd size for {}", Quoted(name));
+      if (extent < 0 || count > 0x1p48)
+        throw BadInput("it claims an absurd size for {}", Quoted(name));
     }
     if (count <= most_numbers_) value.numbers = NumbersOf(tensor, value.format);
     if (value.numbers.size() != count) value.numbers.clear();
@@ -146,16 +148,18 @@ class GraphReader {
     Dims shape;
     for (const auto& dim : type.shape().dim()) {
       const auto open = graph_.open_extents.find(dim.dim_param());
-      shape.push_back(dim.has_dim_value()                  ? dim.dim_value()
+      shape.push_back(dim.has_dim_value()                 ? dim.dim_value()
                       : open != graph_.open_extents.end() ? open->second
-                                                           : -1);
+                                                          : -1);
       if (shape.back() < 0) return;
     }
     value.shape = shape;
   }
 
   void AddNode(const onnx::NodeProto& proto) {
-    Node node{proto.name(), proto.op_type(), {proto.input().begin(), proto.input().end()},
+    Node node{proto.name(),
+              proto.op_type(),
+              {proto.input().begin(), proto.input().end()},
               {proto.output().begin(), proto.output().end()}};
     if (node.outputs.empty()) throw BadInput("its node {} has no output", Quoted(node.name));
     if (node.name.empty()) node.name = node.outputs[0];
@@ -184,13 +188,15 @@ class GraphReader {
 }  // namespace
 
 bool Node::OnlyReshapes() const {
-  constexpr std::string_view kTypes[] = {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Identity", "Dropout"};
+  constexpr std::string_view kTypes[] = {"Reshape",   "Flatten",  "Squeeze",
+                                         "Unsqueeze", "Identity", "Dropout"};
   return !inputs.empty() && std::ranges::count(kTypes, type) > 0;
 }
 
 Graph ReadOnnx(const fs::path& path, const OpenExtents& given, double most_numbers) {
   if (fs::file_size(path) > INT_MAX)
-    throw BadInput("it is not an ONNX model: those hold at most 2 GiB, with the rest in other files");
+    throw BadInput(
+        "it is not an ONNX model: those hold at most 2 GiB, with the rest in other files");
   onnx::ModelProto model;
   if (!Parse(path, model)) throw BadInput("it is cut short, or not an ONNX or GGUF model");
   if (!model.has_graph() || model.opset_import().empty()) {

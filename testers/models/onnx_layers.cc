@@ -62,7 +62,8 @@ class Folding {
   }
 
   // The one node that uses a value, if it has one of these types.
-  const Node* Follower(const std::string& name, std::initializer_list<std::string_view> types) const {
+  const Node* Follower(const std::string& name,
+                       std::initializer_list<std::string_view> types) const {
     const auto found = consumers_.find(name);
     if (found == consumers_.end() || found->second.size() != 1 || graph_.outputs.contains(name))
       return nullptr;
@@ -78,7 +79,7 @@ class Folding {
   }
 
   static Port Quantized(Port port, const Port& scale, const Port& zero_point) {
-    const std::vector<double> &scales = scale.value.numbers, &zeros = zero_point.value.numbers;
+    const std::vector<double>&scales = scale.value.numbers, &zeros = zero_point.value.numbers;
     port.is_quantized = true;
     port.by_channel = scale.value.shape && Product(*scale.value.shape) > 1;
     Require(std::ranges::adjacent_find(zeros, std::not_equal_to()) == zeros.end(),
@@ -153,7 +154,9 @@ class Folding {
   void FoldQuantization(Operation& o, std::vector<const Node*>& taken) const {
     const Node* quantizer = Follower(o.output.name, {"QuantizeLinear"});
     const size_t factors = std::min<size_t>(o.inputs.size(), 2);
-    const auto dequantizer = [&](size_t i) { return Producer(o.inputs[i].name, "DequantizeLinear"); };
+    const auto dequantizer = [&](size_t i) {
+      return Producer(o.inputs[i].name, "DequantizeLinear");
+    };
     for (size_t i = 0; i < factors; ++i) {
       if (dequantizer(i) == nullptr) return;
     }

@@ -23,7 +23,8 @@ Layer Gemm(const Operation& given) {
   Operation o = given;
   const double beta = o.Number("beta", 1);
   if (beta == 0) o.inputs.resize(2);
-  Require(o.Number("alpha", 1) == 1 && (beta == 1 || !o.Has(2)), "it scales its product or its bias");
+  Require(o.Number("alpha", 1) == 1 && (beta == 1 || !o.Has(2)),
+          "it scales its product or its bias");
   Require(!o.Has(2) || o.input(2).shape().size() < 2 || o.input(2).shape()[0] == 1,
           "its bias differs by row");
   const Dims &left = o.input(0).shape(), &result = o.output.shape();

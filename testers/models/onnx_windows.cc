@@ -87,7 +87,8 @@ Layer Conv(const Operation& o) {
   const double groups = o.Number("group", 1);
   const auto [outputs, inputs] = ChannelsOf(o, groups);
   const bool is_depthwise = inputs == 1 && groups > 1;
-  Layer layer = StartLayer(o, is_depthwise ? "depthwise_conv" : "conv", {"input", "weight", "bias"});
+  Layer layer =
+      StartLayer(o, is_depthwise ? "depthwise_conv" : "conv", {"input", "weight", "bias"});
   layer.line += is_depthwise ? fmt::format(" channels={} depth_multiplier={}", groups, outputs)
                              : fmt::format(" groups={} input_channels={} output_channels={}",
                                            groups, inputs, outputs);
@@ -115,7 +116,8 @@ Layer ConvTranspose(const Operation& o) {
 }
 
 Layer Pool(const Operation& o) {
-  Layer layer = StartLayer(o, o.node.type.ends_with("MaxPool") ? "max_pool" : "avg_pool", {"input"});
+  Layer layer =
+      StartLayer(o, o.node.type.ends_with("MaxPool") ? "max_pool" : "avg_pool", {"input"});
   const Dims& image = o.input(0).shape();
   // A global pool has no kernel_shape.
   const Window w(o, o.List("kernel_shape", {image.begin(), image.end()}));

@@ -21,8 +21,9 @@ int ShiftOf(const Port& port, bool to_signed) {
 void AddQuantization(const Operation& o, const std::vector<std::string>& stems, Layer& layer) {
   const bool has_weights = stems.size() > 1 && stems[1] == "weight";
   const Port& leader = o.input(has_weights ? 1 : 0);
-  const bool is_signed = leader.by_channel || (leader.value.format == &kS8 &&
-                                               (!has_weights || leader.zero_point.value_or(0) == 0));
+  const bool is_signed =
+      leader.by_channel ||
+      (leader.value.format == &kS8 && (!has_weights || leader.zero_point.value_or(0) == 0));
   layer.line += leader.by_channel ? " type=qc8" : is_signed ? " type=qs8" : " type=qu8";
   if (leader.by_channel) layer.remark = "each channel's scale is generated";
   const auto add = [&](const std::string& stem, const Port& port) {

@@ -3,8 +3,8 @@
 #include "reference/transformer.h"
 #include "testers/case/facts.h"
 #include "testers/operators/moderate.h"
-#include "testers/operators/scores.h"
 #include "testers/operators/pytorch_order.h"
+#include "testers/operators/scores.h"
 
 namespace lanefuzz::operators {
 namespace attention {

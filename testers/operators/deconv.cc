@@ -3,8 +3,8 @@
 #include "reference/operators.h"
 #include "reference/window.h"
 #include "testers/case/facts.h"
-#include "testers/operators/window.h"
 #include "testers/operators/pytorch_order.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {

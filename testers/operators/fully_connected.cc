@@ -1,8 +1,8 @@
 #include "reference/operators.h"
 #include "testers/operators/extents.h"
 #include "testers/operators/products.h"
-#include "testers/operators/window.h"
 #include "testers/operators/pytorch_order.h"
+#include "testers/operators/window.h"
 
 namespace lanefuzz::operators {
 namespace {

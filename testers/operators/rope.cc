@@ -2,8 +2,8 @@
 
 #include "reference/transformer.h"
 #include "testers/case/facts.h"
-#include "testers/operators/views.h"
 #include "testers/operators/pytorch_order.h"
+#include "testers/operators/views.h"
 
 namespace lanefuzz::operators {
 namespace rope {

@@ -1,7 +1,7 @@
 #include "reference/transformer.h"
+#include "testers/operators/pytorch_order.h"
 #include "testers/operators/scores.h"
 #include "testers/operators/window.h"
-#include "testers/operators/pytorch_order.h"
 
 namespace lanefuzz::operators {
 namespace {

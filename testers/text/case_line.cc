@@ -74,7 +74,8 @@ const Field* FindOutputField(const Operator& op, std::string_view name, std::lis
     if (name != OutputFieldName(op.operands[i])) continue;
     if (const auto old = std::ranges::find(made, i, &Field::operand); old != made.end())
       return &*old;
-    Field& field = made.emplace_back(fields::DataOf(op.operands[i].name, {Intern(std::string(name))}));
+    Field& field =
+        made.emplace_back(fields::DataOf(op.operands[i].name, {Intern(std::string(name))}));
     field.operand = i;
     return &field;
   }
@@ -183,7 +184,8 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
       if (c.setups.size() == kMaxSetups)
         throw BadInput("a case has at most {} set-ups", kMaxSetups);
       for (const auto& [key, path] : TensorFiles(files)) {
-        if (key.first + 1 == c.setups.size() && key.second < c.op->first_output) files[{c.setups.size(), key.second}] = path;
+        if (key.first + 1 == c.setups.size() && key.second < c.op->first_output)
+          files[{c.setups.size(), key.second}] = path;
       }
       c.setups.push_back(Settings(c.setups.back()));
       for (const Field& output : outputs) output.Reset(c.setups.back());
@@ -233,7 +235,8 @@ CaseWithFiles ParseCaseWithFiles(std::string_view line, const fs::path& folder) 
 
 std::vector<Case> ReadCases(const fs::path& path) {
   std::vector<Case> cases;
-  for (CaseWithFiles& read : ReadCasesWithFiles(path)) cases.push_back(WithoutOutputs(std::move(read)));
+  for (CaseWithFiles& read : ReadCasesWithFiles(path))
+    cases.push_back(WithoutOutputs(std::move(read)));
   return cases;
 }
 

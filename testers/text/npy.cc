@@ -192,10 +192,9 @@ std::vector<double> Read(const fs::path& path, const reference::Format& format,
   const Header header = ReadHeader(file);
   const bool fits = Merges(header.shape, ExtentsOf(shape));
   if (header.code != format.numpy || !fits) {
-    throw BadInput("it holds {} of shape {}{}", TypeName(header.code), Tuple(header.shape),
-                   !fits && CountElements(header.shape) == CountElements(ExtentsOf(shape))
-                       ? order_hint
-                       : "");
+    throw BadInput(
+        "it holds {} of shape {}{}", TypeName(header.code), Tuple(header.shape),
+        !fits && CountElements(header.shape) == CountElements(ExtentsOf(shape)) ? order_hint : "");
   }
   const size_t size = format.bytes;
   std::string bytes = ReadBytes(file, shape.Elements() * size, "data");

@@ -24,9 +24,9 @@ Elements ReadTensor(const Case& c, size_t setup, const Field& field, const Tenso
   }
   const std::vector<double> values = ReadNpy(
       files.at({setup, field.operand}), c.op->operands[field.operand].FormatIn(s).stored(), in_file,
-      files.in_pytorch_order
-          ? ", though file_order=pytorch is given"
-          : ", whose axes may be in another order: for PyTorch's and ONNX's, add file_order=pytorch");
+      files.in_pytorch_order ? ", though file_order=pytorch is given"
+                             : ", whose axes may be in another order: for PyTorch's and ONNX's, "
+                               "add file_order=pytorch");
 
   Elements elements;
   for (int64_t index = 0; index < std::ssize(values); ++index) {

@@ -42,7 +42,8 @@ void AddRaw(const Operator& op, std::string_view bytes, const Subject& subject,
 std::vector<Trial> ReadTrials(const Options& options, const Subject& subject, bool takes_outputs) {
   std::vector<Trial> trials;
   const auto add = [&](const CaseWithFiles& read) {
-    trials.push_back({takes_outputs ? read.c : WithoutOutputs(read), subject.KernelsFor(read.c), read.files, read.outputs});
+    trials.push_back({takes_outputs ? read.c : WithoutOutputs(read), subject.KernelsFor(read.c),
+                      read.files, read.outputs});
   };
   const Operator* raw = options.raw.empty() ? nullptr : &FindOperator(Lowercase(options.raw));
   for (const std::string& argument : options.cases) {

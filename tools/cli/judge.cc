@@ -40,9 +40,10 @@ Judgement JudgeGivenOutput(const Options& options, Subject& subject, const Trial
                        JudgeOutputs({trial.c, trial.files, trial.outputs}, contract)};
   const std::string terms = Labelled("contract", FormatNumerics(contract));
   if (!result.verdict.failed()) {
-    return {true, fmt::format("PASS {}{}\n{}", result.kernel,
-                              result.verdict.weak ? " (weak: mostly clamped, equal or unchecked)" : "",
-                              terms)};
+    return {true,
+            fmt::format("PASS {}{}\n{}", result.kernel,
+                        result.verdict.weak ? " (weak: mostly clamped, equal or unchecked)" : "",
+                        terms)};
   }
   const std::string generated = fmt::format("{}", fmt::join(GeneratedFields(trial.c), ", "));
   return {false, DescribeFailure(result) + terms +

@@ -79,10 +79,11 @@ std::string Text(const Json& value) {
 }
 
 std::string Heading(const Json& listing) {
-  return fmt::format("kernels of {} {}{}", Text(listing["backend"]), Text(listing["library"]),
-          listing["suite"] == ""
-              ? ""
-              : fmt::format(", from {} in {}", Text(listing["package"]), Text(listing["suite"])));
+  return fmt::format(
+      "kernels of {} {}{}", Text(listing["backend"]), Text(listing["library"]),
+      listing["suite"] == ""
+          ? ""
+          : fmt::format(", from {} in {}", Text(listing["package"]), Text(listing["suite"])));
 }
 
 void PrintOverview(const Json& listing) {
@@ -96,9 +97,14 @@ void PrintOverview(const Json& listing) {
       ++(kernel["runnable"] == true ? count : elsewhere);
       types.insert(Text(kernel["type"]));
     }
-    PrintTo(stdout, "  {:<16} {:>4}  {}{}
-", Text(op["name"]), count, fmt::join(types, " "),
-            elsewhere > 0 ? fmt::format(" ({} more for other CPUs)", elsewhere) : "");
+    PrintTo(stdout,
+            "  {:<16} {:>4}  {}{}
+            ", Text(op[" name
+            "]), count, fmt::join(types, "
+            "),
+                    elsewhere > 0
+                ? fmt::format(" ({} more for other CPUs)", elsewhere)
+                : "");
   }
   PrintTo(stdout, "`{} list OPERATOR` shows its fields, an example and its kernels.
 ", ProgramName());
@@ -110,10 +116,13 @@ void PrintFields(const Json& op) {
 
 ", Text(op["name"]), Text(op["example"]));
   for (const Json& field : op["fields"]) {
-    PrintTo(stdout, "  {:<44} {}; default {}{}
-",
-            Text(field["name"]) + "=" + Text(field["syntax"]), Text(field["help"]),
-            Text(field["default"]), field["per_setup"] == true ? "; may follow `then`" : "");
+    PrintTo(stdout,
+            "  {:<44} {}; default {}{}
+            ",
+                Text(field["name"]) +
+                "=" + Text(field["syntax"]),
+            Text(field["help"]), Text(field["default"]),
+            field["per_setup"] == true ? "; may follow `then`" : "");
   }
   PrintTo(stdout, "
 ");

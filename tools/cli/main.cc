@@ -14,6 +14,17 @@
 namespace lanefuzz {
 namespace {
 
+const std::map<std::string_view, std::string_view> kExamples = {
+    {"list", "list conv"},
+    {"layers", "layers model.onnx --dim batch=4 >layers.txt"},
+    {"fuzz", "fuzz --plugin my.so --time 10m"},
+    {"repro", "repro 'max_pool input=4x4 channels=3 kernel=2'"},
+    {"minimize", "minimize --plugin my.so 'fully_connected batch=9 input_channels=77'"},
+    {"promote", "promote --plugin my.so --to tests 'fully_connected input_channels=5'"},
+    {"accuracy", "accuracy 'unary function=gelu type=f16'"},
+    {"merge", "corpus merge --out both first second"},
+    {"coverage", "coverage --op conv --missed"}};
+
 void AddKernelOptions(CLI::App& command, Options& options) {
   std::vector<std::string> backends = NamesIn(kBackends);
   backends.insert(backends.begin(), "builtin");
@@ -88,6 +99,14 @@ void AddFuzzOptions(CLI::App& command, Options& options) {
   AddKnownBugOptions(command, options);
 }
 
+void AddModelOptions(CLI::App& command, Options& options) {
+  command.add_option("model", options.model, "An .onnx or .gguf file")
+      ->required()
+      ->check(CLI::ExistingFile);
+  command.add_option("--dim", options.dims, "NAME=N, for an extent that the model leaves open")
+      ->allow_extra_args(false);
+}
+
 void AddCaseOptions(CLI::App& command, Options& options, int most) {
   command
       .add_option(
@@ -147,12 +166,15 @@ int Main(int argc, char** argv) {
                        decltype(chosen) run) -> CLI::App& {
     CLI::App& command =
         *parent.add_subcommand(name, help)->callback([&chosen, run] { chosen = run; });
+    command.footer(fmt::format("Example:\n  lanefuzz {}", kExamples.at(name)));
     AddKernelOptions(command, options);
     return command;
   };
-  add(app, "list", "Show the operators with their fields, and the kernels with their contracts",
-      List)
-      .add_flag("--json", options.json);
+  CLI::App& list = add(app, "list", "Show the operators, or one's fields and kernels", List);
+  list.add_option("operator", options.op)->excludes("--op");
+  list.add_flag("--json", options.json);
+  AddModelOptions(add(app, "layers", "Print a case line for each layer of a model", Layers),
+                  options);
   AddFuzzOptions(add(app, "fuzz", "Search for failures, and shrink and explain them", Fuzz),
                  options);
   CLI::App& repro =
@@ -160,6 +182,8 @@ int Main(int argc, char** argv) {
   AddCaseOptions(repro, options, -1);
   AddKnownBugOptions(repro, options);
   repro.add_option("--dump", options.dump, "A folder for the tensors and allowed values, as .npy");
+  repro.add_option("--contract", options.contract,
+                   "For output_data: a kernel's name, or members such as accumulator=f16");
   CLI::Option* standalone =
       repro.add_flag("--standalone", options.standalone,
                      "Write a C or C++ file that shows the failure with the library alone");

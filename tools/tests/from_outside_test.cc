@@ -37,7 +37,8 @@ TEST_F(OutsideTest, AModelsLayersAreACaseFile) {
 
 TEST_F(OutsideTest, AnOutputIsJudgedInEitherOrderOfAxes) {
   using reference::MakeShape;
-  const std::string line = "max_pool input=1x4 channels=3 kernel=1x2 input_data=@x.npy output_data=@y.npy";
+  const std::string line =
+      "max_pool input=1x4 channels=3 kernel=1x2 input_data=@x.npy output_data=@y.npy";
   Save("x.npy", MakeShape(1, 3, 1, 4), {1, 2, 3, 4, 8, 7, 6, 5, 0, 9, 0, 0});
   Save("y.npy", MakeShape(3, 3), {2, 3, 4, 8, 7, 6, 9, 9, 0});
   const Result permuted = Run({"repro", line});
@@ -55,7 +56,8 @@ TEST_F(OutsideTest, AnOutputIsJudgedInEitherOrderOfAxes) {
 
 TEST_F(OutsideTest, TheContractDecidesWhatAnOutputMayBe) {
   const std::string line =
-      "fully_connected input_channels=2 bias=false input_data=1,1 weight_data=2048,1 output_data=2048";
+      "fully_connected input_channels=2 bias=false input_data=1,1 weight_data=2048,1 "
+      "output_data=2048";
   EXPECT_TRUE(Exits(1, Run({"repro", line})));
   EXPECT_TRUE(Exits(0, Run({"repro", line, "--contract", "Accumulator = f16"})));
   const Result slip = Run({"repro", line, "--contract", "acumulator=f16"});
@@ -77,9 +79,16 @@ TEST_F(OutsideTest, ListFitsAScreenAndEachOperatorHasAnExample) {
 }
 
 TEST_F(OutsideTest, EachCommandsHelpHasAnExample) {
-  for (const Strings& command : {Strings{"list"}, {"fuzz"}, {"repro"}, {"minimize"}, {"promote"},
-                                 {"layers"}, {"coverage"}, {"corpus", "merge"}})
-    EXPECT_TRUE(Contains(Run(command + Strings{"--help"}).out, "Example:\n  lanefuzz " + command[0]));
+  for (const Strings& command : {Strings{"list"},
+                                 {"fuzz"},
+                                 {"repro"},
+                                 {"minimize"},
+                                 {"promote"},
+                                 {"layers"},
+                                 {"coverage"},
+                                 {"corpus", "merge"}})
+    EXPECT_TRUE(
+        Contains(Run(command + Strings{"--help"}).out, "Example:\n  lanefuzz " + command[0]));
 }
 
 }  // namespace
