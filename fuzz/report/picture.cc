@@ -145,14 +145,11 @@ std::string TextPicture(const Failure& failure) {
   const int64_t elements = CountElements(failure.verdict);
   if (elements == 0) return "";
   const Grid grid(failure.verdict.shape, elements);
-  std::string text = fmt::format("  {}{}
-", Caption(failure, elements), Legend(failure, grid));
+  std::string text = fmt::format("  {}{}\n", Caption(failure, elements), Legend(failure, grid));
   for (const std::string& row : Cells(failure.verdict, grid)) {
     text += "   ";
     for (size_t at = 0; at < row.size(); at += grid.group) text += " " + row.substr(at, grid.group);
-    text +=
-        "
-        ";
+    text += "\n";
   }
   return text;
 }

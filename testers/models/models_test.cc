@@ -78,7 +78,7 @@ TEST_F(ModelTest, AGgufHeaderGivesEachLayerForOneTokenAndForABatch) {
   EXPECT_TRUE(Has(file,
                   "weight_type=q4_k input_channels=512 output_channels=24 bias=false  # "
                   "blk.0.attn_q.weight x2\n"));
-  EXPECT_TRUE(Has(file, "batch=7 input_channels=512"));
+  EXPECT_TRUE(Has(file, "batch=7 weight_type=q4_k input_channels=512"));
   EXPECT_TRUE(Has(file, "function=rms type=f32 shape=7x512 epsilon=1e-06"));
   EXPECT_TRUE(Has(file, "queries=7 keys=256 heads=8 kv_heads=2 head_size=64"));
   EXPECT_TRUE(Has(file, "tokens=7 heads=2 head_size=64 rotary_dim=32 pairing=halves position=249"));

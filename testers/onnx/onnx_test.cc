@@ -13,6 +13,7 @@
 #include "testers/models/onnx_layers.h"
 #include "testers/operators/registry.h"
 #include "testers/text/npy.h"
+#include "testers/text/tensor_path.h"
 #include "testers/worker/temporary_folder.h"
 
 namespace lanefuzz::models {
@@ -93,6 +94,8 @@ std::string Check(const fs::path& folder, std::map<std::string_view, int>& cases
     if (graph.values.at(name).numbers.empty()) return "the vector lacks a tensor of the layer";
   }
   const Value& output = graph.values.at(layer.tensors.at("output_data"));
+  if (output.format == &reference::kBf16 && graph.opset < 19)
+    return "its ONNX truncated to bfloat16, where later ones round";
   const bool is_sums = output.format == &reference::kS32;
   std::vector<std::string> lines = {layer.line};
   if (layer.line.starts_with("conv type=f32") && layer.line.find("groups") == std::string::npos &&

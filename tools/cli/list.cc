@@ -87,8 +87,7 @@ std::string Heading(const Json& listing) {
 }
 
 void PrintOverview(const Json& listing) {
-  PrintTo(stdout, "{}
-", Heading(listing));
+  PrintTo(stdout, "{}\n", Heading(listing));
   for (const Json& op : listing["operators"]) {
     int count = 0, elsewhere = 0;
     std::set<std::string> types;
@@ -97,40 +96,25 @@ void PrintOverview(const Json& listing) {
       ++(kernel["runnable"] == true ? count : elsewhere);
       types.insert(Text(kernel["type"]));
     }
-    PrintTo(stdout,
-            "  {:<16} {:>4}  {}{}
-            ", Text(op[" name
-            "]), count, fmt::join(types, "
-            "),
-                    elsewhere > 0
-                ? fmt::format(" ({} more for other CPUs)", elsewhere)
-                : "");
+    PrintTo(stdout, "  {:<16} {:>4}  {}{}\n", Text(op["name"]), count, fmt::join(types, " "),
+            elsewhere > 0 ? fmt::format(" ({} more for other CPUs)", elsewhere) : "");
   }
-  PrintTo(stdout, "`{} list OPERATOR` shows its fields, an example and its kernels.
-", ProgramName());
+  PrintTo(stdout, "`{} list OPERATOR` shows its fields, an example and its kernels.\n",
+          ProgramName());
 }
 
 void PrintFields(const Json& op) {
-  PrintTo(stdout, "{}
-  example: {}
-
-", Text(op["name"]), Text(op["example"]));
+  PrintTo(stdout, "{}\n  example: {}\n\n", Text(op["name"]), Text(op["example"]));
   for (const Json& field : op["fields"]) {
-    PrintTo(stdout,
-            "  {:<44} {}; default {}{}
-            ",
-                Text(field["name"]) +
-                "=" + Text(field["syntax"]),
-            Text(field["help"]), Text(field["default"]),
-            field["per_setup"] == true ? "; may follow `then`" : "");
+    PrintTo(stdout, "  {:<44} {}; default {}{}\n",
+            Text(field["name"]) + "=" + Text(field["syntax"]), Text(field["help"]),
+            Text(field["default"]), field["per_setup"] == true ? "; may follow `then`" : "");
   }
-  PrintTo(stdout, "
-");
+  PrintTo(stdout, "\n");
 }
 
 void PrintKernels(const Json& listing) {
-  PrintTo(stdout, "{}
-", Heading(listing));
+  PrintTo(stdout, "{}\n", Heading(listing));
   for (const Json& kernel : listing["kernels"]) {
     std::vector<std::string> terms;
     for (const auto& [name, value] : kernel["contract"].items())

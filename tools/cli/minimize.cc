@@ -18,7 +18,7 @@ CaseOutcome RunOneCase(const Options& options, Subject& subject) {
   if (fs::is_directory(options.cases[0].substr(0, 255)))
     throw BadInput("{} is a folder; give one case or file", options.cases[0]);
   CaseOutcome outcome;
-  for (const auto& [c, kernels, files] : trials) {
+  for (const auto& [c, kernels, files, outputs] : trials) {
     if (outcome.passing.kernels.empty()) outcome.passing.c = c;
     for (const Kernel* kernel : kernels) {
       const Verdict verdict = subject.backend().Check(*kernel, c, {});
