@@ -24,7 +24,7 @@ struct Function {
   Tensor (*apply)(Graph&, const std::string&, const Tensor&) = nullptr;
 };
 
-bool IsInPlace(const Graph& g) { return g.Is("in_place", "input"); }
+bool IsInPlace(const Graph& g) { return g.call().output->data == g.call().input->data; }
 
 // Calls the library's function of that name.
 template <typename... Parameters>

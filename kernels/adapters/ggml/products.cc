@@ -115,14 +115,14 @@ void AddProducts(const WeightFormat& format, const std::optional<Packing>& packi
              .contract = ProductContract(format),
              .format = format.name};
   // src/ggml-cpu/amx/mmq.cpp widens f16 weights, where the other kernels narrow the input.
-  if (packing && format.input_rounding == LF_INPUT_F16)
-    row.contract.input_rounding = LF_INPUT_EXACT;
+  const bool widens = packing && format.input_rounding == LF_INPUT_F16;
+  if (widens) row.contract.input_rounding = LF_INPUT_EXACT;
   const auto add = [&](const char* op, const std::string& conditions) {
     row.op = op;
     row.domain = WeightsAre(format.name) + conditions;
     Add(row);
   };
-  add("fully_connected", domains.rows);
+  add("fully_connected", domains.rows + (widens ? " and input_channels % 16 == 0" : ""));
   add("matmul", domains.matrices);
   if (domains.experts.empty() || !StandsForExperts(format.name)) return;
   row.suffix += packing ? "-experts" : "experts";
