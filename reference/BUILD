@@ -39,7 +39,11 @@ unit_test(
 )
 
 unit_test(
-    name = "mixed_sum_test",
+    name = "formats_test",
+    srcs = [
+        "blocks_test.cc",
+        "mixed_sum_test.cc",
+    ],
     deps = [":testing"],
 )
 

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <string>
+#include <cstdio>
 
 #include "reference/testing.h"
 
@@ -22,6 +21,18 @@ struct Pairing {
   std::string_view weights;
   lf_input_rounding input;
 };
+
+std::vector<Allowed> AllowRow(Operands o, const lf_contract& contract) {
+  o.params = {.output_min = -INFINITY, .output_max = INFINITY};
+  o.first_output = kWeightScales + 1;
+  o.count = o.first_output + 1;
+  o.all[o.first_output] = {.shape = MakeShape(1, kRows)};
+  Exact exact;
+  std::vector<Allowed> allowed(kRows);
+  FullyConnected().evaluate(o, exact);
+  FullyConnected().allow(o, exact, contract, allowed);
+  return allowed;
+}
 
 // Rows of random weights, and a row of inputs.
 class Layer {
@@ -46,17 +57,18 @@ class Layer {
     }
   }
 
+  // For weights that are floats.
+  void MakeWhole() {
+    for (Values* values : {&x, &w_}) {
+      for (double& value : *values) value = std::floor(4 * value) + (value >= 0 ? 1 : 0);
+    }
+  }
+
   std::vector<Allowed> Allow() const {
-    Operands o{
-        .params = {.output_min = -INFINITY, .output_max = INFINITY}, .first_output = 3, .count = 4};
+    Operands o;
     o.all[kInput] = {.shape = MakeShape(1, kDepth), .values = x};
     o.all[kWeights] = {MakeShape(kRows, kDepth), &format_, w_, magnitudes_, bytes_};
-    o.all[3] = {.shape = MakeShape(1, kRows)};
-    Exact exact;
-    std::vector<Allowed> allowed(kRows);
-    FullyConnected().evaluate(o, exact);
-    FullyConnected().allow(o, exact, contract, allowed);
-    return allowed;
+    return AllowRow(o, contract);
   }
 
   // A model of a kernel: the terms of one output, which it adds 32 at a time.
@@ -94,6 +106,48 @@ class Layer {
   std::vector<std::byte> bytes_;
 };
 
+// The same with a row of qd8, and weights whose scales lie apart.
+class DynamicLayer {
+ public:
+  explicit DynamicLayer(const Format& format)
+      : format_(format), block_(&format == &kQb4 ? 32 : kDepth) {
+    Random random;
+    const int half = &format == &kQc8 ? 128 : 8;
+    for (double& code : x_) code = random.Integer(-128, 127);
+    for (double& code : w_) code = random.Integer(-half, half - 1);
+    for (const double code : w_) magnitudes_.push_back(half == 8 ? code + 16 : std::abs(code));
+    for (size_t i = 0; i < w_.size(); i += block_)
+      scales_.push_back(kBf16.Nearest(random.Real(0.5, 1)));
+  }
+
+  std::vector<Allowed> Allow() const {
+    const std::vector<float> channel_scales(scales_.begin(), scales_.end());
+    Operands o;
+    o.all[kInput] = {MakeShape(1, kDepth), &kQd8, x_};
+    o.all[kInputScales] = {MakeShape(1, 1), &kF32, {&kScale, 1}};
+    o.all[kInputZeroPoints] = {MakeShape(1, 1), &kS8, {&kZeroPoint, 1}};
+    o.all[kWeights] = {MakeShape(kRows, kDepth), &format_, w_, magnitudes_};
+    o.all[kWeights].channel_scales = channel_scales;
+    if (&format_ != &kQc8)
+      o.all[kWeightScales] = {MakeShape(kRows, kDepth / block_), &kF32, scales_};
+    return AllowRow(o, {.terms_per_addition = 32});
+  }
+
+  Values Terms(int row) const {
+    Values terms;
+    for (int i = 0, at = row * kDepth; i < kDepth; ++i, ++at)
+      terms.push_back(kScale * (x_[i] - kZeroPoint) * scales_[at / block_] * w_[at]);
+    return terms;
+  }
+
+ private:
+  static constexpr double kScale = 0.013F, kZeroPoint = -21;
+
+  const Format& format_;
+  const int block_;
+  Values x_ = Values(kDepth), w_ = Values(size_t{kRows} * kDepth), magnitudes_, scales_;
+};
+
 float SumOfBlocks(const Values& terms) {
   float sum = 0;
   for (int first = 0; first < kDepth; first += 32) {
@@ -104,41 +158,52 @@ float SumOfBlocks(const Values& terms) {
   return sum;
 }
 
-class EachPairing : public testing::TestWithParam<Pairing> {};
-
-// A kernel that drops a term drops it from every output. It cannot show if the input's code is 0 or
-// next to it, as one in a hundred is.
-TEST_P(EachPairing, AllowsAKernelButNotOneDroppedTermIn4096) {
-  const Layer layer(GetParam());
+// A kernel that drops a term drops it from every output. Returns the share of the terms whose loss
+// some output shows.
+double ShareCaught(const auto& layer, std::string_view name) {
   const std::vector<Allowed> allowed = layer.Allow();
   std::vector<bool> caught(kDepth);
   for (int row = 0; row < kRows; ++row) {
     const Values terms = layer.Terms(row);
     const float sum = SumOfBlocks(terms);
-    ASSERT_TRUE(Inside(sum, allowed[row])) << sum << " is not near " << allowed[row].exact;
+    EXPECT_TRUE(Inside(sum, allowed[row])) << name << ": " << sum << " for " << allowed[row].exact;
     for (int i = 0; i < kDepth; ++i) caught[i] = caught[i] || !Inside(sum - terms[i], allowed[row]);
   }
   const double share = std::ranges::count(caught, true) / double{kDepth};
-  RecordProperty("caught", std::to_string(share));
-  EXPECT_GT(share, GetParam().input >= LF_INPUT_Q8_0 ? 0.9 : 0.6);
+  std::printf("%s: %.1f%% of the terms\n", name.data(), 100 * share);
+  return share;
 }
 
-INSTANTIATE_TEST_SUITE_P(Formats, EachPairing,
-                         testing::ValuesIn<std::vector<Pairing>>({{"q4_0", LF_INPUT_Q8_0},
-                                                                  {"q5_0", LF_INPUT_Q8_0},
-                                                                  {"q8_0", LF_INPUT_Q8_0},
-                                                                  {"iq4_nl", LF_INPUT_Q8_0},
-                                                                  {"mxfp4", LF_INPUT_Q8_0},
-                                                                  {"q4_1", LF_INPUT_Q8_1},
-                                                                  {"q5_1", LF_INPUT_Q8_1},
-                                                                  {"q2_k", LF_INPUT_Q8_K},
-                                                                  {"q3_k", LF_INPUT_Q8_K},
-                                                                  {"q4_k", LF_INPUT_Q8_K},
-                                                                  {"q5_k", LF_INPUT_Q8_K},
-                                                                  {"q6_k", LF_INPUT_Q8_K},
-                                                                  {"f16", LF_INPUT_F16},
-                                                                  {"bf16", LF_INPUT_BF16}}),
-                         [](const auto& info) { return std::string(info.param.weights); });
+// Those that are missed have an input of 0, or next to it.
+TEST(OneDroppedTermIn4096, ShowsWithBlocks) {
+  constexpr Pairing kPairings[] = {
+      {"q4_0", LF_INPUT_Q8_0},   {"q5_0", LF_INPUT_Q8_0},  {"q8_0", LF_INPUT_Q8_0},
+      {"iq4_nl", LF_INPUT_Q8_0}, {"mxfp4", LF_INPUT_Q8_0}, {"q4_1", LF_INPUT_Q8_1},
+      {"q5_1", LF_INPUT_Q8_1},   {"q2_k", LF_INPUT_Q8_K},  {"q3_k", LF_INPUT_Q8_K},
+      {"q4_k", LF_INPUT_Q8_K},   {"q5_k", LF_INPUT_Q8_K},  {"q6_k", LF_INPUT_Q8_K}};
+  for (const Pairing& pairing : kPairings)
+    EXPECT_GT(ShareCaught(Layer(pairing), pairing.weights), 0.9);
+}
+
+TEST(OneDroppedTermIn4096, ShowsWithRowsOfBytes) {
+  for (const Format* weights : {&kQc8, &kQc4, &kQb4})
+    EXPECT_GT(ShareCaught(DynamicLayer(*weights), weights->name), 0.9);
+}
+
+// Each term is an addition of its own, so the bound is 32 times as wide, and small terms need data
+// of whole numbers.
+TEST(OneDroppedTermIn4096, ShowsWithFloats) {
+  constexpr Pairing kPairings[] = {{"f16", LF_INPUT_F16},
+                                   {"f16", LF_INPUT_EXACT},
+                                   {"bf16", LF_INPUT_BF16},
+                                   {"bf16", LF_INPUT_EXACT}};
+  for (const Pairing& pairing : kPairings) {
+    Layer layer(pairing);
+    EXPECT_GT(ShareCaught(layer, pairing.weights), 0.6);
+    layer.MakeWhole();
+    EXPECT_EQ(ShareCaught(layer, pairing.weights), 1);
+  }
+}
 
 int CountRefused(const Layer& layer, const std::vector<Allowed>& allowed, bool stores_sum = true) {
   int refused = 0;

@@ -20,6 +20,11 @@ void depthwise_3x3s2(const struct layer* layer, const float* input, float* outpu
 void gemm_4x8(size_t rows, size_t columns, size_t depth, const float* input, size_t input_stride,
               const float* packed, float* output, size_t output_stride, float min, float max);
 
+/* *s = the dot product of n weights in Q4_0 and n inputs in Q8_0. It has the signature of ggml's
+ * `vec_dot`, and takes one row at a time. */
+void q4_dot(int n, float* s, size_t bs, const void* vw, size_t bw, const void* vx, size_t bx,
+            int rows);
+
 /* y = (x - mean) / sqrt(variance + epsilon) * gamma, over one row of n. */
 void layer_norm(size_t n, const float* x, const float* gamma, float epsilon, float* y);
 

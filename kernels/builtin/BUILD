@@ -4,6 +4,7 @@ load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 cc_library(
     name = "loops",
     hdrs = [
+        "low_bit.h",
         "routine.h",
         "tables.h",
     ] + glob(["loops/*.h"]),
@@ -85,6 +86,7 @@ cc_library(
 cc_library(
     name = "kernels",
     srcs = [
+        "low_bit.cc",
         "plugin.cc",
         "routine.cc",
     ],

@@ -1,5 +1,6 @@
 // Names every built-in microkernel, gives it its driver and states its contract.
 #include "kernels/api/lanefuzz.h"
+#include "kernels/builtin/low_bit.h"
 #include "kernels/builtin/routine.h"
 #include "kernels/builtin/tables.h"
 #include "kernels/drivers/drivers.h"
@@ -42,6 +43,16 @@ class Registrar {
       const lf_gemm& m = entry.microkernel;
       Add("fully_connected", entry, drivers::DriveGemm, Text("%zux%zu", m.row_tile, m.column_tile),
           drivers::Tiles(m), kSum);
+    }
+  }
+
+  // The same microkernels, for the types of floats.
+  void Matmul(Table<lf_gemm> table) const {
+    for (const auto& entry : table) {
+      if (entry.type >= LF_TYPE_QU8 && entry.type <= LF_TYPE_S8) continue;
+      const lf_gemm& m = entry.microkernel;
+      Add("matmul", entry, drivers::DriveMatmul, Text("%zux%zu", m.row_tile, m.column_tile),
+          drivers::Tiles(m), {.domain = drivers::kMatmulDomain, .nan = LF_NAN_PROPAGATE});
     }
   }
 
@@ -187,6 +198,7 @@ class Registrar {
 
 #define LF_ADD_ALL(isa)                                              \
   LF_ADD_CORE(isa);                                                  \
+  add.Matmul(isa::kFullyConnected);                                  \
   add.ConvAndDeconv(isa::kConv);                                     \
   add.AvgPool(isa::kAvgPool);                                        \
   add.Unary(isa::kUnary);                                            \
@@ -201,12 +213,14 @@ LF_PLUGIN(host) {
   Registrar add(host, "scalar", nullptr);
   LF_ADD_ALL(scalar);
   AddRoutines(host, scalar::kTransformer, "scalar", nullptr);
+  AddLowBitKernels(host, scalar::kLowBit, "scalar", nullptr);
 #ifdef __x86_64__
   add = Registrar(host, "sse41", "sse4_1");
   LF_ADD_CORE(sse41);
   add = Registrar(host, "avx2", "avx2 fma f16c");
   LF_ADD_ALL(avx2);
   AddRoutines(host, avx2::kTransformer, "avx2", "avx2 fma f16c");
+  AddLowBitKernels(host, avx2::kLowBit, "avx2", "avx2 fma f16c");
 #else
   add = Registrar(host, "neon", "asimd");
   LF_ADD_CORE(neon);

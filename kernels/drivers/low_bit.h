@@ -33,6 +33,7 @@ struct RowFormat {
   void (*widen)(size_t count, const void* from, Steps steps, float* to);
   void (*narrow)(size_t count, const float* from, Steps steps, void* to);
   Steps (*fit)(size_t count, const float* row);  // null unless each row has its own
+  bool has_blocks;
 };
 
 struct Conversion {

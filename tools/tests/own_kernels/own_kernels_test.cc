@@ -59,6 +59,22 @@ TEST_F(Examples, ANarrowKernelHasItsTailBugFoundAndGetsMostCases) {
   EXPECT_GE(report["kernels"][0]["cases"], 0.9 * report["cases"].get<double>());
 }
 
+TEST_F(Examples, ABlockDotProductHasItsTailBugFound) {
+  ExpectFoundAndFixed("gcc", "q4_dot", "input_channels=96");
+}
+
+TEST_F(Examples, ABlockDotProductIsHeldToItsContract) {
+  const auto changed = [](const string& edit) {
+    return "sed '" + edit + R"(' "$R/docs/examples/q4_dot_plugin.c" >glue.c && )" +
+           Build("gcc", R"(-DFIXED -I"$R/docs/examples" glue.c "$R/docs/examples/q4_dot.c")");
+  };
+  Expect(0, changed("s/fully_connected/matmul/") + Fuzz(500, "--require '*'"));
+  Expect(1, changed("s/q4_0\"/iq4_nl\"/") + Fuzz(200), "MISMATCH");
+  Expect(2, changed("s/INPUT_Q8_0/INPUT_Q8_K/") + kList, "blocks of 256");
+  Expect(2, changed("s/== q4_0/>= q4_0/") + kList, "takes one weight_type");
+  Expect(2, changed("s/= q4_dot/&, .row_tile = 3/") + kList, "row_tile is 3");
+}
+
 TEST(Microkernels, PassWhenRight) {
   Expect(0, Build("gcc", Fixture("windows") + "-O2") + Fuzz(1500, "--require '*'"),
          "3 of 3 kernels");
