@@ -259,6 +259,11 @@ void PaintNarrowedInput(const Canvas& canvas, Data mode, int32_t seed, const Ten
     double& value = canvas.out[i + canvas.keys[i] % 32];
     value = std::copysign(largest, value);
   }
+  // A block of zeros has no scale to divide by.
+  const auto block = static_cast<size_t>(source.factor->block);
+  for (size_t i = 0; mode == Data::sparse && i + block <= canvas.out.size(); i += block) {
+    if (Scramble(canvas.keys[i]) % 4 == 0) std::ranges::fill(canvas.out.subspan(i, block), 0);
+  }
 }
 
 }  // namespace

@@ -38,13 +38,19 @@ void PlaceOnTies(const Settings& s, const Generated& generated) {
   }
 }
 
-// Gives every block a scale of 1, 2 or 4, so that whole numbers are codes or ties.
+// Gives a block a scale of 1, 2 or 4, so that whole numbers are codes or ties. With sparse data,
+// some blocks are flat or zero instead, and may have no scale to divide by.
 void PlacePeaks(const Quantizer& quantizer, const Settings& s, const Generated& generated) {
   const double span = std::ldexp(quantizer.steps, s[kSeed] % 3);
   const size_t block = Target(s).block;
   for (size_t i = 0; i < generated.values.size(); i += block) {
     const std::span x = generated.values.subspan(i, block);
-    const size_t at = Mix(generated.bits, std::bit_cast<uint64_t>(x[0] + 8 * x[1])) % block;
+    const uint64_t bits = Mix(generated.bits, std::bit_cast<uint64_t>(x[0] + 8 * x[1] + 64 * x[2])),
+                   at = bits / 8 % block;
+    if (s[kData] == Data::sparse && bits % 4 == 0) {
+      std::ranges::fill(x, bits % 8 == 0 ? 0 : 3);
+      continue;
+    }
     x[at] = quantizer.fit == Quantizer::kRange ? span - 4 : std::copysign(span, x[at]);
     if (quantizer.fit == Quantizer::kRange) x[(at + 1) % block] = -4;
   }

@@ -133,6 +133,24 @@ void ConstrainMatrices(Settings& s, const Rules& rules) {
   }
 }
 
+// Several matrices of weights, each of which serves several inputs, as grouped heads do.
+void GroupBatches(Case& c, Random& random) {
+  const auto upto = [&](uint32_t most) { return static_cast<int32_t>(1 + random.Below(most)); };
+  const int32_t outer = upto(2), groups = 1 + upto(2), uses = 1 + upto(3);
+  const int32_t outer_uses = upto(2), rows = upto(5), depth = upto(36), columns = upto(9);
+  for (Settings& s : c.setups) {
+    s.Set(kBroadcast, 1);
+    s.Set(kLeft, {outer * outer_uses, groups * uses, rows, depth});
+    s.Set(kRight, {outer, groups, depth, columns});
+  }
+}
+
+// Sums of no terms, which a kernel must still write.
+void EmptyDepth(Case& c, Random& random) {
+  Settings& s = c.setups[random.Below(c.setups.size())];
+  kLeft.Set(s, std::max(Rank(s[kLeft]) - 1, 1), kEmptyExtent);
+}
+
 double ReadMatrixRows(const Term&, const Facts& f) { return ExtentFromEnd(f.first_output(), 1); }
 
 double Matrices(const Shape& shape) {
@@ -178,6 +196,7 @@ Operator Matmul() {
                  {"transposed input", "order == km"},
                  {"transposed weights", "order2 == nk"},
                  {"weight gaps", "weight_stride != dense"}},
+      .mutations = {GroupBatches, EmptyDepth},
       .in_pytorch = AsInMemory,
   });
 }
