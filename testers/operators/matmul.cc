@@ -75,7 +75,7 @@ Geometry MatrixProducts(const Settings& s) {
 void RequireMatrices(const FieldOf<Extents>& field, Settings& s, const Rules& rules) {
   RequireNoGaps(field, s, rules);
   rules.Require(
-      Rank(s[field]) >= 2, [&] { s.Set(field, {1, s[field][0]}); },
+      Rank(s[field]) >= 2, [&] { s.Set(field, {1 + Choose(s, field.tag), s[field][0]}); },
       "{} needs two extents or more: a vector is 1xK or Kx1", field.name);
 }
 
@@ -192,6 +192,7 @@ Operator Matmul() {
       .traits = {{"several matrices", "matrices >= 2"},
                  {"input broadcast", "input_uses >= 2"},
                  {"weights broadcast", "weight_uses >= 2"},
+                 {"with a bias", "bias == true"},
                  {"one row", "m == 1"},
                  {"transposed input", "order == km"},
                  {"transposed weights", "order2 == nk"},
