@@ -14,6 +14,7 @@ class MatmulDriver {
     rows_ = Extent(*call.output, 1);
     columns_ = Extent(*call.output, 0);
     depth_ = Extent(*call.input, 0);
+    height_ = gemm_.loops_over_rows ? rows_ : gemm_.row_tile;
     gathers_ = Stride(*call.input, 0) != element_;
     if (rows_ * columns_ * depth_ == 0) return;
     tile_bytes_ = gemm_.packing.tile_bytes(1, depth_);
@@ -23,7 +24,7 @@ class MatmulDriver {
         gemm_.packing.alignment != 0 ? gemm_.packing.alignment : 4);
     if (gathers_) {
       gathered_.Resize(call.host, "input rows",
-                       gemm_.row_tile * depth_ * element_ + call.contract->input_slack, element_);
+                       height_ * depth_ * element_ + call.contract->input_slack, element_);
     }
   }
 
@@ -34,8 +35,8 @@ class MatmulDriver {
     for (size_t first = 0; first < CountRows(*call.output); first += rows_) {
       const std::byte* matrix = MatrixOf(*call.weights, call, first);
       if (matrix != packed_matrix) Pack(call, packed_matrix = matrix);
-      for (size_t row = 0; row < rows_; row += gemm_.row_tile)
-        MultiplyRows(call, first + row, Min(gemm_.row_tile, rows_ - row));
+      for (size_t row = 0; row < rows_; row += height_)
+        MultiplyRows(call, first + row, Min(height_, rows_ - row));
     }
   }
 
@@ -69,8 +70,9 @@ class MatmulDriver {
       GatherRow(call, first + i, gathered_.data() + i * stride);
     const std::byte* input = gathers_ ? gathered_.data() : RowOf(*call.input, call, first);
     std::byte* output = RowOf(*call.output, call, first);
-    for (size_t tile = 0, c = 0; c < columns_; ++tile, c += gemm_.column_tile) {
-      gemm_.run(rows, Min(gemm_.column_tile, columns_ - c), depth_, input, stride,
+    const size_t width = gemm_.loops_over_columns ? columns_ : gemm_.column_tile;
+    for (size_t tile = 0, c = 0; c < columns_; ++tile, c += width) {
+      gemm_.run(rows, Min(width, columns_ - c), depth_, input, stride,
                 packed_.data() + tile * tile_bytes_, output + c * element_, Stride(*call.output, 1),
                 &numerics_);
     }
@@ -79,7 +81,7 @@ class MatmulDriver {
   const lf_gemm& gemm_;
   const lf_numerics numerics_;
   const size_t element_;
-  size_t rows_ = 0, columns_ = 0, depth_ = 0, tile_bytes_ = 0;
+  size_t rows_ = 0, columns_ = 0, depth_ = 0, height_ = 0, tile_bytes_ = 0;
   bool gathers_ = false;
   Buffer packed_, gathered_;
 };
