@@ -9,11 +9,12 @@ sort_libraries
 bazel query "attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))" >"$scratch/tests"
 bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
 
-# What a search finds depends on the CPU, so a finding is no failure here.
+# What a search finds depends on the CPU, so a finding is no failure here. The time bounds the work
+# of explaining one.
 for group in "${current[@]}"; do
   IFS=/ read -r backend suite arch <<<"$group"
   status=0
-  tools/lanefuzz fuzz --backend "$backend" --suite "$suite" --arch "$arch" --runs 600 --seed 1 --jobs 1 \
+  tools/lanefuzz fuzz --backend "$backend" --suite "$suite" --arch "$arch" --runs 600 --time 30 --seed 1 --jobs 1 \
     --out "$scratch/$group" >"$log" 2>&1 || status=$?
   expect_log '^[1-9][0-9]* cases in '
   ((status <= 1)) || fail "exit $status from $group"
