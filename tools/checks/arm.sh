@@ -11,11 +11,13 @@ arm() { tools/lanefuzz "$1" --arch aarch64 "${@:2}"; }
 bazel query 'attr(tags, emulated, tests(//...)) except attr(tags, suite, //...)' >"$scratch/tests"
 bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
 
-arm fuzz --runs 5000 --seed 1 --jobs 1 --require '*-neon*' --out "$scratch/all" | tail -n 3
+neon=(--kernel '*-neon*' --seed 1 --jobs 1)
+arm fuzz "${neon[@]}" --runs 3000 --require '*' --out "$scratch/neon" | tail -n 3
+arm fuzz --kernel '*-scalar' --runs 2000 --seed 1 --jobs 1 --out "$scratch/scalar" | tail -n 3
 
 # A kernel that ran here despite its contract would die of an illegal instruction.
 old=(--run-under 'qemu-aarch64 -cpu cortex-a53')
-arm fuzz "${old[@]}" --runs 2000 --seed 1 --jobs 1 --require '*-neon' --out "$scratch/old" | tail -n 3
+arm fuzz "${old[@]}" "${neon[@]}" --runs 2000 --require '*-neon' --out "$scratch/old" | tail -n 3
 expect_exit 3 arm repro "${old[@]}" --require '*-neon?*' 'fully_connected type=qs8' 'max_pool type=f16' >"$log"
 expect_log '^SKIP qs8-fully_connected-.*-neondot: .*asimddp'
 expect_log '^SKIP f16-max_pool-.*-neonfp16: .*asimdhp'
