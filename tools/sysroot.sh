@@ -47,6 +47,7 @@ apt=(apt-get -qq -o "Dir::State=$work" -o "Dir::State::status=$work/status" -o "
 
 cd "$work/tree"
 for archive in ../archives/"${packages[0]}"_*.deb ../archives/*.deb; do
+  # shellcheck disable=SC2016
   read -r package version < <(dpkg-deb --show --showformat='${Package} ${Version}\n' "$archive")
   ! grep -qsxF "$package $version" versions || continue
   [[ $group == sysroot || " ${RUNTIME[*]} " == *" $package "* ]] && into=runtime || into=packages

@@ -2,7 +2,7 @@
 # clang-tidy on each source file, as Bazel actions so that only what changed is checked again.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base afl bench suites test lint
+need base afl bench suites models test lint
 
 # Takes a query, and then Bazel's options.
 tidy() {
