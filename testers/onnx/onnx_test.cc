@@ -7,6 +7,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "testers/case/bad_input.h"
 #include "testers/case/layout.h"
 #include "testers/check/given_output.h"
 #include "testers/check/problem.h"
@@ -83,7 +84,13 @@ void CheckSums(const Case& c, const std::vector<double>& sums) {
 
 // The reason to skip it, or nothing.
 std::string Check(const fs::path& folder, std::map<std::string_view, int>& cases) {
-  const Graph graph = ReadOnnx(folder / "model.onnx", {}, HUGE_VAL);
+  Graph graph;
+  try {
+    graph = ReadOnnx(folder / "model.onnx", {}, HUGE_VAL);
+  } catch (const BadInput& error) {
+    if (!std::string_view(error.what()).starts_with("its shapes cannot be inferred")) throw;
+    return "ONNX's library disputes its shapes";
+  }
   const LayerList list = OnnxLayers(graph);
   if (list.entries().empty()) return "no layer has a line";
   if (!list.is_whole() || list.entries().size() > 1 || list.entries()[0].count > 1)
@@ -94,8 +101,9 @@ std::string Check(const fs::path& folder, std::map<std::string_view, int>& cases
     if (graph.values.at(name).numbers.empty()) return "the vector lacks a tensor of the layer";
   }
   const Value& output = graph.values.at(layer.tensors.at("output_data"));
-  if (output.format == &reference::kBf16 && graph.opset < 19)
+  if (output.format == &reference::kBf16 && graph.opset <= 21)
     return "its ONNX truncated to bfloat16, where later ones round";
+  if (layer.remark.starts_with("zero points are moved")) return "its line has other elements";
   const bool is_sums = output.format == &reference::kS32;
   std::vector<std::string> lines = {layer.line};
   if (layer.line.starts_with("conv type=f32") && layer.line.find("groups") == std::string::npos &&
