@@ -71,9 +71,9 @@ constexpr Function kFunctions[] = {
     {"gelu_tanh", OF_X(GeluByTanh(x))},
     {"gelu_quick", OF_X(Swish(x, 1.702))},
     {"xielu", Xielu, 0, "alpha beta gamma epsilon", 1},
-    {"swiglu_oai", OF_X(Swish(std::min(x, p.limit), p.alpha)), 0, "alpha limit", 0,
+    {"swiglu_oai", OF_X(Swish(std::min(x, p.limit), p.alpha)), Function::kCutAtLimit, "alpha limit", 0,
      [](double g, const Function::Parameters& p) { return std::clamp(g, -p.limit, p.limit) + 1; }},
-    {"swiglu_clamp", OF_X(Swish(std::min(x, p.limit), 1)), 0, "limit", 0,
+    {"swiglu_clamp", OF_X(Swish(std::min(x, p.limit), 1)), Function::kCutAtLimit, "limit", 0,
      [](double g, const Function::Parameters& p) { return std::clamp(g, -p.limit, p.limit); }},
 };
 #undef OF_X

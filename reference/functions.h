@@ -19,7 +19,8 @@ struct Function {
     kExact = 1,     // the reference has no error of its own
     kPositive = 2,  // it is NaN below 0
     kPeriodic = 4,
-    kHasTies = 8,  // its result takes them away from zero, and the contract may not
+    kHasTies = 8,      // its result takes them away from zero, and the contract may not
+    kCutAtLimit = 16,  // an x above `limit` is that limit
   };
 
   std::string_view name;  // followed by a NUL

@@ -36,6 +36,10 @@ class Application {
   Function::Result At(double x) const {
     return std::isnan(x) ? Function::Result{x} : function.at(x, parameters_);
   }
+  // The x that the formula works on.
+  double Cut(double x) const {
+    return function.Has(Function::kCutAtLimit) ? std::min(x, parameters_.limit) : x;
+  }
   double Factor(double g) const { return is_gated() ? function.gate(g, parameters_) : 1; }
 
   const Function& function;
@@ -133,7 +137,8 @@ class StatedBound {
   }
 
   double AbsoluteError(double x) const {
-    return contract_.absolute_error + (std::isinf(x) ? 0 : contract_.argument_error * std::abs(x));
+    const double size = std::abs(f_.Cut(x));
+    return contract_.absolute_error + (std::isinf(size) ? 0 : contract_.argument_error * size);
   }
 
   void AddAround(double x, Function::Result y, Hull& hull) const {

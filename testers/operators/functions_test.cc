@@ -199,6 +199,15 @@ TEST(Functions, WrongModelsFailWhereRightOnesPass) {
   }
 }
 
+TEST(Functions, AnArgumentAboveTheLimitHasTheLimitsError) {
+  const lf_contract contract = {.argument_error = 0x1p-10, .takes_infinities = true};
+  for (const std::string x : {"4", "1e30", "inf"}) {
+    const std::string line = "unary function=swiglu_oai alpha=0 limit=4 input_data=" + x;
+    EXPECT_TRUE(Allows(line, {2.003}, contract)) << x;
+    EXPECT_FALSE(Allows(line, {2.005}, contract)) << x;
+  }
+}
+
 TEST(Functions, OutsideItsRangeAResultStaysFiniteAndKeepsItsSign) {
   const lf_contract contract = {.argument_min = -1, .argument_max = 1};
   const std::string line = "unary function=tanh input_data=50";
