@@ -115,6 +115,11 @@ bool RunTarget(std::string_view input) {
   // Only now, so that it takes the signals over from the engine.
   [[maybe_unused]] static const bool installed = (InstallSentinel(Fail), true);
   BeginCase();
+  if (shared->centres.size > 0) {  // the input is only a seed, and engines repeat theirs
+    shared->is_large = true;
+    Check((shared->first_inputs.HaveRun() ? std::to_string(shared->cases) : "").append(input));
+    return false;
+  }
   const uint32_t growth = NextGrowth(*shared, input);
   shared->is_large.store(growth != 0, std::memory_order_relaxed);
   if (growth == 0) return Check(input), true;

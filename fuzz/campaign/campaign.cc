@@ -35,7 +35,7 @@ class Campaign {
         folder_(folder),
         report_(report),
         state_(report),
-        groups_(GroupsOf(plan.kernels, plan.kernel_glob)),
+        groups_(GroupsOf(plan.kernels, plan.kernel_glob, plan.centres)),
         schedule_(groups_, plan.budget),
         jobs_(plan.budget.jobs),
         engine_failures_(groups_.size()),
@@ -89,7 +89,7 @@ class Campaign {
           pool.Add(input);
         }
       }
-      pools_.at(&op).PlanSweep(*kernel);
+      pools_.at(&op).PlanSweep(*kernel, plan_.centres.empty() ? "" : plan_.centres.at(&op));
     }
     RefreshFindings(backend_, plan_.known_bugs, state_);
     progress_.Sample({});

@@ -19,6 +19,7 @@ struct CampaignPlan {
   uint32_t seed = 0;
   std::vector<KnownBug> known_bugs;
   std::optional<std::filesystem::path> seeds;  // a corpus to start from
+  Centres centres;                             // if there are any, the search stays near them
 };
 
 // Adds a run to `report`, which it saves at every finding. SIGINT and SIGTERM end it early, and a

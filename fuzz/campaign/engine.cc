@@ -24,6 +24,7 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
   shared_->plugin.Assign(fs::absolute(engine.plugin).string());
   shared_->variant.Assign(group.variant);
   shared_->kernel_glob.Assign(group.kernel_glob);
+  shared_->centres.Assign(group.centres);
   shared_->without_mutator = engine.without_mutator;
   shared_->without_features = engine.without_features;
   shared_->loads_late = engine.name == Engine::kAfl && backend.starts_threads();
@@ -91,14 +92,15 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
 }
 
 std::vector<KernelGroup> GroupsOf(const std::vector<const Kernel*>& kernels,
-                                  const std::string& kernel_glob) {
+                                  const std::string& kernel_glob, const Centres& centres) {
   std::vector<KernelGroup> groups;
   for (const Kernel* kernel : kernels) {
     const auto has_it = [&](const KernelGroup& group) {
       return group.op == kernel->op && group.variant == kernel->variant;
     };
     if (kernel->runnable() && std::none_of(groups.begin(), groups.end(), has_it))
-      groups.push_back({kernel->op, kernel->variant, kernel_glob});
+      groups.push_back({kernel->op, kernel->variant, kernel_glob,
+                        centres.contains(kernel->op) ? centres.at(kernel->op) : ""});
   }
   return groups;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -28,7 +29,9 @@ struct KernelGroup {
   const Operator* op;
   std::string variant;
   std::string kernel_glob;
+  std::string centres;  // of its Neighbourhood
 };
+using Centres = std::map<const Operator*, std::string>;
 
 class EngineRun {
  public:
@@ -62,6 +65,6 @@ class EngineRun {
 
 // Each group that has a kernel among `kernels` which can run here.
 std::vector<KernelGroup> GroupsOf(const std::vector<const Kernel*>& kernels,
-                                  const std::string& kernel_glob);
+                                  const std::string& kernel_glob, const Centres& centres = {});
 
 }  // namespace lanefuzz

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/input_pool.h"
 
+#include "fuzz/target/neighbourhood.h"
 #include "fuzz/target/sweep.h"
 
 namespace lanefuzz {
@@ -16,9 +17,9 @@ InputPool::InputPool(const Operator& op, CorpusFolder folder) : folder_(std::mov
     inputs_.insert(Normalized(input));
 }
 
-void InputPool::PlanSweep(const Kernel& kernel) {
-  std::set<std::string> sweep;
-  AddSweep(kernel, sweep);
+void InputPool::PlanSweep(const Kernel& kernel, std::string_view centres) {
+  std::set<std::string> sweep = Neighbourhood::Openings(centres);
+  if (centres.empty()) AddSweep(kernel, sweep);
   for (const std::string& input : sweep) sweeps_[kernel.variant].insert(Normalized(input));
 }
 

@@ -18,7 +18,7 @@ class InputPool {
   InputPool(const Operator& op, CorpusFolder folder);
 
   // The next slice of the kernel's variant opens with a sweep of its tiles.
-  void PlanSweep(const Kernel& kernel);
+  void PlanSweep(const Kernel& kernel, std::string_view centres = "");
   // Also into the folder.
   void Add(const std::string& input);
   // For the rest of this run, no slice opens with it.

@@ -97,6 +97,14 @@ TEST(Reports, TextStaysText) {
   EXPECT_EQ(ReportFromJson(ToJson(report)).kernels[0].name, "<q a='\"&{}]]>\x01\uFFFD");
 }
 
+TEST(Summary, LeadsWithNewFindingsAndNamesOnlyKernelsThatFellShort) {
+  Report report = Golden();
+  report.kernels = {{.name = "fine", .cases = 9}, {.name = "idle"}, {.name = "idle too"}};
+  EXPECT_THAT(Summary(report), testing::ContainsRegex("^(MISMATCH|BAD_|CRASH)"));
+  EXPECT_THAT(Summary(report), HasSubstr("\nidle and 1 more: NEVER RAN\n"));
+  EXPECT_THAT(Summary(report), testing::Not(HasSubstr("\nfine")));
+}
+
 TEST(Summary, CountsInEnglish) {
   Report report = Golden();
   EXPECT_THAT(Summary(report), EndsWith("1000 cases in 2.5 s on 2 of 3 kernels, 5.0% weak, "

@@ -129,9 +129,9 @@ bool Neighbourhood::Concerns(const Kernel& kernel) const {
          std::ranges::any_of(centres_, [&](const Case& c) { return TakesCase(kernel, c); });
 }
 
-std::vector<std::string> Neighbourhood::Openings() const {
-  std::vector<std::string> inputs(centres_.size());
-  for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = OpeningFor(i);
+std::set<std::string> Neighbourhood::Openings(std::string_view lines) {
+  std::set<std::string> inputs;
+  ForEachLine(lines, "--around", [&](auto) { inputs.insert(OpeningFor(inputs.size())); });
   return inputs;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,7 @@ class Neighbourhood {
   // Whether the kernel takes a centre.
   bool Concerns(const Kernel& kernel) const;
   // For each centre, the input that gives it as it is.
-  std::vector<std::string> Openings() const;
+  static std::set<std::string> Openings(std::string_view lines);
 
   // Nothing if the kernel does not take the input's centre.
   std::optional<Case> CaseFor(const Kernel& kernel, std::string_view input) const;

@@ -45,16 +45,11 @@ Target::Target(SharedJob& shared, std::vector<Kernel> kernels, Feed feed)
 std::optional<Failure> Target::Run(std::string_view input) {
   shared_.input.Assign(input);
   const Case decoded = Decode(op(), shared_.input.view());
-  const Type type = ChooseType(decoded.type(), types_);
   const Placement placement =
       Hash(shared_.input.view()) % 2 == 0 ? Placement::kEnd : Placement::kStart;
 
   for (size_t g = 0; g < groups_.size(); ++g) {
-    if (groups_[g].first->declared.type != type) continue;
-    if (decoded.growth != 0 && g != GroupForGrowth(type, decoded.growth)) continue;
-    case_ = groups_[g].first->Fit(decoded);
-    SetPatience(decoded.growth != 0 ? CheckOptions{usual_patience_.count()}.PatienceFor(case_)
-                                    : usual_patience_);
+    if (!TakeCase(g, decoded)) continue;
     facts_.clear();
     traits_ = 0;
     for (size_t i = 0; i < case_.setups.size(); ++i)
@@ -78,6 +73,25 @@ std::optional<Failure> Target::Run(std::string_view input) {
     if (meaningful && !shared_.without_features) NoteCaseFeatures(g);
   }
   return std::nullopt;
+}
+
+// Returns false if the input is not for this group.
+bool Target::TakeCase(size_t group, const Case& decoded) {
+  const Kernel& kernel = *groups_[group].first;
+  if (near_.is_everything()) {
+    const Type type = ChooseType(decoded.type(), types_);
+    if (kernel.declared.type != type) return false;
+    if (decoded.growth != 0 && group != GroupForGrowth(type, decoded.growth)) return false;
+    case_ = kernel.Fit(decoded);
+  } else if (std::optional<Case> near = near_.CaseFor(kernel, shared_.input.view())) {
+    case_ = *std::move(near);
+  } else {
+    return false;
+  }
+  SetPatience(decoded.growth != 0 || !near_.is_everything()
+                  ? CheckOptions{usual_patience_.count()}.PatienceFor(case_)
+                  : usual_patience_);
+  return true;
 }
 
 Failure Target::Interrupted(const Verdict& verdict) const {

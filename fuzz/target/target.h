@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fuzz/target/features.h"
+#include "fuzz/target/neighbourhood.h"
 #include "fuzz/target/shared_job.h"
 #include "fuzz/triage/finding.h"
 #include "testers/check/checker.h"
@@ -45,6 +46,7 @@ class Target {
     std::vector<Member> members;
   };
 
+  bool TakeCase(size_t group, const Case& decoded);
   size_t GroupForGrowth(Type type, uint32_t growth) const;
   bool Avoids(const Member& member);
   bool Explains(const Member& member, const Verdict& verdict);
@@ -60,6 +62,7 @@ class Target {
   std::vector<Type> types_;
   FeatureTable table_;
   Feed feed_;
+  const Neighbourhood near_{shared_.centres.view()};
   const std::chrono::milliseconds usual_patience_ = Patience();
   Checker checker_;
   Case case_;

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <ctime>
 #include <random>
+#include <set>
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/ruled_out.h"
 #include "fuzz/report/summary.h"
 #include "fuzz/report/wording.h"
+#include "tools/cli/case_arguments.h"
 #include "tools/cli/installation.h"
 #include "tools/cli/streams.h"
 #include "tools/cli/subject.h"
@@ -51,6 +53,27 @@ CampaignPlan MakePlan(const Options& options, const Subject& subject) {
   };
 }
 
+// Leaves the plan only the kernels that take one of the cases, and the known bugs of those.
+void StayAround(std::vector<Trial> trials, const Subject& subject, CampaignPlan& plan) {
+  std::set<const Kernel*> concerned;
+  for (Trial& trial : trials) {
+    std::erase_if(trial.kernels, [&](const Kernel* k) { return !k->Exclusion(trial.c).empty(); });
+    if (trial.kernels.empty()) {
+      PrintTo(stderr, "lanefuzz: no kernel of {} takes {}\n", subject.name(),
+              AbridgeCase(trial.c, trial.files));
+      continue;
+    }
+    concerned.insert(trial.kernels.begin(), trial.kernels.end());
+    for (auto& [key, path] : trial.files) path = fs::absolute(path);
+    std::string& lines = plan.centres[trial.c.op] += FormatCase(trial.c, trial.files) + "\n";
+    if (lines.size() > sizeof SharedJob::centres.chars)
+      throw BadInput("--around takes at most 1 MiB of lines for {}", trial.c.op->name);
+  }
+  std::erase_if(plan.kernels, [&](const Kernel* k) { return !concerned.contains(k); });
+  std::erase_if(plan.known_bugs, [&](auto& bug) { return !plan.centres.contains(bug.scope.op); });
+  plan.seeds.reset();
+}
+
 // Of this run alone: what an earlier one did makes up for nothing.
 ExitCode JudgeRun(const Subject& subject, const std::vector<KernelReport>& before,
                   const Report& report) {
@@ -71,8 +94,9 @@ ExitCode JudgeRun(const Subject& subject, const std::vector<KernelReport>& befor
 
 ExitCode Fuzz(const Options& options) {
   Subject subject(options);
-  if (subject.kernels().empty()) return subject.JudgeCleanRun(false, {});
-  const CampaignPlan plan = MakePlan(options, subject);
+  CampaignPlan plan = MakePlan(options, subject);
+  if (!options.cases.empty()) StayAround(ReadTrials(options, subject), subject, plan);
+  if (plan.kernels.empty()) return subject.JudgeCleanRun(false, {});
   const fs::path out = options.out.empty() ? DefaultFolder() : fs::path(options.out);
   const CampaignFolder folder(out);
   Report report = folder.Load().value_or(Report{.backend = subject.name()});
@@ -87,7 +111,7 @@ ExitCode Fuzz(const Options& options) {
   report.engine = options.engine;
   report.repro = subject.ReproCommand();
   report.seed = plan.seed;
-  report.unaided = report.unaided && options.no_known && options.no_seeds;
+  report.unaided = report.unaided && options.no_known && options.no_seeds && plan.centres.empty();
   const std::vector<KernelReport> before = report.kernels;
 
   PrintTo(stderr, "fuzzing {} of {} with {}, {}, seed {}, in {}\n",

@@ -91,6 +91,9 @@ void AddFuzzOptions(CLI::App& command, Options& options) {
   command.add_option(
       "--out", options.out,
       "The campaign's folder, resumed if it exists; by default a new one in lanefuzz-out");
+  command
+      .add_option("--around", options.cases, "A case line, or a file of them, to run and stay near")
+      ->allow_extra_args(false);
   command.add_flag("--no-seeds", options.no_seeds, "Ignore the committed corpus");
   command.add_flag("--no-mutator", options.no_mutator,
                    "Mutate plain bytes, to measure what the mutator adds");

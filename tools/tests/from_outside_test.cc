@@ -67,6 +67,29 @@ TEST_F(OutsideTest, TheContractDecidesWhatAnOutputMayBe) {
   EXPECT_TRUE(Exits(2, Run({"repro", "max_pool channels=2 output_data=1:7"})));
 }
 
+TEST_F(OutsideTest, ASearchAroundACaseRunsItAndStaysWithItsKernels) {
+  const std::string layer = "depthwise_conv type=qu8 input=56x56 channels=144 kernel=3 padding=1";
+  ASSERT_TRUE(Exits(0, Run({"fuzz", "--around", layer, "--runs", "100", "--jobs", "1", "--seed",
+                            "1", "--out", "out"})));
+  const Report report = ReadReport();
+  ASSERT_FALSE(report.kernels.empty());
+  for (const KernelReport& kernel : report.kernels) {
+    EXPECT_TRUE(kernel.name.starts_with("qu8-depthwise_conv")) << kernel.name;
+    EXPECT_EQ(kernel.cases, 100) << kernel.name;
+  }
+  EXPECT_TRUE(Exits(3, Run({"fuzz", "--around", layer, "--op", "add"})));
+  EXPECT_TRUE(Exits(2, Run({"fuzz", "--around", "conv kernal=3"})));
+}
+
+// The kernel is wrong from 3 images on.
+TEST_F(OutsideTest, ASearchAroundAPassingCaseFindsItsFailingNeighbour) {
+  const Strings around = {"fuzz", "--around", "max_pool batch=2 channels=5000", "--seed", "1"};
+  ASSERT_TRUE(Exits(0, Run(Strings{"repro", around[2]} + Faulty("three"))));
+  const Result result = Run(around + Strings{"--runs", "200", "--jobs", "1"} + Faulty("three"));
+  EXPECT_TRUE(Exits(1, result));
+  EXPECT_TRUE(Contains(result.out, "batch >= 3"));
+}
+
 TEST_F(OutsideTest, ListFitsAScreenAndEachOperatorHasAnExample) {
   const std::string overview = Run({"list"}).out;
   EXPECT_LE(std::ranges::count(overview, '\n'), 24);
