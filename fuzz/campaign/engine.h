@@ -29,7 +29,7 @@ struct KernelGroup {
   const Operator* op;
   std::string variant;
   std::string kernel_glob;
-  std::string centres;  // of its Neighbourhood
+  std::string centres;  // of its Vicinity
 };
 using Centres = std::map<const Operator*, std::string>;
 

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/input_pool.h"
 
-#include "fuzz/target/neighbourhood.h"
 #include "fuzz/target/sweep.h"
+#include "fuzz/target/vicinity.h"
 
 namespace lanefuzz {
 namespace {
@@ -18,7 +18,7 @@ InputPool::InputPool(const Operator& op, CorpusFolder folder) : folder_(std::mov
 }
 
 void InputPool::PlanSweep(const Kernel& kernel, std::string_view centres) {
-  std::set<std::string> sweep = Neighbourhood::Openings(centres);
+  std::set<std::string> sweep = Vicinity::Openings(centres);
   if (centres.empty()) AddSweep(kernel, sweep);
   for (const std::string& input : sweep) sweeps_[kernel.variant].insert(Normalized(input));
 }

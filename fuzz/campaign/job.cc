@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/target/neighbourhood.h"
+#include "fuzz/target/vicinity.h"
 #include "fuzz/triage/known_bugs.h"
 
 namespace lanefuzz {
@@ -104,7 +104,7 @@ void Job::AddSightings(Sightings& sightings) const {
 
 Failure Job::FailureOf(size_t kernel, const Input& input, const Verdict& verdict) const {
   const Kernel& k = *run_.kernels().at(kernel);
-  const Neighbourhood near(shared().centres.view());
+  const Vicinity near(shared().centres.view());
   const auto nearby = near.is_everything() ? std::nullopt : near.CaseFor(k, input.view());
   return {k.name(), nearby ? *nearby : k.Fit(Decode(*k.op, input.view())), verdict};
 }

@@ -4,14 +4,14 @@
 
 #include <system_error>
 
-#include "fuzz/target/neighbourhood.h"
+#include "fuzz/target/vicinity.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {
 
 std::vector<const Kernel*> SelectKernels(const std::vector<Kernel>& kernels, const SharedJob& job) {
   const std::string glob(job.kernel_glob.view());
-  const Neighbourhood near(job.centres.view());
+  const Vicinity near(job.centres.view());
   std::vector<const Kernel*> selected;
   for (const Kernel& kernel : kernels) {
     if (kernel.op->name == job.op.view() && kernel.variant == job.variant.view() &&

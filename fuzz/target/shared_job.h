@@ -91,7 +91,7 @@ struct SharedJob {
   FixedText<256> variant;
   FixedText<1024> kernel_glob;
   FixedText<1 << 20> scopes;   // failures to count and pass over, as known bugs
-  FixedText<1 << 20> centres;  // case lines to stay near, if any; see Neighbourhood
+  FixedText<1 << 20> centres;  // case lines to stay near, if any; see Vicinity
   uint64_t case_limit;
   Clock::duration time_limit;
   bool replaying;  // for merging and coverage: no failure and no limit ends the run

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "fuzz/target/features.h"
-#include "fuzz/target/neighbourhood.h"
 #include "fuzz/target/shared_job.h"
+#include "fuzz/target/vicinity.h"
 #include "fuzz/triage/finding.h"
 #include "testers/check/checker.h"
 #include "testers/check/watchdog.h"
@@ -62,7 +62,7 @@ class Target {
   std::vector<Type> types_;
   FeatureTable table_;
   Feed feed_;
-  const Neighbourhood near_{shared_.centres.view()};
+  const Vicinity near_{shared_.centres.view()};
   const std::chrono::milliseconds usual_patience_ = Patience();
   Checker checker_;
   Case case_;

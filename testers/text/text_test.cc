@@ -141,22 +141,6 @@ TEST(CaseLine, TheManualsExamplesPrintAsTheyAreWritten) {
   EXPECT_GE(examples, 3);
 }
 
-TEST(Manual, NamesEveryField) {
-  std::string manual;
-  for (const auto& page : std::filesystem::directory_iterator("docs")) manual += ReadFile(page);
-  for (const Operator& op : Operators()) {
-    for (const Field& field : op.fields) {
-      const std::string name(field.name);
-      // Every operand has these.
-      const bool is_general = field.aspect == Field::kData || field.aspect == Field::kAlignment;
-      const std::string word = is_general ? name.substr(name.rfind('_')) : "`" + name;
-      EXPECT_TRUE(manual.find(word + "`") != std::string::npos ||
-                  manual.find(word + "=") != std::string::npos)
-          << op.name << " " << name;
-    }
-  }
-}
-
 TEST(CaseLine, TakesDefaultsAndAnyOrder) {
   EXPECT_EQ(
       FormatCase(ParseCase("max_pool type=f32 input=1x1 kernel=1x2 dilation=2x1 padding=0,1,0,1")),

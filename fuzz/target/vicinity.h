@@ -12,10 +12,10 @@
 
 namespace lanefuzz {
 
-class Neighbourhood {
+class Vicinity {
  public:
   // The centres are case lines of one operator. With none, it is the whole of every domain.
-  explicit Neighbourhood(std::string_view lines);
+  explicit Vicinity(std::string_view lines);
 
   bool is_everything() const { return centres_.empty(); }
   // Whether the kernel takes a centre.

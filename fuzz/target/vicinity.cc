@@ -1,4 +1,4 @@
-#include "fuzz/target/neighbourhood.h"
+#include "fuzz/target/vicinity.h"
 
 #include <algorithm>
 #include <cmath>
@@ -119,23 +119,23 @@ class Wanderer {
 
 }  // namespace
 
-Neighbourhood::Neighbourhood(std::string_view lines) {
+Vicinity::Vicinity(std::string_view lines) {
   ForEachLine(lines, "--around",
               [&](std::string_view line) { centres_.push_back(ParseCase(line)); });
 }
 
-bool Neighbourhood::Concerns(const Kernel& kernel) const {
+bool Vicinity::Concerns(const Kernel& kernel) const {
   return is_everything() ||
          std::ranges::any_of(centres_, [&](const Case& c) { return TakesCase(kernel, c); });
 }
 
-std::set<std::string> Neighbourhood::Openings(std::string_view lines) {
+std::set<std::string> Vicinity::Openings(std::string_view lines) {
   std::set<std::string> inputs;
   ForEachLine(lines, "--around", [&](auto) { inputs.insert(OpeningFor(inputs.size())); });
   return inputs;
 }
 
-std::optional<Case> Neighbourhood::CaseFor(const Kernel& kernel, std::string_view input) const {
+std::optional<Case> Vicinity::CaseFor(const Kernel& kernel, std::string_view input) const {
   Random random(Hash(input));
   size_t index = random.Below(centres_.size());
   bool is_opening = false;
