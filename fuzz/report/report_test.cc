@@ -8,6 +8,7 @@
 #include "fuzz/report/html_parts.h"
 #include "fuzz/report/json.h"
 #include "fuzz/report/junit.h"
+#include "fuzz/report/picture.h"
 #include "fuzz/report/summary.h"
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
