@@ -48,11 +48,11 @@ std::vector<const Kernel*> KernelsOf(const Scope& scope) {
 
 // Of the fuzzer's cases that meet the predicate. Some fields come from the entry's own case, since
 // few random cases would meet it.
-double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
+double ShareThatFails(const KnownBug& bug, const Predicate& predicate, int samples = kSamples) {
   const std::vector<const Kernel*> kernels = KernelsOf(bug.scope);
   Random random(1);
   int ran = 0, failed = 0;
-  for (int draw = 0; draw < kMostDraws && ran < kSamples; ++draw) {
+  for (int draw = 0; draw < kMostDraws && ran < samples; ++draw) {
     const Kernel& kernel = *random.Among(kernels);
     Case c = RandomCase(*bug.c.op, random);
     for (const Condition& condition : predicate) {
@@ -66,8 +66,8 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate) {
     ++ran;
     failed += verdict.failed() ? 1 : 0;
   }
-  EXPECT_EQ(ran, kSamples) << "too few cases meet the conditions";
-  return 1.0 * failed / kSamples;
+  EXPECT_GE(ran, kSamples) << "too few cases meet the conditions";
+  return 1.0 * failed / std::max(ran, 1);
 }
 
 TEST(KnownBugs, EachCaseFailsAsItsEntrySays) {
@@ -93,11 +93,14 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
         fmt::print("skipped, as this CPU runs none of its kernels: {}\n", what);
         continue;
       }
-      const double share = ShareThatFails(bug, predicate);
-      fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
       // The cases of a fatal entry are not run, so there its quote narrows nothing.
       const bool is_quoted = !bug.scope.symptom.empty() && !bug.scope.kinds.AnyFatal();
-      EXPECT_GE(share, is_quoted ? kLeastShareIfQuoted : kLeastShare);
+      const double least = is_quoted ? kLeastShareIfQuoted : kLeastShare;
+      double share = ShareThatFails(bug, predicate);
+      // The first sample is good to about five points, and changes with every new field.
+      if (share < least) share = ShareThatFails(bug, predicate, 8 * kSamples);
+      fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
+      EXPECT_GE(share, least);
     }
   }
 }

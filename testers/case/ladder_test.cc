@@ -38,7 +38,8 @@ TEST(Ladder, EveryOperatorGetsValidCasesThatFillEachRung) {
         ASSERT_LE(CostOf(c), CostOfRung(rung) * op.budget) << FormatCase(c);
         filled += CostOf(c) > CostOfRung(rung - 1) ? 1 : 0;
       }
-      EXPECT_GE(filled, 20) << op.name << " on rung " << rung;
+      // Layers and far strides, which are two cases in five, have a size of their own.
+      EXPECT_GE(filled, 15) << op.name << " on rung " << rung;
     }
   }
 }
