@@ -47,8 +47,10 @@ std::vector<const Kernel*> KernelsOf(const Scope& scope) {
 }
 
 // Of the fuzzer's cases that meet the predicate. Some fields come from the entry's own case, since
-// few random cases would meet it.
-double ShareThatFails(const KnownBug& bug, const Predicate& predicate, int samples = kSamples) {
+// few random cases would meet it. A random case leaves more fields at their default the more there
+// are, so a thorough sample gives each kind of data the same share.
+double ShareThatFails(const KnownBug& bug, const Predicate& predicate, bool is_thorough = false) {
+  const int samples = is_thorough ? 4 * kSamples : kSamples;
   const std::vector<const Kernel*> kernels = KernelsOf(bug.scope);
   Random random(1);
   int ran = 0, failed = 0;
@@ -59,6 +61,7 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate, int sampl
       if (condition.term->field == nullptr || !random.OneIn(4)) continue;
       for (Settings& setup : c.setups) condition.term->field->Copy(bug.c.setups[0], setup);
     }
+    if (is_thorough) SetSlot(c, 0, fields::kData, 0, random.Below(std::size(fields::kDataNames)));
     c = kernel.Fit(c);
     if (!Matches(predicate, c)) continue;
     const Verdict verdict = TestBackend().Check(kernel, c, {});
@@ -98,7 +101,7 @@ TEST(KnownBugs, NoEntryIsMuchWiderThanItsBug) {
       const double least = is_quoted ? kLeastShareIfQuoted : kLeastShare;
       double share = ShareThatFails(bug, predicate);
       // The first sample is good to about five points, and changes with every new field.
-      if (share < least) share = ShareThatFails(bug, predicate, 8 * kSamples);
+      if (share < least) share = ShareThatFails(bug, predicate, /*is_thorough=*/true);
       fmt::print("{:3.0f}% fail: {}\n", 100 * share, what);
       EXPECT_GE(share, least);
     }
