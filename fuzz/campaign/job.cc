@@ -1,6 +1,7 @@
 #include "fuzz/campaign/job.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "fuzz/target/vicinity.h"
 #include "fuzz/triage/known_bugs.h"
@@ -39,10 +40,14 @@ void Job::Expect(const Finding& finding, std::string& scopes) {
   }
   const Scope extent = finding.Extent();
   if (extent.predicates.empty() || scoped_.size() == SharedJob::kMaxScopes) return;
-  // The target needs the scope alone. A `#` in a kernel's name would start a comment.
+  // The target needs the scope alone. A kernel's name may hold what the format gives a meaning.
   KnownBug bug{std::to_string(scoped_.size()), "this", "this", "", {}, extent};
   bug.c = run_.kernels()[0]->Fit({finding.scope.op, {Settings{}}});
-  for (std::string& glob : bug.scope.kernels) std::replace(glob.begin(), glob.end(), '#', '?');
+  for (std::string& glob : bug.scope.kernels) {
+    if (finding.known) break;  // these are globs already
+    std::ranges::replace_if(
+        glob, [](char c) { return std::strchr(R"(#,"'[\*)", c) != nullptr; }, '?');
+  }
   scopes += FormatKnownBug(bug);
   scoped_.push_back(finding.id);
 }

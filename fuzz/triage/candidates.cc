@@ -16,12 +16,16 @@ struct Spread {
   static constexpr int kSmall = 33;
 
   Spread(const Condition& left, const Evidence& evidence) {
-    evidence.ForEachFailing([&](const TermValues& failing) {
-      const double value = left.Quantity(failing);
-      least = std::min(least, value);
-      most = std::max(most, value);
-      if (value >= 0 && value < kSmall) small.set(static_cast<size_t>(value));
-    });
+    evidence.ForEachFailing([&](const TermValues& failing) { Add(left.Quantity(failing)); });
+  }
+  Spread(const std::set<int64_t>& values, int modulus) {
+    for (const int64_t value : values) Add(static_cast<double>(value % modulus));
+  }
+
+  void Add(double value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+    if (value >= 0 && value < kSmall) small.set(static_cast<size_t>(value));
   }
 
   double least = kInf, most = -kInf;
@@ -77,12 +81,13 @@ void AddPlain(const Term& term, const Evidence& evidence, Predicate& out) {
 }
 
 void AddResidues(const Term& term, const Evidence& evidence, Predicate& out) {
-  const Spread whole({&term}, evidence);
+  std::set<int64_t> values;
+  evidence.ForEachFailing(
+      [&](auto& failing) { values.insert(static_cast<int64_t>(failing[term])); });
   for (const int modulus : kModuli) {
     // It takes failures more than a period apart to show a period.
-    if (whole.most - whole.least < modulus) continue;
-    const Condition left{.term = &term, .modulus = modulus};
-    AddBounds(left, Spread(left, evidence), out);
+    if (*values.rbegin() - *values.begin() >= modulus)
+      AddBounds({.term = &term, .modulus = modulus}, Spread(values, modulus), out);
   }
 }
 
@@ -93,19 +98,27 @@ void AddCompounds(const Operator& op, const Evidence& evidence, Predicate& out) 
     const auto is_raised = [&](const TermValues& values) { return values[term] > 1; };
     if (!CanDivide(term) || std::none_of(evidence.shrunk.begin(), evidence.shrunk.end(), is_raised))
       continue;
+    const auto is_alias = [&](const Term* earlier) {
+      return evidence.AllFailing([&](auto& values) { return values[*earlier] == values[term]; });
+    };
+    if (std::ranges::any_of(counts, is_alias)) continue;
     divisors.push_back(&term);
     if (term.is_count) counts.push_back(&term);
   }
+  const auto add_if_met = [&](const Condition& left, Condition::Relation relation, double value) {
+    const Condition c = Compared(left, relation, value);
+    const bool is_met = evidence.AllFailing([&](auto& values) { return c.Holds(values); });
+    if (is_met) out.push_back(c);
+    return is_met;
+  };
   for (const Term* count : counts) {
     for (const Term* divisor : divisors) {
-      const Condition left{.term = count, .divisor = divisor};
-      const Spread spread(left, evidence);
-      if (!spread.small[0]) out.push_back(Compared(left, Condition::kUnequal, 0));
-      if (spread.most == 0) out.push_back(Compared(left, Condition::kEqual, 0));
-      for (const auto& [a, b] : {std::pair{count, divisor}, {divisor, count}}) {
-        const Condition lead{.term = a, .rival = b};
-        if (const double least = Spread(lead, evidence).least; least >= 0)
-          out.push_back(Compared(lead, Condition::kAtLeast, std::min(least, 1.0)));
+      if (divisor == count) continue;
+      for (const Condition::Relation relation : {Condition::kUnequal, Condition::kEqual})
+        add_if_met({.term = count, .divisor = divisor}, relation, 0);
+      for (const Condition lead :
+           {Condition{.term = count, .rival = divisor}, {.term = divisor, .rival = count}}) {
+        if (!add_if_met(lead, Condition::kAtLeast, 1)) add_if_met(lead, Condition::kAtLeast, 0);
       }
     }
   }

@@ -14,7 +14,7 @@ class Experimenter {
   Experimenter(Judge& judge, const Failure& basis, std::span<const Failure> shrunk,
                std::span<const Scope> others, Evidence& evidence)
       : trials_(judge, basis, others), basis_(basis), shrunk_(shrunk), evidence_(evidence) {
-    trials_.SetLeastKind(LeastKind(shrunk));
+    trials_.Expect(shrunk);
     trials_.AdaptToData(basis.c);
     evidence_.around.emplace_back().failing.emplace_back(basis);
   }
@@ -32,7 +32,8 @@ class Experimenter {
           const std::vector<Case> few =
               VarySlot(c, trials_.kernel().domain, i, {&field, slot}, false);
           bool matters = Try(few);
-          if (!trials_.is_costly() && (matters || field.Get(c.setups[i], slot) != field.Default(slot))) {
+          if (!trials_.is_costly() &&
+              (matters || field.Get(c.setups[i], slot) != field.Default(slot))) {
             std::vector<Case> rest = VarySlot(c, trials_.kernel().domain, i, {&field, slot}, true);
             for (const Case& tried : few) std::erase(rest, tried);
             matters |= Try(rest);
@@ -46,15 +47,12 @@ class Experimenter {
  private:
   // Returns whether any passed.
   bool Try(const std::vector<Case>& cases) {
-    // A weak case could hide a mismatch, unless this one shows in a weak case too.
-    const bool weak_will_do = basis_.verdict.kind != Kind::kMismatch || basis_.verdict.weak;
     auto& [failing, passing, involved] = evidence_.around.back();
     const size_t before = passing.size();
     for (const Case& c : cases) {
       if (!trials_.Affords(c)) continue;
       const Failure trial = trials_.Run(c);
-      if (trials_.Passes(trial.verdict) && (weak_will_do || !trial.verdict.weak))
-        passing.emplace_back(trial);
+      if (trials_.Clears(trial.verdict)) passing.emplace_back(trial);
       if (!trial.verdict.failed()) continue;
       evidence_.failures.push_back(trial);
       const bool is_early =
@@ -94,12 +92,6 @@ bool LookAlike(const Failure& a, const Failure& b) {
          x.registers == y.registers && (!both_assert || x.site == y.site);
 }
 
-Kind LeastKind(std::span<const Failure> failures) {
-  Kind least = Kind::kHang;
-  for (const Failure& failure : failures) least = std::min(least, failure.verdict.kind);
-  return least;
-}
-
 Evidence Experiment(Judge& judge, std::span<const Failure> shrunk, std::span<const Scope> others) {
   Evidence evidence;
   for (size_t i = 0; i < shrunk.size(); ++i) {
@@ -116,7 +108,7 @@ void TrySiblings(Judge& judge, std::span<const Scope> others, Finding& finding) 
     AddOnce(fails_on, basis.kernel);
     Trials trials(judge, basis, others);
     trials.AdaptToData(basis.c);
-    trials.SetLeastKind(Kind::kMismatch);
+    trials.Expect(finding.bases);
     for (const Kernel& sibling : judge.kernels()) {
       if (sibling.op != basis.c.op || finding.scope.HasKernel(sibling.name())) continue;
       const Kind kind = trials.Run(sibling, Retyped(basis.c, sibling)).verdict.kind;

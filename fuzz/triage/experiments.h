@@ -32,9 +32,16 @@ struct Surroundings {
 struct Evidence {
   std::vector<TermValues> shrunk;
   std::vector<Surroundings> around;  // some of them
-  std::vector<Failure> failures;     // of any symptom
+  // Passes further away. Some condition would fit any few of them, so they suggest none.
+  std::vector<TermValues> distant;
+  std::vector<Failure> failures;  // of any symptom
 
-  // Visits the shrunk cases too.
+  // These visit the shrunk cases too.
+  bool AllFailing(const auto& meet) const {
+    return std::ranges::all_of(shrunk, meet) && std::ranges::all_of(around, [&](auto& near) {
+             return std::ranges::all_of(near.failing, meet);
+           });
+  }
   void ForEachFailing(const auto& visit) const {
     std::ranges::for_each(shrunk, visit);
     for (const Surroundings& near : around) std::ranges::for_each(near.failing, visit);
@@ -43,9 +50,6 @@ struct Evidence {
 
 // Whether two failures show in the same way, as far as that does not depend on the case.
 bool LookAlike(const Failure& a, const Failure& b);
-
-// The least kind of failure among them.
-Kind LeastKind(std::span<const Failure> failures);
 
 // Failures that one of `others` explains are left out.
 Evidence Experiment(Judge& judge, std::span<const Failure> shrunk, std::span<const Scope> others);

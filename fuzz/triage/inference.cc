@@ -43,10 +43,13 @@ ptrdiff_t Support(const Condition& c, const Passes& passes) {
     bases += rejected > 0 ? 1 : 0;
     all += std::ssize(around);
   }
-  const bool is_loose = c.term->is_count && (c.modulus != 0 || c.IsCompound() ||
-                                             c.relation == Condition::kAtMost);
-  const ptrdiff_t least = c.relation == Condition::kUnequal ? bases : 2 * bases;
-  return 2 * bases <= std::ssize(passes) || (is_loose && (count < least || 4 * count < all)) ? 0 : count;
+  const bool is_loose =
+      c.term->is_count && (c.modulus != 0 || c.IsCompound() || c.relation == Condition::kAtMost);
+  const ptrdiff_t least =
+      c.relation == Condition::kUnequal ? std::max<ptrdiff_t>(bases, 2) : 2 * bases;
+  return 2 * bases <= std::ssize(passes) || (is_loose && (count < least || 4 * count < all))
+             ? 0
+             : count;
 }
 
 Predicate Without(Predicate predicate, size_t index) {
@@ -71,9 +74,9 @@ void Loosen(Condition& c, const Passes& passes) {
 }
 
 Predicate Choose(const Operator& op, const Evidence& evidence) {
-  const Predicate candidates = Candidates(op, evidence);
-  Predicate chosen;
+  Predicate candidates = Candidates(op, evidence), chosen;
   Passes left = Admitted(evidence, {});
+  std::erase_if(candidates, [&](const Condition& c) { return CountRejected(c, left) == 0; });
   const auto add_best = [&](bool plain_needs_only) {
     const Condition* best = nullptr;
     ptrdiff_t most = 0;
@@ -94,7 +97,9 @@ Predicate Choose(const Operator& op, const Evidence& evidence) {
     const auto overlaps = [&](const Condition& c) {
       return c.term->field == chosen[i].term->field || c.IsCompound();
     };
-    const Passes its_own = Admitted(evidence, rest);
+    Passes its_own = Admitted(evidence, rest);
+    std::ranges::copy_if(evidence.distant, std::back_inserter(its_own.emplace_back()),
+                         [&](const TermValues& values) { return MeetsAll(rest, values); });
     if (std::any_of(rest.begin(), rest.end(), overlaps) && CountRejected(chosen[i], its_own) == 0) {
       chosen = rest;
     } else {

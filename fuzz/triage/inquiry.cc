@@ -6,8 +6,6 @@
 #include "fuzz/triage/refutation.h"
 #include "fuzz/triage/same_bug.h"
 #include "fuzz/triage/shrink.h"
-#include "testers/text/case_line.h" //DEBUG
-#include "testers/text/predicate_text.h" //DEBUG
 
 namespace lanefuzz {
 namespace {
@@ -55,7 +53,6 @@ size_t Inquiry::Run(const Failure& failure) {
 void Inquiry::Add(const Failure& shrunk, const Failure& original) {
   Finding& fresh = findings_.emplace_back(Finding{.id = MakeId(shrunk), .bases = {shrunk}});
   Explain(fresh);
-  if (getenv("TRIAGE_DEBUG")) fmt::print(stderr, "place {} {}: {} [{}]\n", fresh.bases[0].kernel, FormatCase(fresh.bases[0].c), fresh.bases[0].verdict.summary, FormatPredicate(fresh.scope.predicates[0])); //DEBUG
   Finding& changed = findings_[JoinAll(findings_.size() - 1)];
   if (changed.example.kernel.empty()) {
     changed.example = Present(judge_, shrunk, original);
@@ -63,14 +60,20 @@ void Inquiry::Add(const Failure& shrunk, const Failure& original) {
   }
   untested_.insert(changed.id);
   // Earlier experiments may have run into the bug that is only now accounted for.
-  for (Finding& other : findings_) {
+  std::vector<std::string> blurred;
+  for (const Finding& other : findings_) {
     if (&other != &changed && other.IsExplained() && other.scope.op == changed.scope.op &&
         ShareAKernel(other, changed) && !changed.scope.HasCase(other.bases[0].c))
-      Explain(other);
+      blurred.push_back(other.id);
+  }
+  for (const std::string& id : blurred) {
+    const auto other = std::ranges::find(findings_, id, &Finding::id);
+    if (other != findings_.end() && Explain(*other)) JoinAll(other - findings_.begin());
   }
 }
 
-void Inquiry::Explain(Finding& finding) {
+// Returns whether its conditions have changed.
+bool Inquiry::Explain(Finding& finding) {
   const std::vector<Scope> others = ExtentsBeside(findings_, &finding);
   const std::vector<Predicate> before = finding.scope.predicates;
   const Evidence evidence = Experiment(judge_, finding.bases, others);
@@ -79,21 +82,16 @@ void Inquiry::Explain(Finding& finding) {
   if (finding.scope.predicates != before) untested_.insert(finding.id);
   std::ranges::copy_if(evidence.failures, std::back_inserter(suspects_),
                        [&](const Failure& f) { return !finding.scope.Covers(f); });
-}
-
-bool Inquiry::Join(size_t earlier, size_t later) {
-  std::optional<Finding> joint = AsOneBug(judge_, findings_, earlier, later);
-  if (!joint) return false;
-  findings_[earlier] = *std::move(joint);
-  findings_.erase(findings_.begin() + later);
-  return true;
+  return finding.scope.predicates != before;
 }
 
 // A finding that has grown may take in one that it did not before. Returns where it ends up.
 size_t Inquiry::JoinAll(size_t changed) {
-  for (size_t i = 0; i < findings_.size(); ++i) {
-    const size_t earlier = std::min(i, changed);
-    if (i != changed && Join(earlier, std::max(i, changed))) return JoinAll(earlier);
+  while (std::optional<Union> found = FindSameBug(judge_, findings_, changed)) {
+    changed = found->earlier;
+    untested_.insert(found->joint.id);
+    findings_[changed] = std::move(found->joint);
+    findings_.erase(findings_.begin() + found->later);
   }
   return changed;
 }

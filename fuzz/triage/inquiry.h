@@ -24,8 +24,7 @@ class Inquiry {
 
  private:
   void Add(const Failure& shrunk, const Failure& original);
-  void Explain(Finding& finding);
-  bool Join(size_t earlier, size_t later);
+  bool Explain(Finding& finding);
   size_t JoinAll(size_t changed);
   std::optional<Failure> NextSuspect();
   void DropRefuted(Finding& finding);

@@ -1,22 +1,23 @@
 #include "fuzz/triage/same_bug.h"
 
 #include <algorithm>
-#include <cstring> //DEBUG
+#include <utility>
 
 #include "fuzz/triage/inference.h"
-#include "fuzz/triage/refutation.h"
 #include "fuzz/triage/trials.h"
-#include "testers/text/case_line.h"  //DEBUG
 #include "testers/text/predicate_text.h"
 
 namespace lanefuzz {
 namespace {
 
-constexpr int kGapRuns = 40, kCostlyGapRuns = 10, kGapDraws = 1500, kMostProbes = 3;
+constexpr int kGapRuns = 40, kCostlyGapRuns = 10, kGapDraws = 1000, kMostProbes = 3;
 
-// The cases that meet the joint conditions of two findings, and the conditions of neither.
+// The cases that meet the joint conditions of two findings, and the conditions of neither. Between
+// two bugs they pass. Between two parts of one bug they fail.
 struct Gap {
   int failing = 0, passing = 0;
+
+  double ShareFailing() const { return passing == 0 ? 1 : 1.0 * failing / (failing + passing); }
 };
 
 // What it runs is added to the evidence.
@@ -25,37 +26,91 @@ Gap Probe(const Trials& trials, Neighbourhood& near, const Finding& a, const Fin
   Gap gap;
   const int runs = trials.is_costly() ? kCostlyGapRuns : kGapRuns;
   for (int draw = 0; draw < kGapDraws && gap.failing + gap.passing < runs; ++draw) {
-    const Case c = near.Draw(32);
+    const Case c = near.Draw(draw % 2 == 0 ? 32 : 4);
     if (!joint.scope.HasCase(c) || a.scope.HasCase(c) || b.scope.HasCase(c) || !trials.Affords(c))
       continue;
     const Failure trial = trials.Run(c);
-    Surroundings& around = evidence.around[draw % evidence.around.size()];
     if (std::ranges::any_of(joint.bases, [&](auto& basis) { return LookAlike(basis, trial); })) {
       ++gap.failing;
-      around.failing.emplace_back(trial);
-    } else if (trials.Passes(trial.verdict) && !trial.verdict.weak) {
+      evidence.around[draw % evidence.around.size()].failing.emplace_back(trial);
+    } else if (trials.Clears(trial.verdict)) {
       ++gap.passing;
-      around.passing.emplace_back(trial);
+      evidence.distant.emplace_back(trial);
     }
   }
   return gap;
 }
 
+bool AnyLookAlike(const Finding& a, const Finding& b) {
+  return std::ranges::find_first_of(a.bases, b.bases, LookAlike) != a.bases.end();
+}
+
+bool Asserts(const Finding& f) { return !f.bases[0].verdict.symptom.message.empty(); }
+
+// Each is known to pass on the kernel of the other.
+bool AreOfDifferentKernels(const Finding& a, const Finding& b) {
+  const auto spares = [](const Finding& one, const Finding& other) {
+    return std::ranges::count(one.passes_on, other.bases[0].kernel) > 0;
+  };
+  return spares(a, b) && spares(b, a) && !ShareAKernel(a, b);
+}
+
+// It takes several fields to make something that no condition can express.
 bool InvolveTheSame(const Surroundings& a, const Surroundings& b) {
   const size_t common =
       std::ranges::count_if(a.involved, [&](const Field* f) { return b.involved.contains(f); });
-  return 3 * common > a.involved.size() + b.involved.size();
+  return common >= 2 && 3 * common > a.involved.size() + b.involved.size();
 }
 
-bool LeavesPasses(const Finding& finding, const Surroundings& around) {
-  const auto admitted = std::ranges::count_if(
-      around.passing, [&](auto& values) { return MeetsAll(finding.scope.predicates[0], values); });
-  return 4 * admitted > std::ssize(around.passing);
+bool IsInexact(const Finding& finding, const Surroundings& around) {
+  return std::ranges::count_if(around.passing, [&](const TermValues& values) {
+           return MeetsAll(finding.scope.predicates[0], values);
+         }) >= 3;
 }
 
-bool AnyLookAlike(const Finding& a, const Finding& b) {
-  return std::find_first_of(a.bases.begin(), a.bases.end(), b.bases.begin(), b.bases.end(),
-                            LookAlike) != a.bases.end();
+// Settles the joint conditions, and measures the gap that they leave.
+Gap MeasureGap(Trials trials, const Finding& a, const Finding& b, Finding& joint,
+               Evidence& evidence) {
+  trials.Expect(joint.bases);
+  trials.AdaptToData(joint.bases.back().c);
+  Neighbourhood near(trials.kernel(), joint.bases);
+  near.Attend(a.scope.predicates[0]);
+  near.Attend(b.scope.predicates[0]);
+  Conclude(evidence, joint);
+  Gap gap;
+  for (int probe = 0; probe < kMostProbes; ++probe) {
+    gap = Probe(trials, near, a, b, joint, evidence);
+    const Predicate before = joint.scope.predicates[0];
+    if (gap.failing > 0 || (gap.passing > 0 && !before.empty())) Conclude(evidence, joint);
+    if (joint.scope.predicates[0] == before) break;
+  }
+  return gap;
+}
+
+// If they are one bug, widens `joint` from `a` to hold both, and returns how much of the gap fails.
+std::optional<double> Unite(Judge& judge, std::span<const Scope> others, const Finding& a,
+                            const Finding& b, Finding& joint) {
+  // A stray pointer shows in many ways on one kernel. An assertion shows in one.
+  const bool look_alike = AnyLookAlike(a, b);
+  if (!look_alike && (Asserts(a) || Asserts(b) || !ShareAKernel(a, b))) return std::nullopt;
+
+  joint.bases.insert(joint.bases.end(), b.bases.begin(), b.bases.end());
+  joint.scope.kinds.Add(b.scope.kinds);
+  joint.hits += b.hits;
+  joint.avoided += b.avoided;
+  Evidence evidence = Experiment(judge, joint.bases, others);
+  const Gap gap = MeasureGap({judge, joint.bases.back(), others}, a, b, joint, evidence);
+  const double share = gap.ShareFailing();
+
+  const Surroundings &of_a = evidence.around.front(), &of_b = evidence.around.back();
+  // No conditions can close the gap in a bug that they cannot express.
+  const bool is_inexpressible =
+      InvolveTheSame(of_a, of_b) && (gap.failing >= 2 || IsInexact(a, of_a) || IsInexact(b, of_b));
+  const bool is_nested =
+      joint.scope.predicates == a.scope.predicates || joint.scope.predicates == b.scope.predicates;
+  const bool is_same = look_alike ? share >= 0.6 || is_inexpressible
+                                  : share >= 0.8 && (is_nested || gap.failing >= 4);
+  return is_same ? std::optional(share) : std::nullopt;
 }
 
 // Whether a shrunk case of `a` meets the conditions of `b`, in the terms of its own operator.
@@ -69,13 +124,39 @@ bool MeetsConditionsOf(const Finding& a, const Finding& b) {
   }
 }
 
-bool IsSameBugInAnotherOperator(const Finding& a, const Finding& b) {
-  if (a.example.c.op == b.example.c.op || a.bases.empty() || b.bases.empty()) return false;
-  const Site& site = a.example.verdict.symptom.site;
-  if (LookAlike(a.example, b.example) && site != Site{} && site == b.example.verdict.symptom.site)
-    return true;
-  return !a.IsUnfinished() && !b.IsUnfinished() && AnyLookAlike(a, b) && MeetsConditionsOf(a, b) &&
+bool HaveTheSameConditions(const Finding& a, const Finding& b) {
+  return a.IsExplained() && b.IsExplained() && AnyLookAlike(a, b) && MeetsConditionsOf(a, b) &&
          MeetsConditionsOf(b, a);
+}
+
+bool HaveTheSameSite(const Finding& a, const Finding& b) {
+  const Site& site = a.example.verdict.symptom.site;
+  return !a.bases.empty() && !b.bases.empty() && LookAlike(a.example, b.example) &&
+         site != Site{} && site == b.example.verdict.symptom.site;
+}
+
+// Moves each finding into the first earlier bug that it repeats, and that lacks its operator.
+void Gather(std::vector<Finding>& bugs, bool (*repeats)(const Finding&, const Finding&)) {
+  const auto any_pair = [](const Finding& a, const Finding& b, const auto& test) {
+    const auto with = [&](const Finding& x) {
+      return test(x, b) || std::ranges::any_of(b.also_in, [&](auto& y) { return test(x, y); });
+    };
+    return with(a) || std::ranges::any_of(a.also_in, with);
+  };
+  const auto share_an_operator = [](auto& a, auto& b) { return a.example.c.op == b.example.c.op; };
+  for (auto later = bugs.begin(); later != bugs.end();) {
+    const auto home = std::find_if(bugs.begin(), later, [&](const Finding& bug) {
+      return !any_pair(bug, *later, share_an_operator) && any_pair(bug, *later, repeats);
+    });
+    if (home == later) {
+      ++later;
+      continue;
+    }
+    const std::vector<Finding> more = std::exchange(later->also_in, {});
+    home->also_in.push_back(*later);
+    home->also_in.insert(home->also_in.end(), more.begin(), more.end());
+    later = bugs.erase(later);
+  }
 }
 
 }  // namespace
@@ -85,67 +166,30 @@ bool ShareAKernel(const Finding& a, const Finding& b) {
   return std::any_of(kernels.begin(), kernels.end(), [&](auto& k) { return b.scope.HasKernel(k); });
 }
 
-std::optional<Finding> AsOneBug(Judge& judge, const std::vector<Finding>& findings, size_t first,
-                                size_t second) {
-  const Finding &a = findings[first], &b = findings[second];
-  if (!a.IsExplained() || !b.IsExplained() || a.scope.op != b.scope.op) return std::nullopt;
-  const std::vector<Scope> others = ExtentsBeside(findings, &a, &b);
-  // So far the first has hidden its own kernels from the second.
-  Finding seen = b;
-  TrySiblings(judge, others, seen);
-  if (!ShareAKernel(a, seen)) return std::nullopt;
-
-  Finding joint = a;
-  joint.bases.insert(joint.bases.end(), b.bases.begin(), b.bases.end());
-  joint.scope.kinds.Add(b.scope.kinds);
-  joint.hits += b.hits;
-  joint.avoided += b.avoided;
-  Evidence evidence = Experiment(judge, joint.bases, others);
-  Conclude(evidence, joint);
-  const bool alike = AnyLookAlike(a, b);
-  const Surroundings of_a = evidence.around.front(), of_b = evidence.around.back();
-
-  Trials trials(judge, joint.bases.back(), others);
-  trials.SetLeastKind(LeastKind(joint.bases));
-  trials.AdaptToData(joint.bases.back().c);
-  Neighbourhood near(trials.kernel(), joint.bases);
-  near.Attend(a.scope.predicates[0]);
-  near.Attend(b.scope.predicates[0]);
-  Gap gap;
-  for (int probe = 0; probe < kMostProbes; ++probe) {
-    gap = Probe(trials, near, a, b, joint, evidence);
-    const std::vector<Predicate> before = joint.scope.predicates;
-    Conclude(evidence, joint);
-    if (joint.scope.predicates == before) break;
+std::optional<Union> FindSameBug(Judge& judge, const std::vector<Finding>& findings, size_t index) {
+  const Finding& changed = findings[index];
+  std::optional<Union> best;
+  double best_share = -1;
+  for (size_t i = 0; i < findings.size() && best_share < 1; ++i) {
+    if (i == index || !findings[i].IsExplained() || findings[i].scope.op != changed.scope.op ||
+        AreOfDifferentKernels(findings[i], changed))
+      continue;
+    Union pair{std::min(i, index), std::max(i, index), findings[std::min(i, index)]};
+    const Finding &a = findings[pair.earlier], &b = findings[pair.later];
+    const std::optional<double> share =
+        Unite(judge, ExtentsBeside(findings, &a, &b), a, b, pair.joint);
+    if (share && *share > best_share) best = std::move(pair), best_share = *share;
   }
-  const Predicate& both = joint.scope.predicates[0];
-  const bool nested = both == a.scope.predicates[0] || both == b.scope.predicates[0];
-  const bool r1 = gap.passing == 0 && (alike || !both.empty()) && (gap.failing >= 4 || alike || nested);
-  const bool r2 = !both.empty() && gap.failing >= 4 && 2 * gap.failing >= gap.passing;
-  const bool kin = alike && InvolveTheSame(of_a, of_b);
-  const bool r3 = kin && (LeavesPasses(a, of_a) || LeavesPasses(b, of_b));
-  const bool r4 = kin && !r3 && std::ranges::any_of(findings, [&](const Finding& c) {
-    return &c != &a && &c != &b && c.IsExplained() && c.scope.op == a.scope.op && AnyLookAlike(c, b) &&
-           InvolveTheSame(Experiment(judge, std::span(c.bases).first(1), {}).around[0], of_b);
-  });
-  const bool r5 = kin && gap.failing >= 2;
-  const char* on = getenv("RULES") ? getenv("RULES") : "12345";
-  const bool same = (r1 && strchr(on, '1')) || (r2 && strchr(on, '2')) || (r3 && strchr(on, '3')) || (r4 && strchr(on, '4')) || (r5 && strchr(on, '5'));
-  if (getenv("TRIAGE_DEBUG")) fmt::print(stderr, "  same={} {:d}{:d}{:d}{:d}{:d} alike={} kin={} gap {}F {}P  [{}] + [{}] = [{}]\n", same, r1,r2,r3,r4,r5, alike, kin, gap.failing, gap.passing, FormatPredicate(a.scope.predicates[0]), FormatPredicate(b.scope.predicates[0]), FormatPredicate(both)); //DEBUG
-  if (!same) return std::nullopt;
-  TrySiblings(judge, others, joint);
-  return joint;
+  if (!best) return std::nullopt;
+  TrySiblings(judge, ExtentsBeside(findings, &findings[best->earlier], &findings[best->later]),
+              best->joint);
+  return best;
 }
 
 std::vector<Finding> ByBug(const std::vector<Finding>& findings) {
-  std::vector<Finding> bugs;
-  for (const Finding& finding : findings) {
-    const auto is_same = [&](const Finding& f) { return IsSameBugInAnotherOperator(f, finding); };
-    const auto bug = std::find_if(bugs.begin(), bugs.end(), [&](const Finding& f) {
-      return is_same(f) || std::any_of(f.also_in.begin(), f.also_in.end(), is_same);
-    });
-    (bug != bugs.end() ? bug->also_in : bugs).push_back(finding);
-  }
+  std::vector<Finding> bugs = findings;
+  Gather(bugs, HaveTheSameConditions);
+  Gather(bugs, HaveTheSameSite);
   return bugs;
 }
 

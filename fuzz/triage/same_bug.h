@@ -13,9 +13,14 @@ namespace lanefuzz {
 // Whether a kernel is known that has both findings.
 bool ShareAKernel(const Finding& a, const Finding& b);
 
-// If two findings of one operator are one bug: the first, widened to hold the second.
-std::optional<Finding> AsOneBug(Judge& judge, const std::vector<Finding>& findings, size_t first,
-                                size_t second);
+// Two findings of one operator, as one.
+struct Union {
+  size_t earlier, later;
+  Finding joint;  // the earlier, widened to hold the later
+};
+
+// Of the findings that are the same bug as the one at `index`, takes the likeliest.
+std::optional<Union> FindSameBug(Judge& judge, const std::vector<Finding>& findings, size_t index);
 
 // Operators may share code. A finding that repeats one of another operator goes into its `also_in`.
 std::vector<Finding> ByBug(const std::vector<Finding>& findings);

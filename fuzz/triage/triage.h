@@ -24,8 +24,8 @@ class Sorter {
   explicit Sorter(Judge& judge) : judge_(judge) {}
 
   // Counts the failure in the finding that covers it, which it widens or appends if none does, and
-  // returns its index. It may append other findings that it meets, and join those that are one bug. Returns nothing if the allowance
-  // ended before the failure was confirmed.
+  // returns its index. It may append other findings that it meets, and join those that are one
+  // bug. Returns nothing if the allowance ended before the failure was confirmed.
   std::optional<size_t> Sort(const Failure& failure, std::vector<Finding>& findings,
                              const Allowance& allowance = {});
 

@@ -101,6 +101,7 @@ TEST(Triage, GivesEachBugOneFindingWithItsConditions) {
       {{"rows >= 9", Kind::kBadWrite}, {"output.c % 4 == 3"}},
       {{"channels % 2 == 1"}, {"setup >= 2"}, {"channels == 24"}},
       {{"channels != 3"}, {"input_stride != dense", Kind::kBadRead}},
+      {{"rows % threads != 0 and rows > threads"}},
       {{"growth == -1"}, {"depth_multiplier >= 2", Kind::kHang}, {"clamped == 1"}},
   };
   for (const std::vector<Fault>& faults : kernels) {

@@ -27,12 +27,36 @@ Trials::Trials(Judge& judge, const Failure& failure, std::span<const Scope> othe
       cost_(CostOf(failure.c)),
       is_hang_(failure.verdict.kind == Kind::kHang),
       is_costly_(is_hang_ || cost_ > kCostly),
-      least_(failure.verdict.kind),
-      setup_(failure.verdict.setup) {}
+      options_{is_hang_ ? kHangPatienceMs : kOtherPatienceMs},
+      setup_(failure.verdict.setup) {
+  Expect({&failure, 1});
+  // A failure may be slow itself, as is an abort that first prints a backtrace.
+  if (!is_hang_ && judge.Check(kernel_, failure.c, options_).kind == Kind::kHang) {
+    options_ = {};
+    is_costly_ = true;
+  }
+}
+
+void Trials::Expect(std::span<const Failure> shrunk) {
+  for (const Failure& failure : shrunk) {
+    least_ = std::min(least_, failure.verdict.kind);
+    if (failure.verdict.kind != Kind::kMismatch) continue;
+    shows_if_weak_ = shows_if_weak_ && failure.verdict.weak;
+    shows_under_ &= failure.verdict.observations;
+  }
+}
 
 bool Trials::Passes(const Verdict& verdict) const {
   const Kind kind = verdict.kind;
-  return kind == Kind::kPass || (IsFailure(kind) && !IsFatal(kind) && kind < least_ && verdict.setup >= setup_);
+  return kind == Kind::kPass ||
+         (kind == Kind::kMismatch && kind < least_ && verdict.setup >= setup_);
+}
+
+// A clamp or an infinity may cover a wrong value, unless the bug needs one.
+bool Trials::Clears(const Verdict& verdict) const {
+  constexpr uint32_t kCovers = kClampBindsOnPart | kNonFiniteOutput;
+  return Passes(verdict) && (shows_if_weak_ || !verdict.weak) &&
+         (verdict.observations & kCovers & ~shows_under_) == 0;
 }
 
 bool Trials::Affords(const Case& c) const {
@@ -49,7 +73,7 @@ Failure Trials::Run(const Kernel& kernel, Case c) const {
   bool weak = true;
   for (int attempt = 0; attempt < seeds_; ++attempt) {
     if (attempt > 0) SetSeed(trial.c, attempt);
-    trial.verdict = judge_.Check(kernel, trial.c, {is_hang_ ? kHangPatienceMs : kOtherPatienceMs});
+    trial.verdict = judge_.Check(kernel, trial.c, options_);
     if (!Passes(trial.verdict)) break;
     trial.verdict.weak = weak = weak && trial.verdict.weak;
   }
@@ -62,7 +86,7 @@ Failure Trials::Run(const Kernel& kernel, Case c) const {
 bool Trials::AdaptToData(const Case& c) {
   constexpr int kSamples = 8;
   // A large case is too slow to repeat, and has enough elements to fail under any seed.
-  if (is_hang_ || CostOf(c) > kCostly) return false;
+  if (options_.patience_ms != kOtherPatienceMs || CostOf(c) > kCostly) return false;
   const int before = std::exchange(seeds_, 1);
   int failures = 0;
   Case sample = c;
@@ -70,7 +94,7 @@ bool Trials::AdaptToData(const Case& c) {
     SetSeed(sample, 1000 + i);
     failures += Passes(Run(sample).verdict) ? 0 : 1;
   }
-  seeds_ = std::max(before, failures == kSamples ? 1 : 5 * kSamples / std::max(failures, 1));
+  seeds_ = std::max(before, failures == kSamples ? 1 : 8 * kSamples / std::max(failures, 1));
   return seeds_ > before;
 }
 

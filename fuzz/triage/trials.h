@@ -14,10 +14,12 @@ class Trials {
   // `others` are the bugs that are accounted for: their failures say nothing about this one.
   Trials(Judge& judge, const Failure& failure, std::span<const Scope> others);
 
-  // At first it is the kind of `failure`.
-  void SetLeastKind(Kind kind) { least_ = kind; }
-  // Whether this bug did not show. A failure of a lesser kind hides it only by coming earlier.
+  // Says in which ways this bug shows. At first that is as in `failure`.
+  void Expect(std::span<const Failure> shrunk);
+  // Whether this bug did not show. A mismatch hides a graver failure only by coming earlier.
   bool Passes(const Verdict& verdict) const;
+  // Whether it passes although the bug would have been seen.
+  bool Clears(const Verdict& verdict) const;
 
   const Kernel& kernel() const { return kernel_; }
   // Whether each failure takes a wait, or as long as thousands of small cases.
@@ -40,7 +42,10 @@ class Trials {
   std::span<const Scope> others_;
   double cost_;
   bool is_hang_, is_costly_;
-  Kind least_;
+  CheckOptions options_;
+  Kind least_ = Kind::kHang;
+  bool shows_if_weak_ = true;
+  uint32_t shows_under_ = ~0U;  // observations
   int setup_;
   int seeds_ = 1;
 };

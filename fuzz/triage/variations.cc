@@ -11,6 +11,8 @@
 namespace lanefuzz {
 namespace {
 
+constexpr int kWholeTiles = 192;  // a multiple of every common tile
+
 bool IsSwitch(const Field& field, int slot) {
   return field.syntax == Field::kSides && slot == kAutomaticSlot;
 }
@@ -53,6 +55,7 @@ std::set<double> OtherValues(const Field& field, int slot, double value, bool ev
     const bool tiled = field.Has(Field::kWork) && field.min == 1 && field.usual >= 4;
     values.insert({value - 1, value + 1, 2 * value, 3});
     if (tiled) values.insert({4, 16});
+    if (field.Has(Field::kWork) && field.min == 1) values.insert(tiled ? kWholeTiles : 12);
     if (every) {
       // Sizes that tiles divide get two rounds of the widest common tile.
       add_up_to(!tiled ? 9 : field.usual > 20 ? 66 : 34);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <functional>
 #include <mutex>
 
 #include "fuzz/campaign/files.h"
@@ -26,6 +27,8 @@ struct Suspect {
   std::string name;
   uint64_t seed;
 };
+
+bool IsPlanted(const Suspect& suspect) { return suspect.name.starts_with("planted"); }
 
 // An unaided campaign with one job. A failure that is left unsorted counts as a finding.
 std::vector<Finding> FindingsOf(const Build& build, std::vector<std::string> options,
@@ -54,12 +57,12 @@ void PrintRow(const std::string& name, const Score& score, const std::vector<Fin
   fmt::print("{}{}", more, score.remarks);
 }
 
-Score ScorePlanted(const Build& build, const std::vector<Suspect>& subjects, PlantedTruth& truth,
+Score ScorePlanted(const Build& build, const std::vector<Suspect>& suspects, PlantedTruth& truth,
                    int jobs, bool shows_rows) {
   Score total;
   std::mutex scoring;
-  InParallel(subjects.size(), jobs, [&](size_t i) {
-    const auto& [name, seed] = subjects[i];
+  InParallel(suspects.size(), jobs, [&](size_t i) {
+    const auto& [name, seed] = suspects[i];
     const TemporaryFolder folder;
     const std::string log = folder.path() / "log";
     WriteFile(log, std::string(planted::kMostFaults, '\0'));
@@ -84,6 +87,8 @@ Score ScoreLibrary(const std::string& name, const Options& options) {
   const std::vector<Finding> findings =
       FindingsOf(build, {"--backend", name, fmt::format("--time={}", options.seconds),
                          fmt::format("--seed={}", options.seed)});
+  static std::mutex scoring;
+  const std::lock_guard lock(scoring);
   std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt");
   std::erase_if(bugs, [&](const KnownBug& bug) { return bug.backend != name; });
   LibraryTruth truth({build.File("testers/worker/worker"),
@@ -106,15 +111,15 @@ void AddShares(const std::string& prefix, const Score& score, Figures& figures) 
 }  // namespace
 
 Figures Triage(const Options& options) {
-  std::vector<Suspect> subjects;
+  std::vector<Suspect> suspects;
   for (size_t i = 0; i < kPlantedRuns; ++i) {
     const uint64_t seed = options.seed * uint64_t{1000} + i;
-    subjects.push_back({fmt::format("planted-{}", seed), seed});
+    suspects.push_back({fmt::format("planted-{}", seed), seed});
   }
-  for (const char* library : kLibraries) subjects.push_back({library, 0});
-  subjects = options.Choose(std::move(subjects));
-  std::vector<Suspect> plantings = subjects;
-  std::erase_if(plantings, [](const Suspect& s) { return !s.name.starts_with("planted"); });
+  for (const char* library : kLibraries) suspects.push_back({library, 0});
+  suspects = options.Choose(std::move(suspects));
+  std::vector<Suspect> plantings = suspects;
+  std::erase_if(plantings, std::not_fn(IsPlanted));
 
   fmt::print("{:24} {:>4} {:>8} {:>10} {:>9}\n", "run", "bugs", "findings", "true", "ruled out");
   Figures figures;
@@ -129,9 +134,11 @@ Figures Triage(const Options& options) {
                 figures);
   }
   Score libraries;
-  for (const Suspect& subject : subjects) {
-    if (!subject.name.starts_with("planted")) libraries.Add(ScoreLibrary(subject.name, options));
-  }
+  std::erase_if(suspects, IsPlanted);
+  std::vector<Score> scores(suspects.size());
+  InParallel(suspects.size(), options.jobs,
+             [&](size_t i) { scores[i] = ScoreLibrary(suspects[i].name, options); });
+  for (const Score& score : scores) libraries.Add(score);
   if (libraries.runs == 0) return figures;
   figures.insert(figures.end(),
                  {{"library_causes", libraries.bugs}, {"library_findings", libraries.findings}});

@@ -123,7 +123,7 @@ constexpr Faulty kKernels[] = {
     {"exit", FromFiveChannels<Exit>, kOnePixel},
     {"vanish", FromFiveChannels<Vanish>, kOnePixel},
     {"hang", FromFiveChannels<Spin>, kOnePixel},
-    {"odd#[name", FromFiveChannels<Spoil>},
+    {R"(odd#[,"'name)", FromFiveChannels<Spoil>},
     {"always", Crash, kOnePixel},
     {"three", ThreeFaults},
     {"common-mismatch", CommonAndRare<Spoil>},

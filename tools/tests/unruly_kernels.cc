@@ -85,6 +85,13 @@ const char* Sleeps(size_t channels) {
   return nullptr;
 }
 
+// As a library does that prints a backtrace.
+const char* AbortsSlowly(size_t channels) {
+  if (channels < 5) return nullptr;
+  usleep(600'000);
+  std::abort();
+}
+
 const char* Picky(size_t channels) {
   return channels == 1 ? "too few" : channels > 4 ? "too many" : nullptr;
 }
@@ -101,6 +108,7 @@ const char* Shouts(size_t channels) {
 LF_PLUGIN(host) {
   using namespace lanefuzz;
   if (PoolIs("entry")) StartPool();
+  host->set_library(host, "\x1b[2Junruly");
   const lf_kernel kernels[] = {
       {.name = "pool", .run = RunPooled},
       {.name = "pool-asserts", .run = RunThen<Asserts>},
@@ -108,8 +116,9 @@ LF_PLUGIN(host) {
       {.name = "state-bystander", .run = RunThen<Nothing>},
       {.name = "sleeps", .run = RunThen<Sleeps>},
       {.name = "asserts", .run = RunThen<Asserts>},
+      {.name = "aborts-slowly", .run = RunThen<AbortsSlowly>},
       {.name = "picky", .run = RunThen<Picky>},
-      {.name = "shouts\x1b[2J", .run = RunThen<Shouts>},
+      {.name = "shouts", .run = RunThen<Shouts>},
   };
   for (lf_kernel kernel : kernels) {
     // Triage tries a failing case on every sibling.

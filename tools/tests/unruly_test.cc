@@ -54,6 +54,20 @@ TEST_F(UnrulyTest, ADeadlockIsAHang) {
   EXPECT_TRUE(Contains(report.findings[0].example.verdict.detail, "Sleeps"));
 }
 
+TEST_F(UnrulyTest, TheDeadlineCutsASlowFailureShortAndKeepsIt) {
+  const Result result =
+      Run(Strings{"fuzz", "--time", "1", "--seed", "1", "--jobs", "1", "--out", "out"} +
+          Unruly("aborts-slowly"));
+  ASSERT_TRUE(Exits(1, result));
+  EXPECT_TRUE(Contains(result.err, ", shrinking"));
+  const Report report = ReadReport();
+  EXPECT_FALSE(report.interrupted);
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(report.findings[0].example.verdict.kind, Kind::kCrash);
+  EXPECT_TRUE(report.findings[0].IsUnfinished());
+  EXPECT_FALSE(Contains(result.out, "fails when"));
+}
+
 TEST_F(UnrulyTest, AnAssertionIsPlacedInTheLibraryWhateverItsFolder) {
   for (const std::string folder : {"plain", "q\"uote", "line\nend"}) {
     std::filesystem::create_directories(Path(folder));
@@ -88,10 +102,10 @@ TEST_F(UnrulyTest, EachReasonToDeclineHasItsCount) {
 TEST_F(UnrulyTest, APluginsTextCannotActOnTheTerminal) {
   for (const Strings& command :
        {Strings{"repro", "max_pool", "max_pool channels=2"},
-        Strings{"minimize", "max_pool channels=2"}, Strings{"list"},
+        Strings{"minimize", "max_pool channels=2"},
         Strings{"fuzz", "--runs", "30", "--jobs", "1", "--require", "*"}}) {
-    const Result result = Run(command + Unruly("shouts*"));
-    EXPECT_TRUE(Contains(result.out, R"(shouts\x1b[2J)"));
+    const Result result = Run(command + Unruly("shouts"));
+    EXPECT_TRUE(Contains(result.out, R"(\x1b[2Jdying)"));
     EXPECT_FALSE(Contains(result.out + result.err, "\x1b"));
   }
 }
