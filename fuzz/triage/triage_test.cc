@@ -98,10 +98,9 @@ TEST(Triage, GivesEachBugOneFindingWithItsConditions) {
       {{"bias == true"},
        {"channels % 16 == 1 and max(dilation) >= 2", Kind::kBadWrite},
        {"window >= 10", Kind::kCrash}},
-      {{"rows >= 9", Kind::kBadWrite}, {"output.c % 4 == 3"}},
+      {{"rows >= 7", Kind::kBadWrite}, {"output.c % 4 == 3"}},
       {{"channels % 2 == 1"}, {"setup >= 2"}, {"channels == 24"}},
       {{"channels != 3"}, {"input_stride != dense", Kind::kBadRead}},
-      {{"rows % threads != 0 and rows > threads"}},
       {{"growth == -1"}, {"depth_multiplier >= 2", Kind::kHang}, {"clamped == 1"}},
   };
   for (const std::vector<Fault>& faults : kernels) {
@@ -112,6 +111,15 @@ TEST(Triage, GivesEachBugOneFindingWithItsConditions) {
       EXPECT_EQ(ConditionsOf(Sort(judge, seed, 3000)), expected) << "seed " << seed;
     }
   }
+}
+
+TEST(Triage, GivesAnUnevenSplitAmongThreadsOneFinding) {
+  const std::string when = "rows % threads != 0 and rows > threads";
+  FakeJudge judge({{when}});
+  std::vector<Finding> findings;
+  for (const char* line : {"batch=9 threads=8", "input=5x5 threads=3", "batch=3 threads=2"})
+    Triage(judge, Fail(judge, line), findings);
+  EXPECT_EQ(ConditionsOf(findings), std::multiset{when});
 }
 
 TEST(Triage, JoinsTheKindsAndKernelsOfOneBug) {

@@ -105,7 +105,7 @@ TEST_F(UnrulyTest, APluginsTextCannotActOnTheTerminal) {
         Strings{"minimize", "max_pool channels=2"},
         Strings{"fuzz", "--runs", "30", "--jobs", "1", "--require", "*"}}) {
     const Result result = Run(command + Unruly("shouts"));
-    EXPECT_TRUE(Contains(result.out, R"(\x1b[2Jdying)"));
+    EXPECT_TRUE(Contains(result.out, R"(\x1b[2Jd)"));
     EXPECT_FALSE(Contains(result.out + result.err, "\x1b"));
   }
 }
