@@ -16,9 +16,10 @@ void ForEachPair(const Operands& o, const Visit& visit, int axis = 0, int64_t ou
   int64_t extent = o.output().shape[axis];
   int64_t a_extent = o[0].shape[axis], b_extent = o[1].shape[axis];
   // Axes along which neither broadcasts count as one.
-  while (++axis < o.output().shape.rank && a_extent == b_extent &&
+  ++axis;
+  while (axis < o.output().shape.rank && a_extent == b_extent &&
          o[0].shape[axis] == o[1].shape[axis])
-    a_extent = b_extent = extent *= o.output().shape[axis];
+    a_extent = b_extent = extent *= o.output().shape[axis++];
   out *= extent, a *= a_extent, b *= b_extent;
   if (axis < o.output().shape.rank) {
     for (int64_t i = 0; i < extent; ++i)

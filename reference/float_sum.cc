@@ -59,6 +59,7 @@ bool FloatSum::AllOrdinary() const {
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
 void FloatSum::Revise(size_t i, double divisor, Allowed& allowed) const {
   const double sum = exact_.value[i] * divisor, magnitude = exact_.magnitude[i];
+  // NOLINTNEXTLINE(bugprone-branch-clone): the order of the tests matters
   if (!exact_.doubt.empty() && !std::isfinite(exact_.doubt[i])) {
     allowed = output_.Anything(exact_.value[i]);
   } else if (std::isnan(sum) || (exact_.marks[i] & must_be_nan_)) {

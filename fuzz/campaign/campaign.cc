@@ -57,6 +57,7 @@ class Campaign {
     } catch (const PastDeadline&) {
       report_.interrupted = false;
     } catch (const Interruption&) {
+      report_.interrupted = true;
     } catch (const std::exception&) {
       StopJobs();
       Save();

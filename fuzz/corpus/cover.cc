@@ -83,7 +83,7 @@ std::optional<Case> Simplify(const Case& c, const Features& features, const Kern
   const Features needed = cover.Lacks(features);
   if (needed.empty()) return std::nullopt;
   CoverageJudge judge(kernel, measure, needed);
-  const Case simple = Shrink(judge, {kernel.name(), c, {Kind::kMismatch}}).c;
+  Case simple = Shrink(judge, {kernel.name(), c, {Kind::kMismatch}}).c;
   cover.Add(measure(simple).value_or(needed));
   return simple;
 }

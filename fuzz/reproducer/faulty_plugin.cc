@@ -78,7 +78,7 @@ LF_PLUGIN(host) {
                   {.name = fault,
                    .op = "max_pool",
                    .isa = "scalar",
-                   .context = &fault,
+                   .context = static_cast<const void*>(&fault),
                    .plan = bordered ? lanefuzz::PlanBorder : nullptr,
                    .run = lanefuzz::Run},
                   {.writes_borders = bordered});

@@ -68,7 +68,7 @@ std::string Instructions(const Transcript& t, const fs::path& file_name, const f
         "QEMU_LD_PREFIX={2} {4} ./repro.out",
         cross.arch, arguments, ShellQuote(cross.sysroot.string()), here, cross.emulator);
   }
-  const std::string text = fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
+  std::string text = fmt::format("Build and run:\n  cc {} && ./repro.out", arguments);
   if (here == arguments) return text;
   return fmt::format("{}\nOr with the library as lanefuzz unpacked it:\n  cc {} && ./repro.out",
                      text, here);

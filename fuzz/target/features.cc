@@ -12,7 +12,8 @@ FeatureTable::FeatureTable(const Operator& op)
     try {
       predicates_.push_back(ParsePredicate(op, text));
       names_.emplace_back(name);
-    } catch (const BadInput&) {  // the operator lacks a term
+    } catch (const BadInput&) {
+      continue;  // the operator lacks a term
     }
   }
 }

@@ -46,9 +46,9 @@ class ReduceDriver {
       const float reciprocal = 1.0F / static_cast<float>(terms_);
       for (size_t i = 0; i < outputs_; ++i) totals[i] *= reciprocal;
     }
-    ForEachPiece(writing_, *call.output, totals, [&](size_t n, std::byte* y, size_t step, float* t) {
-      staging_.Store(n, t, y, step);
-    });
+    ForEachPiece(
+        writing_, *call.output, totals,
+        [&](size_t n, std::byte* y, size_t step, float* t) { staging_.Store(n, t, y, step); });
   }
 
  private:

@@ -15,7 +15,9 @@ class UnaryDriver {
         gate_(lf_find_field(call.params, "gate")->choice),
         staging_(microkernels.conversions, ElementBytes(*call.input)) {
     while (std::strcmp(row_->function, lf_find_field(call.params, "function")->choice) != 0) ++row_;
-    const auto value = [&](const char* field) { return static_cast<float>(lf_value(&call, field)); };
+    const auto value = [&](const char* field) {
+      return static_cast<float>(lf_value(&call, field));
+    };
     params_ = {value("alpha"), value("beta"),           value("gamma"),         value("epsilon"),
                value("limit"), call.params->output_min, call.params->output_max};
   }

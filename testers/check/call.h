@@ -18,7 +18,10 @@ uint64_t CallWithWords(const void* function, CallArguments arguments, size_t cou
 template <typename T>
 concept WordSized = std::is_pointer_v<T> || std::is_integral_v<T>;
 
-inline uint64_t AsWord(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+template <typename T>
+uint64_t AsWord(T* pointer) {
+  return reinterpret_cast<uint64_t>(pointer);
+}
 inline uint64_t AsWord(uint64_t number) { return number; }
 
 // For one thread only. Calls may nest, as when a driver calls its microkernel.

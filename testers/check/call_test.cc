@@ -94,7 +94,7 @@ TEST(CheckedCall, ReachesABareMicrokernelAndItsPacking) {
                        .packing = {[](size_t, size_t) { return size_t{4}; }, [](auto...) {}},
                        .run = [](auto...) {}};
     lf_gemm clobbers = idle, rounds = idle;
-    clobbers.run =
+    clobbers.run =  // NOLINTNEXTLINE(bugprone-casting-through-void): it takes no arguments
         reinterpret_cast<decltype(idle.run)>(reinterpret_cast<void*>(kBreakers[0].function));
     rounds.packing.pack_tile = [](auto...) { std::fesetround(FE_UPWARD); };
     lf_add_gemm(host, {.name = "clobbers", .op = "fully_connected"}, {}, clobbers);

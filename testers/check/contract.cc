@@ -12,7 +12,7 @@ namespace {
 
 template <auto kMember>
 ContractMember MemberRow(std::string_view name, bool is_numeric, double least, double most,
-                         std::vector<std::string_view> choices = {}) {
+                         const std::vector<std::string_view>& choices = {}) {
   using T = std::remove_cvref_t<decltype(lf_contract().*kMember)>;
   // C lets an enum hold any number, which C++ may not read as that enum.
   using Number = std::conditional_t<std::is_enum_v<T>, uint32_t, T>;

@@ -4,8 +4,8 @@
 
 #include <cctype>
 
-#include "testers/text/printable.h"
 #include "testers/case/operator.h"
+#include "testers/text/printable.h"
 #include "testers/text/words.h"
 
 namespace lanefuzz {

@@ -166,8 +166,8 @@ TEST(Sample, MissesNoOutputThatIsLeftUnwritten) {
 TEST(Sample, AllowsWhatTheWholeReferenceAllows) {
   for (const std::string line :
        {"conv input=20x20 input_channels=20 output_channels=20 kernel=3x3 padding=1 data=special",
-        "deconv type=qs8 input=9x9 input_channels=20 output_channels=20 kernel=3x3 stride=2 "
-        "output_scale=4",
+        ("deconv type=qs8 input=9x9 input_channels=20 output_channels=20 kernel=3x3 stride=2 "
+         "output_scale=4"),
         "depthwise_conv input=40x40 channels=40 kernel=5x5", "matmul shape=3x99x70 shape2=70x60",
         "attention queries=40 keys=200 heads=4 head_size=16 mask=causal"}) {
     Problem whole, sampled;

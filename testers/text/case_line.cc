@@ -50,6 +50,7 @@ std::string OutputFieldName(const Operand& output) { return fmt::format("{}_data
 const Field& FindField(const Operator& op, std::string_view name) {
   if (const Field* field = op.FindField(name)) return *field;
   std::vector<std::string_view> names;
+  names.reserve(op.fields.size());
   for (const Field& field : op.fields) names.push_back(field.name);
   names.insert(names.end(), {kFileOrder, Intern(OutputFieldName(op.output()))});
   throw UnknownName(fmt::format("{} field", op.name), name, names);

@@ -143,11 +143,11 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   const std::string nchw = "layout == nchw and input_stride == 0 and output_stride == 0 and ";
   add({"conv", kConvNchw, nchw + "kernel == 1x1 and stride == 1x1 and padding == 0 and groups == 1",
        "rows=32 output.c=4", "-nchw-1x1"});
+  const std::string depthwise = std::string("depth_multiplier == 1 and ") + filters;
   for (const auto& [suffix, window] : kPlanarWindows) {
     const std::string domain = nchw + window + " and dilation == 1x1 and ";
     const char* tiles = "output.w=4 output.h=4";
-    add({"depthwise_conv", kDepthwiseNchw, domain + "depth_multiplier == 1 and " + filters, tiles,
-         suffix});
+    add({"depthwise_conv", kDepthwiseNchw, domain + depthwise, tiles, suffix});
     add({"conv", kConvNchw, domain + "input_channels == 1 and output_channels == 1", tiles,
          suffix});
   }

@@ -16,9 +16,12 @@ void ConvertRow(size_t count, const From* from, To* to) {
 }
 
 template <typename Floats, typename T>
-constexpr drivers::Conversions kConversions = {
-    [](size_t count, const void* from, float* to) { ConvertRow<Floats>(count, At<T>(from, 0), to); },
-    [](size_t count, const float* from, void* to) { ConvertRow<Floats>(count, from, At<T>(to, 0)); }};
+constexpr drivers::Conversions kConversions = {[](size_t count, const void* from, float* to) {
+                                                 ConvertRow<Floats>(count, At<T>(from, 0), to);
+                                               },
+                                               [](size_t count, const float* from, void* to) {
+                                                 ConvertRow<Floats>(count, from, At<T>(to, 0));
+                                               }};
 
 template <typename Floats>
 constexpr drivers::Conversions kConversions<Floats, float> = {};

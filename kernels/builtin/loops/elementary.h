@@ -127,8 +127,8 @@ class Elementary {
   // For |s| up to 1/3.
   static V TwiceAtanh(V s) {
     const V square = s * s;
-    const V tail = Polynomial(square, 1 / 3.0F, 1 / 5.0F, 1 / 7.0F, 1 / 9.0F, 1 / 11.0F, 1 / 13.0F,
-                              1 / 15.0F);
+    const V tail =
+        Polynomial(square, 1 / 3.0F, 1 / 5.0F, 1 / 7.0F, 1 / 9.0F, 1 / 11.0F, 1 / 13.0F, 1 / 15.0F);
     return 2 * Reals::MulAdd(s * square, tail, s);
   }
 };

@@ -1,6 +1,6 @@
-#include "kernels/builtin/scalar/lanes.h"
 #include "kernels/builtin/loops/reduce.h"
 #include "kernels/builtin/loops/unary.h"
+#include "kernels/builtin/scalar/lanes.h"
 #include "kernels/builtin/tables.h"
 
 namespace lanefuzz::builtin::scalar {
