@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "testers/case/edit.h"
+#include "testers/case/validity.h"
 #include "testers/gtest/test_backend.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
@@ -46,6 +47,20 @@ std::vector<const Kernel*> KernelsOf(const Scope& scope) {
   return kernels;
 }
 
+// Only a large case has a far stride, so a small one is given those that the conditions ask for.
+// Returns whether it is still valid.
+bool SpreadOut(const Predicate& predicate, Case& c) try {
+  for (const Condition& condition : predicate) {
+    const Field* field = condition.term->field;
+    if (field == nullptr || !field->Has(Field::kGap) || condition.value < field->fuzz_max) continue;
+    for (Settings& setup : c.setups) field->Set(setup, 0, field->limit);
+    Validate(c);
+  }
+  return true;
+} catch (const BadInput&) {
+  return false;
+}
+
 // Of the fuzzer's cases that meet the predicate. Some fields come from the entry's own case, since
 // few random cases would meet it. A random case leaves more fields at their default the more there
 // are, so a thorough sample gives each kind of data the same share.
@@ -63,7 +78,7 @@ double ShareThatFails(const KnownBug& bug, const Predicate& predicate, bool is_t
     }
     if (is_thorough) SetSlot(c, 0, fields::kData, 0, random.Below(std::size(fields::kDataNames)));
     c = kernel.Fit(c);
-    if (!Matches(predicate, c)) continue;
+    if (!SpreadOut(predicate, c) || !Matches(predicate, c)) continue;
     const Verdict verdict = TestBackend().Check(kernel, c, {});
     if (verdict.kind == Kind::kSkip || (verdict.kind == Kind::kPass && verdict.weak)) continue;
     ++ran;

@@ -63,6 +63,7 @@ class Climber {
     });
     if (!(random_.OneIn(8) && SpreadOut())) {
       const bool is_layer = random_.OneIn(3) && TakeLayer();
+      if (!is_layer && random_.OneIn(2)) Shorten();
       // The axes that were chosen may reach their ends before the budget is used.
       for (int round = 0; !is_layer && round < 3 && 4 * CostOf(c_) < budget_; ++round) Lengthen();
       if (random_.OneIn(3)) RestoreGaps(small);
@@ -124,7 +125,7 @@ class Climber {
     std::vector<Axis> all, chosen;
     for (const Field& field : c_.op->fields) {
       if (!CanGrow(field)) continue;
-      const bool likely = IsExtent(field) || random_.OneIn(4);
+      const bool likely = IsExtent(field) || random_.OneIn(3);
       for (int slot = 0; slot < field.NumberSlots(); ++slot) {
         if (field.syntax == Field::kExtents && field.Get(c_.setups[0], slot) == 0) continue;
         all.push_back({&field, slot, 1 + random_.Below(4)});
@@ -133,6 +134,19 @@ class Climber {
     }
     if (all.empty() || (!chosen.empty() && !random_.OneIn(8))) return chosen;
     return {random_.Among(all)};
+  }
+
+  // On a low rung, some axes can be long only if the others are short.
+  void Shorten() {
+    Try([&](Case& c) {
+      for (const Field& field : c.op->fields) {
+        for (int slot = 0; CanGrow(field) && slot < field.NumberSlots(); ++slot) {
+          if (random_.OneIn(4)) continue;
+          const double least = std::max(field.min, 1);
+          for (Settings& s : c.setups) field.Set(s, slot, std::min(field.Get(s, slot), least));
+        }
+      }
+    });
   }
 
   void Lengthen() {

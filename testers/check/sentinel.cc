@@ -187,8 +187,10 @@ extern "C" void __ubsan_on_report() {
 }
 
 // Signals are the sentinel's. The small quarantine keeps a worker's memory flat, and operators that
-// a failure cut short are expected to leak.
+// a failure cut short are expected to leak. An absurd allocation fails even where the system would
+// promise it.
 extern "C" const char* __asan_default_options() {
   return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:"
-         "quarantine_size_mb=8:malloc_context_size=4:allocator_may_return_null=1";
+         "quarantine_size_mb=8:malloc_context_size=4:allocator_may_return_null=1:"
+         "max_allocation_size_mb=65536";
 }

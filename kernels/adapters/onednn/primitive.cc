@@ -153,8 +153,11 @@ void Primitive::Execute() {
   auto primitive = LF_VARIABLE("primitive", dnnl_primitive_t);
   Require(LF_NAMED(dnnl_primitive_create), AddressOf(primitive), descriptor_);
   scope_.owner_.Defer([=] { Require(LF_NAMED(dnnl_primitive_destroy), primitive); });
-  Require(LF_NAMED(dnnl_primitive_execute), primitive, stream, bound_.size(),
-          LF_ARRAY(dnnl_exec_arg_t, bound_));
+  const dnnl_status_t status = Call(LF_NAMED(dnnl_primitive_execute), primitive, stream,
+                                    bound_.size(), LF_ARRAY(dnnl_exec_arg_t, bound_));
+  // Some implementations copy a tensor with its gaps, which may span gigabytes.
+  if (status == dnnl_out_of_memory) throw Declined{"dnnl_out_of_memory"};
+  RequireSuccess("dnnl_primitive_execute", status);
   Require(LF_NAMED(dnnl_stream_wait), stream);
 }
 

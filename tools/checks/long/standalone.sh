@@ -31,14 +31,18 @@ while IFS=$'\x1f' read -r name backend kernels line arch suites; do
   for glob in "${globs[@]}"; do
     status=0
     built_lanefuzz repro "${subject[@]}" --kernel "$glob" --standalone \
-      --out "$file" "$line" >/dev/null </dev/null || status=$?
+      --out "$file" "$line" >/dev/null 2>"$scratch/error" </dev/null || status=$?
     ((status != 1)) || break
   done
   if ((status == 3)); then
     echo "skipped $name: this CPU runs none of its kernels"
     continue
   fi
-  [[ -f $file ]] || fail "$name has no standalone file"
+  if grep -q 'too large for a standalone file' "$scratch/error"; then
+    echo "skipped $name: its case is too large for a standalone file"
+    continue
+  fi
+  [[ -f $file ]] || fail "$name has no standalone file: $(<"$scratch/error")"
   echo "$name:"
   ! run_standalone "${file##*/}" || fail "the standalone file of $name passes"
   shown=$((shown + 1))
