@@ -74,8 +74,9 @@ void AddPlain(const Term& term, const Evidence& evidence, Predicate& out) {
     return out.push_back({&term, Condition::kEqual, 1});
   AddBounds({&term}, spread, out);
   // A kernel that is right for one size alone leaves a hole in a long run of failing values.
-  if (field == nullptr || !term.is_count || spread.small.count() != Spread::kSmall - 2) return;
-  for (int hole = 2; hole <= Spread::kSmall / 2; ++hole) {
+  const double run = Spread::kSmall - spread.least;
+  if (field == nullptr || !term.is_count || spread.small.count() + 1.0 != run) return;
+  for (int hole = static_cast<int>(spread.least) + 1; hole <= Spread::kSmall / 2; ++hole) {
     if (!spread.small[hole]) out.push_back({&term, Condition::kUnequal, 1.0 * hole});
   }
 }

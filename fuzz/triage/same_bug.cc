@@ -103,13 +103,17 @@ std::optional<double> Unite(Judge& judge, std::span<const Scope> others, const F
   const double share = gap.ShareFailing();
 
   const Surroundings &of_a = evidence.around.front(), &of_b = evidence.around.back();
+  const bool are_kin = InvolveTheSame(of_a, of_b), gap_fails = gap.failing >= 2;
   // No conditions can close the gap in a bug that they cannot express.
-  const bool is_inexpressible =
-      InvolveTheSame(of_a, of_b) && (gap.failing >= 2 || IsInexact(a, of_a) || IsInexact(b, of_b));
+  const bool is_inexact = IsInexact(a, of_a) || IsInexact(b, of_b);
   const bool is_nested =
       joint.scope.predicates == a.scope.predicates || joint.scope.predicates == b.scope.predicates;
-  const bool is_same = look_alike ? share >= 0.6 || is_inexpressible
-                                  : share >= 0.8 && (is_nested || gap.failing >= 4);
+  bool is_same = share >= 0.8 && (is_nested || gap.failing >= 4);
+  if (look_alike) {
+    is_same = share >= 0.6 || (are_kin && (gap_fails || is_inexact));
+  } else if (a.scope.kinds.Overlaps(b.scope.kinds)) {  // such as a mismatch and a stray read
+    is_same = is_same || gap.passing == 0 || (are_kin && gap_fails && is_inexact);
+  }
   return is_same ? std::optional(share) : std::nullopt;
 }
 
