@@ -116,6 +116,7 @@ std::vector<Case> VarySlot(const Case& c, const Domain& domain, size_t setup, Fi
 
 std::vector<Case> Rearrangements(const Case& c) {
   std::vector<Case> cases;
+  cases.reserve(c.op->symmetries.size());
   for (const auto mirror : c.op->symmetries)
     cases.push_back(Edited(c, [&](Case& e) { std::ranges::for_each(e.setups, mirror); }));
   for (const Field& field : c.op->fields) {

@@ -80,7 +80,6 @@ const char* Plan(void* opaque, const lf_call* call, lf_plan* plan) noexcept {
 }
 
 const char* Run(void* state, const lf_call* call) noexcept {
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the host plans before it runs
   static_cast<State*>(state)->layer->Run(*call);
   return nullptr;
 }

@@ -92,7 +92,6 @@ struct Instance {
 const char* Create(const void* context, const lf_call* call, void** state) {
   const auto& op = *static_cast<const Operator*>(context);
   if (const char* reason = Inexpressible(op, *call)) return reason;
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): without one it is inexpressible
   Instance instance{op, *GeometryOf(op, *call), LF_VARIABLE("op", xnn_operator_t)};
   const xnn_status status = op.create(*call, instance.geometry, instance.handle);
   if (const char* reason = Reason(status, "xnn_create_", op.name)) return reason;
