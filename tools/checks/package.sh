@@ -16,7 +16,7 @@ chmod a+rX "$scratch" "$place"
 for page in "$place"/lanefuzz/share/lanefuzz/{,docs/}*.md; do
   while read -r link; do
     [[ -e ${page%/*}/$link ]] || fail "${page##*/} links to $link, which the package lacks"
-  done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+  done < <(grep -oP '(?<!\[)\]\(\K(?!https?:)[^)#]+' "$page")
 done
 
 as_user=(env --ignore-environment PATH="$scratch:/usr/bin:/bin")
