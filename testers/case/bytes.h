@@ -1,5 +1,5 @@
 // Cases as an engine's inputs: five-byte records, each a tag and a little-endian 32-bit code.
-// docs/formats.md specifies the format.
+// docs/formats.md describes the format.
 #pragma once
 
 #include <cstdint>

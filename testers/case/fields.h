@@ -179,7 +179,7 @@ inline constexpr FieldOf<float>
     kOutputMin = Real({"output_min", 48}, -kInf, -kInf, kInf,
                       "lower clamp, as an output element; auto binds on part of the output",
                       Field::kClamp, "none"),
-    kOutputMax = Real({"output_max", 49}, kInf, -kInf, kInf, "upper clamp, likewise",
+    kOutputMax = Real({"output_max", 49}, kInf, -kInf, kInf, "upper clamp, as an output element",
                       Field::kClamp, "none");
 inline constexpr FieldOf<int32_t>
     kThreads = Number({"threads", 50}, Field::kInteger, 0, {1, 1, 4, 64},
@@ -195,7 +195,7 @@ inline constexpr FieldOf<Data> kData =
     Choice({"data", 53}, kDataNames, "the kind of generated values", 0, 12, 9);
 inline constexpr FieldOf<int32_t>
     kScratchAlignment = Alignment({"scratch_alignment", 82},
-                                  "likewise for scratch, and for what a kernel allocates"),
+                                  "bytes to which scratch is aligned, and what a kernel allocates"),
     kFailAllocations = Choice({"fail_allocations", 83}, kFlagNames,
                               "each allocation fails in turn, if the contract allows",
                               Field::kOfHost, 8),

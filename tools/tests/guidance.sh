@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures how soon a search meets the triggers in needle_kernels.cc; docs/campaigns.md has the
+# Measures how soon a search meets the triggers in needle_kernels.cc; docs/benchmarks.md has the
 # figures. Its arguments go to `lanefuzz fuzz`. For each trigger it prints the cases that each seed
 # needed, fewest first, and nothing for a seed that missed.
 set -euo pipefail

@@ -1,5 +1,40 @@
-// Arm Compute Library's layers as kernels, with their contracts. docs/backends.md gives the source
-// of each.
+// Arm Compute Library's layers as kernels, with their contracts.
+//
+// `--backend acl` tests Debian 12's arm64 package, version 20.08, and implies `--arch aarch64`.
+// Paths are in its source.
+//
+// All but `fully_connected` take NHWC and NCHW. Quantized matrix products run as `neon` and as
+// `neondot`, chosen with `CPUInfo::set_dotprod`. Debian's build has no f16, and qc8 is not adapted.
+// Winograd and FFT convolution are not tested: an output's error there follows its whole tile, and
+// a contract bounds it by the output's own terms.
+//
+// A layer is configured in the plan step, where it widens the borders of its tensors. The plan asks
+// for exactly those, and input and output are then imported as they are. A case's own border, and a
+// gap between its rows, are given to the layer as padding. Weights and bias are imported too,
+// unless the layer wants them padded or in NCHW: then the library copies them into guarded memory.
+// Working memory comes from a memory manager, guarded and dirty. What a layer keeps between runs,
+// such as packed weights, is on the heap and has no guard.
+//
+// The contract, and where the library says so:
+// - may write in borders; no slack past them: layers fill an input's border with
+//   `NEFillBorderKernel`; `import_memory` in `TensorAllocator.h` asks for `total_size` bytes.
+// - sums are requantized with a Q31 multiplier, from an f32 quotient, and a rounding shift:
+//   `src/core/utils/quantization/AsymmHelpers.cpp`.
+// - a quantized average has one output step of extra error: `NEPoolingLayerKernel.cpp` cuts the
+//   rescaled zero point to a whole number; `tests/validation/NEON/PoolingLayer.cpp` allows 1.
+// - NaN in a maximum or a clamp is unspecified, and padding may be multiplied or skipped: the
+//   headers are silent, and kernels mix `vmaxq_f32` with `std::max`.
+// - no gap between images: `TensorInfo` derives every stride from the shape and the padding.
+// - no groups; direct convolution has no dilation, and strides up to 3: `NEGEMMConvolutionLayer.h`,
+//   `NEDirectConvolutionLayer.h`.
+// - pooling has no dilation and no clamp: `PoolingLayerInfo` has neither.
+//
+// The library's `validate` rejects a padded 1×1 `-gemm` convolution in NHWC with stride 1, a
+// quantized `-gemm` one in NHWC with a multiplier of 1 or more, and a quantized NHWC average that
+// counts padding. The adapter declines two things that a plan cannot ask for: a border or a gap
+// between rows of over 1,024 elements, and spare rows under a `fully_connected` matrix that spans
+// several planes.
+
 #include <optional>
 #include <span>
 #include <string>

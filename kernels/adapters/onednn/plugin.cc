@@ -1,4 +1,44 @@
-// oneDNN's primitives as kernels, with their contracts. docs/backends.md gives the source of each.
+// oneDNN's primitives as kernels, with their contracts.
+//
+// The same sources build against Debian 12's 2.6.3 and against 3.x. Paths are in the library's
+// source.
+//
+// The variants are `sse41`, `avx`, `avx2`, `avx512` and `avx512vnni`, set with
+// `dnnl_set_max_cpu_isa`. The library has no f16 for them. A failure names the implementation that
+// ran, such as `jit:avx2` or `ref:any`.
+//
+// A plain kernel hands over input and output as they are, strides included. A `-blocked` kernel is
+// f32, and works in `nChw8c`, or `nChw16c` on AVX-512. Convolutions let the library choose the
+// layout of their weights. Every copy is made by the library's reorder, into guarded memory, and
+// the scratchpad is guarded too. Clamps are post-ops, and so are the zero points of primitives that
+// take none. The primitive cache is emptied before each case, since a hit can change which
+// implementation runs.
+//
+// The contract, and where the library says so:
+// - no slack past a buffer; denormals are kept: `doc/programming_model/api.md` asks for no slack;
+//   `data_types.md` beside it.
+// - what a maximum or clamp does with NaN is unspecified: `doc/programming_model/api.md`, "Input
+//   validation notes".
+// - 8-bit weights lie in [−64, 63], since pairs of products saturate in 16 bits:
+//   `doc/advanced/int8_computations.md`, section 1.1.
+// - weights of a convolution with s8 input are even, since they are halved: the same, section 2.
+// - weights are signed: qu8 ones are drawn from [96, 159] and reordered to s8, and declined if
+//   their zero point takes them out of range: `doc/primitives/convolution.md`, "Data Types".
+// - only the first source of `add` or `mul` may be the output, so the adapter swaps them:
+//   `doc/primitives/binary.md`, "General Notes".
+// - `mul`, the inner product and version 2's `softmax` take no zero points, and `avg_pool` cannot
+//   count padding as one: none of them has the attribute.
+//
+// Quantized outputs have an extra error, in output steps:
+//
+// - the output's zero point is added in f32, before rounding: 256·2⁻²⁴.
+// - the bias and the sum that may cancel it are each rounded up to three times before they are
+//   added: 6·2⁻²⁴·B.
+//
+// B bounds, in output steps, a bias that f32 does not hold exactly; a larger one is declined. In
+// version 2 that concerns only a bias past 2²³, and B is 2⁶. Version 3 takes every bias as a scaled
+// f32, and B is 2¹⁴.
+
 #include <cstring>
 #include <span>
 #include <string>

@@ -1,6 +1,19 @@
 // The one way in which an adapter calls its library. The compiler checks each call as it would a
 // plain one. While the host is recording, the call is first written out from the same tokens, so a
 // reproducer makes exactly the adapter's calls, even one that never returns.
+//
+//   const auto pool = LF_KEEP("pool", pthreadpool_create, threads);
+//   LF_CALL(xnn_run_operator, op, pool);
+//
+// is written out as
+//
+//   __auto_type pool_1 = pthreadpool_create(2);
+//   OK(xnn_run_operator(op_1, pool_1));
+//
+// `pool` is a term: a value, with the text that stands for it in the file. An argument is a term, a
+// number, a string, null, or a pointer into one of the host's tensors. terms.h makes terms of
+// constants, arrays, structs and members. A plug-in that records -lstdc++ among its link flags gets
+// a file in C++.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,46 @@
-// XNNPACK's operators as kernels, with their contracts. docs/backends.md gives the source of each.
+// XNNPACK's operators as kernels, with their contracts.
+//
+// The adapter is written for Debian 12's package, a snapshot of February 2022. The library has no
+// version number, so reports name its package and the build ID of its shared object. Paths are in
+// its source.
+//
+// The adapter holds the library to a variant by changing what cpuinfo says before `xnn_initialize`:
+// its flags, and on Arm the kind of core. It also supplies the allocator, so packed weights,
+// indirection buffers and zero rows lie against guard pages too.
+//
+// The variants on x86-64 are sse2 to avx512, and f16 needs avx2. On aarch64 they are neon, neondot,
+// which adds f16, and one for each core whose microkernels `src/init.c` picks apart. Those have
+// only the operators that differ.
+//
+// Microkernels that only a processor with two kinds of core gets are not reached.
+//
+// The contract, and where the library says so:
+// - may read 16 bytes past any tensor; pooling and softmax read their output back:
+//   `XNN_EXTRA_BYTES` in `xnnpack.h`.
+// - flushes denormals: `xnn_run_operator` passes `PTHREADPOOL_FLAG_DISABLE_DENORMALS`.
+// - f16 sums are rounded to f16 at each step: the microkernels of `src/f16-gemm` and
+//   `src/f16-dwconv`.
+// - `-nchw-1x1` skips zero weights: `src/operators/convolution-nchw.c` packs only the others.
+// - so may f32 `deconv` on x86-64, and the f32 kernels of `neon-m1`: the `4x2c4` and `6x8s4`
+//   microkernels of `src/f32-gemm` and `src/f32-igemm` mask inputs by them.
+// - sums are requantized in f32, bit for bit; on Arm only those of qc8: `src/init.c` picks `fp32`
+//   microkernels.
+// - on Arm, qu8 and qs8 are requantized in fixed point: it picks `rndnu` microkernels, which shift
+//   twice.
+// - qs8 and qc8 weights lie in [−127, 127]: the header is silent, but the `mul16_add16`
+//   microkernels add two products in 16 bits.
+// - qu8 softmax goes through a table of integers: `src/operators/softmax-nc.c`.
+// - strides and explicit padding cannot change between set-ups: they are parameters of
+//   `xnn_create_*`.
+// - one stride a tensor: a pixel's in NHWC, an image's in whole planes in NCHW: the same.
+// - NCHW takes 1x1 filters, and 3x3 and 5x5 depthwise ones: `src/operators/convolution-nchw.c`
+// rejects the others.
+// - `avg_pool` counts padding in qu8 and not in f32, and has no dilation:
+//   `src/operators/average-pooling-nhwc.c`.
+//
+// The library itself rejects 1×1 pooling, equal clamps, a multiplier of 256 or more, an adjustment
+// that reaches the stride, and a qu8 softmax whose output scale is not 1/256 or zero point not 0.
+
 #include <xnnpack.h>
 
 #include <algorithm>

@@ -4,8 +4,9 @@
 
 #define VALUE(name, value) _Static_assert((name) == (value), #name)
 #define SIZE(type, bytes) _Static_assert(sizeof(type) == (bytes), #type)
-#define MEMBER(type, member, offset, bytes) \
-  _Static_assert(offsetof(type, member) == (offset) && sizeof(((type*)0)->member) == (bytes), #member)
+#define MEMBER(type, member, offset, bytes)                                                   \
+  _Static_assert(offsetof(type, member) == (offset) && sizeof(((type*)0)->member) == (bytes), \
+                 #member)
 
 VALUE(LF_ABI_VERSION, 1);
 VALUE(LF_MAX_RANK, 6);
@@ -117,7 +118,7 @@ SIZE(lf_empty_window, 4);
 VALUE(LF_EMPTY_UNSPECIFIED, 0);
 VALUE(LF_EMPTY_IDENTITY, 1);
 
-SIZE(lf_contract, 160);
+SIZE(lf_contract, 184);
 MEMBER(lf_contract, struct_size, 0, 4);
 MEMBER(lf_contract, domain, 8, 8);
 MEMBER(lf_contract, fixed, 16, 8);
@@ -176,7 +177,7 @@ MEMBER(lf_indirection, step, 8, 8);
 MEMBER(lf_indirection, zero, 16, 8);
 MEMBER(lf_indirection, offset, 24, 8);
 
-SIZE(lf_gemm, 64);
+SIZE(lf_gemm, 72);
 MEMBER(lf_gemm, struct_size, 0, 4);
 MEMBER(lf_gemm, row_tile, 8, 8);
 MEMBER(lf_gemm, column_tile, 16, 8);
@@ -184,7 +185,7 @@ MEMBER(lf_gemm, packing, 24, 24);
 MEMBER(lf_gemm, run, 48, 8);
 MEMBER(lf_gemm, depth_tile, 56, 8);
 
-SIZE(lf_igemm, 64);
+SIZE(lf_igemm, 72);
 MEMBER(lf_igemm, struct_size, 0, 4);
 MEMBER(lf_igemm, row_tile, 8, 8);
 MEMBER(lf_igemm, column_tile, 16, 8);
@@ -232,7 +233,7 @@ MEMBER(lf_host, add_gemm, 80, 8);
 MEMBER(lf_host, add_igemm, 88, 8);
 MEMBER(lf_host, add_depthwise, 96, 8);
 
-VALUE(LF_OTHER, 5);
+VALUE(LF_OTHER, 6);
 MEMBER(lf_tensor, name, 152, 8);
 MEMBER(lf_tensor, format, 160, 8);
 MEMBER(lf_tensor, block_elements, 168, 8);
@@ -280,9 +281,6 @@ VALUE(LF_INPUT_Q8_1, 4);
 VALUE(LF_INPUT_Q8_K, 5);
 VALUE(LF_TIES_EVEN, 1);
 VALUE(LF_TIES_AWAY, 2);
-MEMBER(lf_contract, input_rounding, 152, 4);
-MEMBER(lf_contract, ties, 148, 4);
-MEMBER(lf_contract, terms_per_addition, 156, 4);
 MEMBER(lf_host, add_block_dot, 120, 8);
 
 SIZE(lf_block_dot, 32);
@@ -290,3 +288,30 @@ MEMBER(lf_block_dot, struct_size, 0, 4);
 MEMBER(lf_block_dot, run, 8, 8);
 MEMBER(lf_block_dot, quantize, 16, 8);
 MEMBER(lf_block_dot, row_tile, 24, 8);
+
+VALUE(LF_TYPE_BF16, 7);
+VALUE(LF_BF16, 5);
+VALUE(LF_NARROW_F16, 1);
+VALUE(LF_NARROW_BF16, 2);
+VALUE(LF_MASKED_ROW_ZERO, 1);
+VALUE(LF_MASKED_ROW_NAN, 2);
+MEMBER(lf_contract, handles_failed_allocation, 96, 1);
+MEMBER(lf_contract, relative_error, 104, 8);
+MEMBER(lf_contract, absolute_error, 112, 8);
+MEMBER(lf_contract, argument_error, 120, 8);
+MEMBER(lf_contract, argument_min, 128, 8);
+MEMBER(lf_contract, argument_max, 136, 8);
+MEMBER(lf_contract, argument_rounding, 144, 4);
+MEMBER(lf_contract, result_rounding, 148, 4);
+MEMBER(lf_contract, takes_infinities, 152, 1);
+MEMBER(lf_contract, ties, 156, 4);
+MEMBER(lf_contract, input_rounding, 160, 4);
+MEMBER(lf_contract, terms_per_addition, 164, 4);
+MEMBER(lf_contract, masked_row, 168, 4);
+MEMBER(lf_contract, value_accumulator, 172, 4);
+MEMBER(lf_contract, skips_masked, 176, 1);
+MEMBER(lf_contract, one_pass_variance, 177, 1);
+MEMBER(lf_gemm, loops_over_rows, 64, 1);
+MEMBER(lf_gemm, loops_over_columns, 65, 1);
+MEMBER(lf_igemm, loops_over_rows, 64, 1);
+MEMBER(lf_igemm, loops_over_columns, 65, 1);

@@ -1,5 +1,12 @@
 #!/usr/bin/env bash
-# .clusterfuzzlite/build.sh under the services' variables, on one operator.
+# .clusterfuzzlite/build.sh under the services' variables, on one operator. It moves $OUT, runs the
+# target in an empty environment, applies the thresholds of the services' build check, and has the
+# engine find each fault of tools/services/faulty_kernel.c.
+#
+# It differs from the services' images, which have Ubuntu 24.04's packages and a newer clang, libc++
+# and AFL++. They also have a libc++ built with MSan, and Debian has none. So here each file
+# instruments its own copy of std::string, and the library's other functions stay uninstrumented.
+#
 # usage: services.sh [address|undefined|memory|afl|coverage]...
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/../common.bash"
