@@ -1,5 +1,7 @@
 #include "kernels/adapters/ggml/packing.h"
 
+#include <algorithm>
+
 namespace lanefuzz::ggml {
 namespace {
 
@@ -19,9 +21,7 @@ bool Multiplies(ggml_backend_buffer_type_t buffer_type, ggml_type type) {
   return supported;
 }
 
-}  // namespace
-
-std::vector<Packing> PackingsOf(ggml_type type) {
+std::vector<Packing> OfferedPackings(ggml_type type) {
   const Backend& backend = TheBackend();
   if (backend.device == nullptr) return {};
   const auto list = reinterpret_cast<ggml_backend_dev_get_extra_bufts_t>(
@@ -35,13 +35,28 @@ std::vector<Packing> PackingsOf(ggml_type type) {
   return packings;
 }
 
+}  // namespace
+
+std::vector<Packing> PackingsOf(ggml_type type) {
+  // Those of src/ggml-cpu/amx/amx.cpp. Where AMX cannot be asked, their kernels are listed all the
+  // same, so that they count as skipped.
+  constexpr ggml_type kTiled[] = {GGML_TYPE_F16,  GGML_TYPE_Q4_0, GGML_TYPE_Q4_1, GGML_TYPE_Q8_0,
+                                  GGML_TYPE_Q4_K, GGML_TYPE_Q5_K, GGML_TYPE_Q6_K, GGML_TYPE_IQ4_XS};
+  std::vector<Packing> packings = OfferedPackings(type);
+  if (std::string_view(TheBackend().variant.cpu).ends_with("amx_int8") &&
+      std::ranges::count(kTiled, type) > 0 && std::ranges::none_of(packings, &Packing::is_amx))
+    packings.push_back({std::nullopt, true});
+  return packings;
+}
+
 Tensor WithPackedWeights(Graph& g, const Packing& packing,
                          const std::function<Tensor(const Tensor& weights)>& multiply) {
+  if (!packing.index) throw Declined{"the operating system does not grant AMX"};
   const auto registry = Keep("registry", TheBackend().registry);
   const auto list = LF_CAST(ggml_backend_dev_get_extra_bufts_t,
                             LF_TERM(ggml_backend_reg_get_proc_address, registry, kExtraTypes));
   const auto types = Keep("buffer_types", list, LF_TERM(ggml_backend_reg_dev_get, registry, 0));
-  const Term<ggml_backend_buffer_type_t> type = types[packing.index];
+  const Term<ggml_backend_buffer_type_t> type = types[*packing.index];
 
   const Tensor weights = g.Unplaced(*g.call().weights, Reversed(*g.call().weights));
   const size_t bytes = ggml_backend_buft_get_alloc_size(type.value, weights.value);

@@ -9,7 +9,7 @@
 namespace lanefuzz::ggml {
 
 struct Packing {
-  size_t index;  // among the extra buffer types
+  std::optional<size_t> index;  // among the extra buffer types; none if this machine is denied it
   bool is_amx;
 };
 
