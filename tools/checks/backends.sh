@@ -26,6 +26,14 @@ for group in "${current[@]}"; do
   expect_log "\"repro\": .* --backend $backend --suite $suite\""
 done
 
+# ggml multiplies blocks, in plain and repacked weights, whatever is found in it.
+if [[ " ${current[*]}" == *" ggml/"* ]]; then
+  tools/lanefuzz repro --backend ggml \
+    'fully_connected weight_type=q4_k batch=5 input_channels=512 output_channels=24 threads=3' >"$log"
+  expect_log '^PASS q4_k-fully_connected-ggml-x64$'
+  expect_log '^PASS q4_k-fully_connected-ggml-repacked-haswell$'
+fi
+
 # Both engines run a library that needs a newer C library than the machine's.
 for engine in libfuzzer afl; do
   tools/lanefuzz fuzz --backend onednn --suite trixie --op add --kernel '*-sse41' --engine "$engine" \
