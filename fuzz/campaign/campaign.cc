@@ -71,9 +71,13 @@ class Campaign {
   }
 
  private:
+  // A report of thousands of kernels takes longer to write than a slice takes to run.
   void Save() {
+    const Clock::time_point start = Clock::now();
     state_.WriteTo(report_);
     folder_.Save(report_);
+    const Clock::duration taken = Clock::now() - start;
+    next_save_ = taken < std::chrono::milliseconds(100) ? start : start + 20 * taken;
   }
 
   void Prepare() {
@@ -191,7 +195,7 @@ class Campaign {
 
   void Finish(std::unique_ptr<Job>& job) {
     Stop(*job);
-    Save();
+    if (job->failure() || Clock::now() >= next_save_) Save();
     Harvest(*job);
     int& failures = engine_failures_[job->slice().group];
     failures = job->failure() || job->shared().state == SharedJob::kFinished ? 0 : failures + 1;
@@ -279,6 +283,7 @@ class Campaign {
   Sightings sightings_;                     // not yet in the findings
   Random random_;
   Progress progress_;
+  Clock::time_point next_save_;  // after a slice without a failure
   Sorting sorting_;
   const Clock::time_point began_ = Clock::now();
   bool is_searching_ = false;
