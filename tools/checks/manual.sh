@@ -4,7 +4,8 @@
 # shellcheck disable=SC2016
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
-need base models test
+need base suites models test
+sort_libraries
 
 build //tools/manual:tables
 bazel-bin/tools/manual/tables | diff docs/fields.md - ||
@@ -29,6 +30,8 @@ for page in "${pages[@]}"; do
   while IFS= read -r line; do
     if [[ $line == '$ '* ]]; then
       echo "$page: $line"
+      backend=$(grep -oP -- '--backend \K(ggml|\w+(?= --suite forky))' <<<"$line") || true
+      if [[ -n $backend && " ${moved[*]}" == *" $backend/forky/"* ]]; then break; fi
       status=0 commands=$((commands + 1))
       (cd "$folder" && bash -c "${line#$ }" </dev/null) >"$log" 2>&1 || status=$?
       ((status <= 1)) || { cat "$log" && fail "exit $status"; }

@@ -34,7 +34,7 @@ def _config_impl(ctx):
     sysroot = ctx.attr.sysroot
     precompiled = ctx.attr.precompiled
 
-    # Under an emulator ASan costs far more than it adds to guard pages; docs/arm.md has the figures.
+    # Under an emulator ASan costs far more than it adds to guard pages, as docs/arm.md says.
     runtimes = ["-fsanitize=undefined"] if sysroot else ["-fsanitize=address,undefined"] + _FIXED_ADDRESS
     features = [
         feature(name = "supports_pic", enabled = True),
