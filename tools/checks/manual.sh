@@ -21,7 +21,7 @@ for page in "${pages[@]}"; do
     file=$(dirname "$page")/${file:-$(basename "$page")}
     [[ -e $file ]] || fail "$page links to $file"
     [[ -z $anchor ]] || grep -qxF -- "$anchor" <(anchors "$file") || fail "$page links to $file#$anchor"
-  done < <(grep -oP '\]\(\K(?!https?:)[^) ]+' "$page")
+  done < <(sed '/^```/,/^```/d' "$page" | grep -oP '\]\(\K(?!https?:)[^) ]+')
 
   # A page's commands share a folder that looks like the checkout.
   folder=$scratch/$(basename "$page" .md)

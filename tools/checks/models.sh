@@ -15,8 +15,14 @@ awk '/^layers:/ { models++; stated += $2; others += $(NF - 2) }
 # Each line must pass on some kernel: one that none takes would go unseen among the others.
 expect_each_passes() {
   split --lines 20 "$1" "$1.part"
-  for part in "$1".part*; do built_lanefuzz repro "${@:2}" "$part" || fail "exit $? from $(cat "$part")"; done >"$log"
-  awk '!/^(PASS|SKIP|[0-9])/ { line = $0 } /^PASS/ { print line }' "$log" | sort -u | diff "$1" - ||
+  for part in "$1".part*; do
+    built_lanefuzz repro "${@:2}" "$part" || (($? == 1)) || fail "no verdict on $(cat "$part")"
+  done >"$log"
+  # Any model's attention meets ggml's known bug attention-f16-sums, in these kernels alone.
+  if grep -E '^[A-Z_]+ ' "$log" | grep -vE '^(PASS|SKIP|MISMATCH [^ ]*-attention-ggml-f16-f32acc-)'; then
+    fail "those kernels failed"
+  fi
+  awk '/^[a-z]/ { line = $0 } /^PASS/ { print line }' "$log" | sort -u | diff "$1" - ||
     fail "no kernel ran those lines"
   echo "$(wc -l <"$1") distinct lines pass"
 }
