@@ -55,6 +55,7 @@ void from_json(const json& nlohmann_json_j, Failure& failure) {
 void to_json(json& nlohmann_json_j, const Finding& nlohmann_json_t) {
   const Scope& scope = nlohmann_json_t.scope;
   std::vector<std::string> when;
+  when.reserve(scope.predicates.size());
   for (const Predicate& predicate : scope.predicates) when.push_back(FormatPredicate(predicate));
   nlohmann_json_j = nlohmann_json_t.example;
   nlohmann_json_j.update({{"when", when},

@@ -14,6 +14,7 @@ std::map<const Operator*, Holdings> ReadCorpora(const Options& options) {
 
 std::vector<Trial> TrialsOf(const Operator& op, const Holdings& holdings, const Subject& subject) {
   std::vector<Trial> trials;
+  trials.reserve(holdings.cases.size());
   for (const Case& c : holdings.cases) trials.push_back({c, subject.KernelsFor(c)});
   for (const std::string& input : holdings.inputs) AddRaw(op, input, subject, trials);
   return trials;

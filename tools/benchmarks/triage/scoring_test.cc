@@ -23,6 +23,7 @@ class ScoreTest : public testing::Test {
     }
     const auto fresh = [&](const Finding&) {
       std::vector<FreshCase> all;
+      all.reserve(cases_.size());
       for (const Case& c : cases_) all.push_back({&c, Causes({"k", c})});
       return all;
     };
