@@ -1,5 +1,7 @@
 #include "fuzz/report/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace lanefuzz {
