@@ -115,12 +115,12 @@ void AddCompounds(const Operator& op, const Evidence& evidence, Predicate& out) 
   for (const Term* count : counts) {
     for (const Term* divisor : divisors) {
       if (divisor == count) continue;
-      for (const Condition::Relation relation : {Condition::kUnequal, Condition::kEqual})
-        add_if_met({.term = count, .divisor = divisor}, relation, 0);
       for (const Condition lead :
            {Condition{.term = count, .rival = divisor}, {.term = divisor, .rival = count}}) {
         if (!add_if_met(lead, Condition::kAtLeast, 1)) add_if_met(lead, Condition::kAtLeast, 0);
       }
+      for (const Condition::Relation relation : {Condition::kUnequal, Condition::kEqual})
+        add_if_met({.term = count, .divisor = divisor}, relation, 0);
     }
   }
   const auto add_product = [&](const Term* a, const Term* b, const Term* c) {
@@ -147,6 +147,13 @@ bool IsAccidentalLimit(const Condition& c, const Evidence& evidence) {
   return 2 * std::ranges::count_if(evidence.around, reaches) <= std::ssize(evidence.around);
 }
 
+// A buffer's automatic alignment follows its size, and so mimics a tail.
+bool IsIdleAlignment(const Field& field, const Evidence& evidence) {
+  return field.aspect == Field::kAlignment &&
+         std::ranges::none_of(evidence.around,
+                              [&](auto& near) { return near.involved.contains(&field); });
+}
+
 }  // namespace
 
 ptrdiff_t CountOutliers(const Condition& condition, const Evidence& evidence) {
@@ -158,7 +165,8 @@ ptrdiff_t CountOutliers(const Condition& condition, const Evidence& evidence) {
 Predicate Candidates(const Operator& op, const Evidence& evidence) {
   Predicate candidates;
   for (const Term& term : op.terms) {
-    if (term.field == nullptr || IsVaried(*term.field)) AddPlain(term, evidence, candidates);
+    if (term.field == nullptr || (IsVaried(*term.field) && !IsIdleAlignment(*term.field, evidence)))
+      AddPlain(term, evidence, candidates);
   }
   for (const Term& term : op.terms) {
     if (term.is_count) AddResidues(term, evidence, candidates);

@@ -73,6 +73,21 @@ void Loosen(Condition& c, const Passes& passes) {
   if (is_whole && std::isfinite(nearest)) c.value = sign * (nearest + 1) + 0.0;
 }
 
+// `% 64 >= 2` rejects all that `>= 2` does, so one pass at 65 would have it chosen. A residue has
+// to explain passes that the bound does not.
+void PreferBound(Condition& c, const Predicate& candidates, Passes passes) {
+  const auto bound = std::ranges::find_if(candidates, [&](const Condition& b) {
+    return b.term == c.term && b.modulus == 0 && !b.IsCompound() &&
+           b.relation == Condition::kAtLeast;
+  });
+  if (c.modulus == 0 || bound == candidates.end() || CountRejected(*bound, passes) == 0) return;
+  for (std::vector<TermValues>& around : passes)
+    std::erase_if(around, [&](const TermValues& values) { return !bound->Holds(values); });
+  if (CountRejected(c, passes) == 0 ||
+      (c.relation == Condition::kAtLeast && Support(c, passes) == 0))
+    c = *bound;
+}
+
 Predicate Choose(const Operator& op, const Evidence& evidence) {
   Predicate candidates = Candidates(op, evidence), chosen;
   Passes left = Admitted(evidence, {});
@@ -98,6 +113,7 @@ Predicate Choose(const Operator& op, const Evidence& evidence) {
       return c.term->field == chosen[i].term->field || c.IsCompound();
     };
     Passes its_own = Admitted(evidence, rest);
+    PreferBound(chosen[i], candidates, its_own);
     std::ranges::copy_if(evidence.distant, std::back_inserter(its_own.emplace_back()),
                          [&](const TermValues& values) { return MeetsAll(rest, values); });
     if (std::any_of(rest.begin(), rest.end(), overlaps) && CountRejected(chosen[i], its_own) == 0) {

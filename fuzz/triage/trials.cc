@@ -42,6 +42,7 @@ void Trials::Expect(std::span<const Failure> shrunk) {
     least_ = std::min(least_, failure.verdict.kind);
     if (failure.verdict.kind != Kind::kMismatch) continue;
     shows_if_weak_ = shows_if_weak_ && failure.verdict.weak;
+    shows_if_unchecked_ &= failure.verdict.unchecked;
     shows_under_ &= failure.verdict.observations;
   }
 }
@@ -52,10 +53,12 @@ bool Trials::Passes(const Verdict& verdict) const {
          (kind == Kind::kMismatch && kind < least_ && verdict.setup >= setup_);
 }
 
-// A clamp or an infinity may cover a wrong value, unless the bug needs one.
+// A clamp or an infinity may cover a wrong value, unless the bug needs one. So may an output that
+// is not checked.
 bool Trials::Clears(const Verdict& verdict) const {
   constexpr uint32_t kCovers = kClampBindsOnPart | kNonFiniteOutput;
   return Passes(verdict) && (shows_if_weak_ || !verdict.weak) &&
+         (verdict.unchecked & ~shows_if_unchecked_) == 0 &&
          (verdict.observations & kCovers & ~shows_under_) == 0;
 }
 

@@ -45,6 +45,7 @@ class Trials {
   CheckOptions options_;
   Kind least_ = Kind::kHang;
   bool shows_if_weak_ = true;
+  uint32_t shows_if_unchecked_ = ~0U;
   uint32_t shows_under_ = ~0U;  // observations
   int setup_;
   int seeds_ = 1;

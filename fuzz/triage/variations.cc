@@ -211,6 +211,7 @@ void Neighbourhood::Nudge(Case& c, FieldSlot slot, const Case& donor) {
                            now + 1,
                            now + 1 + small,
                            2 * now + small,
+                           now + kWholeTiles,
                            field.min + small,
                            std::ceil(now * fraction),
                            std::ceil(lent * fraction)};

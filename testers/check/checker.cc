@@ -171,6 +171,7 @@ Verdict Checker::RunSetups(void* state) {
     verdict.setup = all.setup = static_cast<int>(setup);
     if (verdict.kind != Kind::kPass) return verdict;
     all.weak = all.weak && verdict.weak;
+    all.unchecked |= verdict.unchecked;
     all.observations |= verdict.observations;
   }
   return all;
@@ -231,7 +232,9 @@ Verdict Checker::Run(void* state, size_t setup) {
   if (auto failure = InspectMemory(setup)) return *failure;
 
   const Expectation& expectation = problem_.Expect(setup, kernel_->declared.contract);
-  Verdict verdict{.weak = expectation.weak, .observations = expectation.observations};
+  Verdict verdict{.weak = expectation.weak,
+                  .observations = expectation.observations,
+                  .unchecked = expectation.unchecked};
   for (size_t i = op.first_output; i < operands_.size() && !verdict.failed(); ++i)
     Compare(outputs_[i], {op, stage, expectation.allowed, i}, verdict);
   if (!stage.sample.empty() && !verdict.failed()) CompareUnwrittenRows(setup, verdict);

@@ -76,7 +76,12 @@ void Summarize(const Shape& shape, const std::vector<Allowed>& allowed, Expectat
   };
   e.weak = 2 * uninformative > allowed.size() ||
            (allowed.size() > 1 && std::all_of(allowed.begin(), allowed.end(), like_first));
-  e.observations = 0;
+  e.observations = e.unchecked = 0;
+  if ((flags & Allowed::kUnchecked) != 0) {
+    e.unchecked = kSomeOutput;
+    if ((allowed.front().flags & Allowed::kUnchecked) != 0) e.unchecked |= kFirstOutput;
+    if ((allowed.back().flags & Allowed::kUnchecked) != 0) e.unchecked |= kLastOutput;
+  }
   if (clamped > 0 && clamped < allowed.size()) e.observations |= kClampBindsOnPart;
   if ((flags & Allowed::kTie) != 0) e.observations |= kExactTie;
   if (non_finite == 0) return;

@@ -28,7 +28,7 @@ struct ReferenceFailure {
 struct Expectation {
   std::vector<reference::Allowed> allowed;
   bool weak = false;
-  uint32_t observations = 0;
+  uint32_t observations = 0, unchecked = 0;  // as in a Verdict
 };
 
 // Kernels that get the same case share one Problem, and so one run of the reference. Its storage

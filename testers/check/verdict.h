@@ -43,6 +43,9 @@ inline constexpr std::string_view kObservationNames[] = {"clamp binds on part", 
                                                          "non-finite output", "non-finite in tail",
                                                          "error near bound"};
 
+// Where the contract allows any value, so that a wrong one would not show.
+enum Unchecked : uint32_t { kSomeOutput = 1, kFirstOutput = 2, kLastOutput = 4 };
+
 // The numbers in a failure's summary.
 struct Amounts {
   int64_t count = 0;  // bytes from the buffer's start or end, wrong outputs, or milliseconds
@@ -60,6 +63,7 @@ struct Verdict {
   bool weak = false;           // a pass whose outputs were mostly clamped, all equal or unchecked
   bool slight = false;         // a mismatch no larger than one more rounding would cause
   uint32_t observations = 0;
+  uint32_t unchecked = 0;
 
   // Of a mismatch: the output's shape, and the first wrong elements by row-major index.
   static constexpr size_t kMostListed = 4096;

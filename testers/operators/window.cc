@@ -61,6 +61,20 @@ double ReadInputLeftOver(const Term&, const Facts& f) {
          (f.first_output()[2] - 1) * stride.w + SpanWide(f.setup) < p.left + input.w;
 }
 
+double ReadPaddedHeight(const Term&, const Facts& f) {
+  return f.geometry.params.padding.top + f.setup[kInputSize].h + f.geometry.params.padding.bottom;
+}
+
+double ReadPaddedWidth(const Term&, const Facts& f) {
+  return f.geometry.params.padding.left + f.setup[kInputSize].w + f.geometry.params.padding.right;
+}
+
+// To a kernel, a border and a wide stride are the same thing.
+double ReadGap(const Term& term, const Facts& f) {
+  const TensorDescriptor t = Describe(f.op, f.setup, f.geometry, term.field->operand);
+  return t.stride(1) != t.DenseStride(1) || t.border().left + t.border().right > 0;
+}
+
 // The shapes that get fast paths. Further steps make them near misses.
 void TakeSpecialWindow(Case& c, Random& random) {
   constexpr int32_t kSizes[] = {1, 2, 3, 3, 3, 5, 5, 7};
@@ -105,7 +119,11 @@ Operator OnImages(Operator op) {
                     {{"window", ReadWindow, {"kernel"}, 1, true, true},
                      {"window_exceeds_input", ReadWindowExceedsInput, {"kernel"}},
                      {"padding_covers_window", ReadPaddingCoversWindow, {"padding"}},
-                     {"stride_exceeds_kernel", ReadStrideExceedsKernel, {"stride"}}});
+                     {"stride_exceeds_kernel", ReadStrideExceedsKernel, {"stride"}},
+                     {"padded.w", ReadPaddedWidth, {"padding"}, 0, true},
+                     {"padded.h", ReadPaddedHeight, {"padding"}, 0, true},
+                     {"input.gap", ReadGap, {kInputStride.name}},
+                     {"output.gap", ReadGap, {kOutputStride.name}}});
   op.traits.insert(op.traits.end(), {{"several images", "batch >= 2"},
                                      {"input of one pixel", "max(input) == 1"},
                                      {"very long axis", "max(input) >= 257"},

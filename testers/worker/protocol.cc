@@ -30,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpan, first, count, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options, swept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,
-                                   slight, observations, shape, wrong, symptom)
+                                   slight, observations, unchecked, shape, wrong, symptom)
 
 // As its bits, since JSON has no NaN or infinity.
 using ErrorBits = std::array<uint64_t, sizeof(InputError) / sizeof(uint64_t)>;
