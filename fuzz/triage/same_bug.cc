@@ -68,6 +68,20 @@ bool IsInexact(const Finding& finding, const Surroundings& around) {
          }) >= 3;
 }
 
+// Whether the joint conditions still account for most of the passes that the two parts do.
+bool KeepsExplanation(const Finding& a, const Finding& b, const Finding& joint,
+                      const Evidence& evidence) {
+  int had = 0, kept = 0;
+  for (const Surroundings& near : evidence.around) {
+    for (const TermValues& values : near.passing) {
+      const auto admits = [&](const Finding& f) { return MeetsAll(f.scope.predicates[0], values); };
+      had += admits(a) || admits(b) ? 0 : 1;
+      kept += admits(joint) ? 0 : 1;
+    }
+  }
+  return 3 * kept >= 2 * had;
+}
+
 // Settles the joint conditions, and measures the gap that they leave.
 Gap MeasureGap(Trials trials, const Finding& a, const Finding& b, Finding& joint,
                Evidence& evidence) {
@@ -78,6 +92,13 @@ Gap MeasureGap(Trials trials, const Finding& a, const Finding& b, Finding& joint
   near.Attend(b.scope.predicates[0]);
   Conclude(evidence, joint);
   Gap gap;
+  for (const Finding* part : {&a, &b}) {
+    const Predicate& own = part->scope.predicates[0];
+    if (evidence.AllFailing([&](const TermValues& values) { return MeetsAll(own, values); })) {
+      joint.scope.predicates = {own};
+      return gap;
+    }
+  }
   for (int probe = 0; probe < kMostProbes; ++probe) {
     gap = Probe(trials, near, a, b, joint, evidence);
     const Predicate before = joint.scope.predicates[0];
@@ -103,11 +124,14 @@ std::optional<double> Unite(Judge& judge, std::span<const Scope> others, const F
   const double share = gap.ShareFailing();
 
   const Surroundings &of_a = evidence.around.front(), &of_b = evidence.around.back();
-  const bool are_kin = InvolveTheSame(of_a, of_b), gap_fails = gap.failing >= 2;
+  const bool are_kin = InvolveTheSame(of_a, of_b) && KeepsExplanation(a, b, joint, evidence);
+  const bool gap_fails = gap.failing >= 2;
   // No conditions can close the gap in a bug that they cannot express.
   const bool is_inexact = IsInexact(a, of_a) || IsInexact(b, of_b);
   const bool is_nested =
       joint.scope.predicates == a.scope.predicates || joint.scope.predicates == b.scope.predicates;
+  // A finding with no conditions holds every other, which is no sign of a common cause.
+  if (!look_alike && is_inexact && joint.scope.predicates[0].empty()) return std::nullopt;
   bool is_same = share >= 0.8 && (is_nested || gap.failing >= 4);
   if (look_alike) {
     is_same = share >= 0.6 || (are_kin && (gap_fails || is_inexact));
