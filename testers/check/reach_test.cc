@@ -182,33 +182,40 @@ TEST(Sample, AllowsWhatTheWholeReferenceAllows) {
   }
 }
 
-TEST(FailedAllocationDeathTest, EachFailsInTurnWhereTheContractAllows) {
-  const lf_contract handles{.handles_failed_allocation = true};
-  const auto allocate = [](const lf_call& call, const char* name) {
-    return static_cast<float*>(call.host->allocate(call.host, name, 4, 4));
-  };
+constexpr lf_contract kHandles{.handles_failed_allocation = true};
+
+void* Allocate(const lf_call& call, const char* name) {
+  return call.host->allocate(call.host, name, 4, 4);
+}
+
+TEST(FailedAllocation, EachFailsInTurnWhereTheContractAllows) {
   std::string nulls;
   const auto copes = [&](const lf_call& call) {
-    for (const char* name : {"a", "b", "c"}) nulls += allocate(call, name) == nullptr ? name : "";
+    for (const char* name : {"a", "b", "c"}) nulls += Allocate(call, name) == nullptr ? name : "";
     return nulls.ends_with('b') ? "out of memory" : Multiply(call);
   };
   EXPECT_EQ(Judge("fail_allocations=true", copes).kind, Kind::kPass);
-  EXPECT_EQ(Judge("", copes, handles).kind, Kind::kPass);
+  EXPECT_EQ(Judge("", copes, kHandles).kind, Kind::kPass);
   EXPECT_EQ(nulls, "");
-  EXPECT_EQ(Judge("fail_allocations=true", copes, handles).kind, Kind::kPass);
+  EXPECT_EQ(Judge("fail_allocations=true", copes, kHandles).kind, Kind::kPass);
   EXPECT_EQ(nulls, "abcabc");  // under each placement
 
-  const auto hides = [&](const lf_call& call) {
-    return allocate(call, "table") != nullptr ? Multiply(call) : nullptr;
+  const auto hides = [](const lf_call& call) {
+    return Allocate(call, "table") != nullptr ? Multiply(call) : nullptr;
   };
-  EXPECT_TRUE(Judge("fail_allocations=true", hides, handles)
+  EXPECT_TRUE(Judge("fail_allocations=true", hides, kHandles)
                   .detail.starts_with("after allocation 1 (table) had failed\noutput["));
-  const auto trusts = [&](const lf_call& call) {
-    allocate(call, "table");
-    std::raise(allocate(call, "packed") == nullptr ? SIGSEGV : 0);
+}
+
+// It forks before any check has run: qemu 7 cannot start a thread in the child of a threaded
+// process.
+TEST(FailedAllocationDeathTest, ACrashNamesTheAllocation) {
+  const auto trusts = [](const lf_call& call) {
+    Allocate(call, "table");
+    std::raise(Allocate(call, "packed") == nullptr ? SIGSEGV : 0);
     return Multiply(call);
   };
-  EXPECT_DEATH(Judge("fail_allocations=true", trusts, handles), "after allocation 2 .packed.");
+  EXPECT_DEATH(Judge("fail_allocations=true", trusts, kHandles), "after allocation 2 .packed.");
 }
 
 // Tiles of 2x2. Packed, one holds the two weights of each input in turn.
