@@ -62,4 +62,6 @@ expect_exit 8 user ctest --test-dir build --output-on-failure --output-log faile
 grep -q MISMATCH failed.log || fail "the promoted test failed for another reason"
 rebuild -DCMAKE_C_FLAGS=-DFIXED
 user ctest --test-dir build --output-on-failure --output-log passed.log
-(($(grep -c ' Passed ' passed.log) == 3)) || fail "all promoted tests should have run"
+for source in regressions/*_test.cc; do
+  grep -q "$(basename "$source" .cc)\..* Passed " passed.log || fail "$source should have run"
+done
