@@ -25,13 +25,20 @@ std::map<std::string, std::string> ReadReasons(const std::vector<Mutant>& mutant
       reason = text;
     } else if (reason.empty()) {
       throw BadInput("a mutant needs a line above it that starts with `because`");
-    } else if (std::none_of(mutants.begin(), mutants.end(),
-                            [&](const Mutant& mutant) { return mutant.name == text; })) {
-      throw BadInput("there is no such mutant any more: {}", text);
     } else {
       reasons[text] = reason;
     }
   });
+  std::string stale;
+  for (const auto& [name, _] : reasons) {
+    if (std::ranges::count(mutants, name, &Mutant::name) > 0) continue;
+    stale += "\n  " + name;
+    for (const Mutant& mutant : mutants) {
+      if (mutant.name.ends_with(name.substr(name.find(' '))))
+        stale += "\n    is now " + mutant.name;
+    }
+  }
+  if (!stale.empty()) throw BadInput("{} has mutants that are no longer made:{}", kReasons, stale);
   return reasons;
 }
 
