@@ -56,8 +56,10 @@ class SharedObject {
     size_ = std::filesystem::file_size(path, error);
     if (error || !file_) throw BadInput("cannot read the plug-in {}", path);
     if (size_ >= sizeof header_) header_ = Read<Elf64_Ehdr>(0);
+    // A program with a fixed address has functions to name, too.
+    const bool is_linked = header_.e_type == ET_DYN || header_.e_type == ET_EXEC;
     if (std::memcmp(header_.e_ident, ELFMAG, SELFMAG) != 0 ||
-        header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_type != ET_DYN) {
+        header_.e_ident[EI_CLASS] != ELFCLASS64 || !is_linked) {
       throw BadInput("{} is not a 64-bit shared object: build it with -shared -fPIC", path);
     }
   }
