@@ -35,13 +35,14 @@ std::string_view TakeWord(std::string_view& text) {
 }
 
 Field ParseChoices(fields::Name name, std::string_view text) {
-  auto& choices = *new std::vector<std::string_view>;  // as lasting as the operator
+  static auto& lists = *new std::set<std::vector<std::string_view>>;  // as lasting as an operator
+  std::vector<std::string_view> choices;
   for (const std::string_view choice : Split(text, '|')) {
     if (std::ranges::count(choices, Trimmed(choice)) > 0)
       throw BadInput("the choice {} is repeated", Quoted(Trimmed(choice)));
     choices.push_back(RequireName("choice", Trimmed(choice)));
   }
-  return fields::Choice(name, choices, "a choice of the plug-in's");
+  return fields::Choice(name, *lists.insert(choices).first, "a choice of the plug-in's");
 }
 
 // `kind name range`. The default of a number is the value in its range that is nearest to 0.
