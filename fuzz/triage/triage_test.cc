@@ -102,6 +102,7 @@ TEST(Triage, GivesEachBugOneFindingWithItsConditions) {
       {{"channels % 2 == 1"}, {"setup >= 2"}, {"channels == 24"}},
       {{"channels != 3"}, {"input_stride != dense", Kind::kBadRead}},
       {{"growth == -1"}, {"depth_multiplier >= 2", Kind::kHang}, {"clamped == 1"}},
+      {{"denormal == 1"}},
       {{"input.gap == 1"}, {"padded.w % 4 == 3", Kind::kBadRead}},
   };
   for (const std::vector<Fault>& faults : kernels) {

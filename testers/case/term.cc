@@ -32,14 +32,27 @@ double ReadClamped(const Term&, const Facts& f) {
   return f.setup[fields::kOutputMin] != -kInf || f.setup[fields::kOutputMax] != kInf ? 1 : 0;
 }
 
-// 1 if an operand may hold an infinity or a NaN.
+bool SpellsAny(const Facts& f, const auto& is_wanted) {
+  return std::ranges::any_of(
+      std::span(f.op.operands).first(f.op.first_output), [&](const Operand& operand) {
+        return std::ranges::any_of(
+            operand.fields[Field::kData]->ElementsOf(f.setup),
+            [&](const Element& e) { return is_wanted(e.value, operand.FormatIn(f.setup)); });
+      });
+}
+
+// These two are 1 if an operand may hold such a value, whether generated or spelled.
 double ReadNonFinite(const Term&, const Facts& f) {
-  for (const Operand& operand : std::span(f.op.operands).first(f.op.first_output)) {
-    if (std::ranges::any_of(operand.fields[Field::kData]->ElementsOf(f.setup),
-                            [](const Element& e) { return !std::isfinite(e.value); }))
-      return 1;
-  }
-  return f.setup[fields::kData] == Data::special ? 1 : 0;
+  return f.setup[fields::kData] == Data::special ||
+         SpellsAny(f, [](double x, const Format&) { return !std::isfinite(x); });
+}
+
+double ReadDenormal(const Term&, const Facts& f) {
+  const Data data = f.setup[fields::kData];
+  return data == Data::tiny || data == Data::special ||
+         SpellsAny(f, [](double x, const Format& format) {
+           return format.is_float() && x != 0 && std::abs(x) < format.precision->min_normal;
+         });
 }
 
 // 1 if an extent is 0.
@@ -101,7 +114,8 @@ std::vector<Term> MakeTerms(const Operator& op) {
   std::vector<DerivedTerm> derived = op.derived;
   derived.insert(derived.end(), {{"growth", ReadGrowth, sizes},
                                  {"clamped", ReadClamped, {fields::kOutputMin.name}},
-                                 {"non_finite", ReadNonFinite, {fields::kData.name}}});
+                                 {"non_finite", ReadNonFinite, {fields::kData.name}},
+                                 {"denormal", ReadDenormal, {fields::kData.name}}});
   for (const DerivedTerm& d : derived) {
     const auto mover = std::ranges::find_if(d.movers, [&](auto m) { return op.FindField(m); });
     if (mover == d.movers.end()) continue;
