@@ -57,7 +57,7 @@ void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contr
     Allowed& a = allowed[i];
     const double x = exact.value[i];
     if (MayBeFlushed(o[0], x, contract)) (x > 0 ? a.low : a.high) = 0;
-    if (a.low != 0 || a.high != 0) continue;
+    if (a.low != 0 || a.high != 0 || (contract.moves_by_arithmetic && std::signbit(x))) continue;
     a.low = a.high = std::copysign(0, x);
     a.flags |= Allowed::kSignedZero;
   }

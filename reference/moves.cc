@@ -1,7 +1,11 @@
 // Operators that move elements and compute nothing. A block of a format moves as one.
 
+#include <algorithm>
+#include <cmath>
+
 #include "reference/operators.h"
 #include "reference/stated.h"
+#include "reference/survey.h"
 #include "reference/walk.h"
 
 namespace lanefuzz::reference {
@@ -50,9 +54,21 @@ void EvaluateConcat(const Operands& o, Exact& exact) {
   MoveBlocks(o[1], InBlocks(o[0])[axis] * steps[axis], steps, size, exact);
 }
 
+void AllowMoved(const Operands& o, const Exact& exact, const lf_contract& contract,
+                std::span<Allowed> allowed) {
+  AllowSameBits(o, exact, contract, allowed);
+  const Format& format = *o.output().format;
+  if (!contract.moves_by_arithmetic || !format.is_float()) return;
+  for (Allowed& a : allowed) {
+    if (a.low == 0 && std::signbit(a.low)) a.flags = 0;
+    if (contract.flushes_denormals && IsDenormal(a.low, *format.precision))
+      a = {std::min(a.low, 0.0), std::max(a.high, 0.0), a.exact, 0};
+  }
+}
+
 }  // namespace
 
-Reference Transpose() { return {EvaluateTranspose, AllowSameBits}; }
-Reference Concat() { return {EvaluateConcat, AllowSameBits}; }
+Reference Transpose() { return {EvaluateTranspose, AllowMoved}; }
+Reference Concat() { return {EvaluateConcat, AllowMoved}; }
 
 }  // namespace lanefuzz::reference

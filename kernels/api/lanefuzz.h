@@ -271,6 +271,9 @@ struct lf_contract {
   lf_accumulator value_accumulator;
   bool skips_masked;      /* a masked key or value has no effect, even if it is not finite */
   bool one_pass_variance; /* norm: mean(x^2) - mean(x)^2 */
+  /* transpose, concat and convert take a float x to 1 * x + 0. So -0 may become +0, and
+   * `flushes_denormals` applies to the first two as well. */
+  bool moves_by_arithmetic;
 };
 
 /* ---- Bare microkernels ----

@@ -69,6 +69,7 @@ std::span<const ContractMember> ContractMembers() {
       CHOICE(value_accumulator, "f32", "f16"),
       FLAG(skips_masked, true),
       FLAG(one_pass_variance, true),
+      FLAG(moves_by_arithmetic, true),
   };
 #undef NUMBER
 #undef FLAG

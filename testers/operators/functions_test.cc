@@ -267,6 +267,19 @@ TEST(Moves, GiveValuesWorkedOutByHand) {
   EXPECT_FALSE(Allows("transpose input_data=1e-40", {0}, {.flushes_denormals = true}));
 }
 
+TEST(Moves, ByArithmeticLoseOnlyTheSignOfZeroAndWhatIsFlushed) {
+  const lf_contract adds = {.moves_by_arithmetic = true},
+                    flushes = {.flushes_denormals = true, .moves_by_arithmetic = true};
+  for (const std::string op : {"transpose", "convert output_type=bf16"}) {
+    EXPECT_FALSE(Allows(op + " input_data=-0", {0}));
+    EXPECT_TRUE(Allows(op + " input_data=-0", {0}, adds));
+    EXPECT_FALSE(Allows(op + " input_data=0", {-0.0}, adds));
+    EXPECT_FALSE(Allows(op + " input_data=1e-39", {0}, adds));
+    EXPECT_TRUE(Allows(op + " input_data=1e-39", {0}, flushes));
+    EXPECT_FALSE(Allows(op + " input_data=2e-38", {0}, flushes));
+  }
+}
+
 TEST(Moves, ABlockMovesWithItsScale) {
   const std::string line = "transpose input_type=q4_0 shape=2x2x32 axes=1,0,2";
   Problem problem;

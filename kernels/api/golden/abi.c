@@ -311,6 +311,7 @@ MEMBER(lf_contract, masked_row, 168, 4);
 MEMBER(lf_contract, value_accumulator, 172, 4);
 MEMBER(lf_contract, skips_masked, 176, 1);
 MEMBER(lf_contract, one_pass_variance, 177, 1);
+MEMBER(lf_contract, moves_by_arithmetic, 178, 1);
 MEMBER(lf_gemm, loops_over_rows, 64, 1);
 MEMBER(lf_gemm, loops_over_columns, 65, 1);
 MEMBER(lf_igemm, loops_over_rows, 64, 1);
