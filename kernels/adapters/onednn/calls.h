@@ -90,5 +90,11 @@ constexpr auto kMatmul = DESCRIBER(matmul, matmul, matmul);
 constexpr auto kPooling = DESCRIBER(pooling_forward, pooling_v2_forward, pooling_v2);
 constexpr auto kBinary = DESCRIBER(binary, binary, binary);
 constexpr auto kSoftmax = DESCRIBER(softmax_forward, softmax_v2_forward, softmax_v2);
+#if DNNL_VERSION_MAJOR >= 3
+constexpr auto kEltwise = DESCRIBER(eltwise_forward, , );
+constexpr auto kReduction = DESCRIBER(reduction, , );
+constexpr auto kLayerNorm = DESCRIBER(layer_normalization_forward, , );
+constexpr auto kGroupNorm = DESCRIBER(group_normalization_forward, , );
+#endif
 
 }  // namespace lanefuzz::onednn

@@ -1,9 +1,33 @@
-// Each function computes one set-up with a oneDNN primitive, or throws Declined.
+// oneDNN's primitives as operators.
 #pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
 
 #include "kernels/adapters/onednn/translation.h"
 
 namespace lanefuzz::onednn {
+
+// One kernel for each type, named FORMAT-OP-onednn[-SUFFIX]-ISA.
+struct Row {
+  const char* op;
+  std::function<void(Translation&)> compute;  // one set-up, or throws Declined
+  std::vector<lf_type> types = {LF_TYPE_F32};
+  std::string suffix;
+  bool blocked = false;
+  std::string domain;
+  lf_contract contract{};  // but for its domain and its CPU
+  std::string format;      // the type's name, unless this is set
+};
+
+// A tensor of any strides and order of axes, which may be empty.
+inline const std::string kAnyView = "input_order <= 5 and empty <= 1";
+
+// Only version 3 has these.
+void AddFunctionRows(std::vector<Row>& rows);
+void AddMoveRows(std::vector<Row>& rows);
+void AddProductRows(std::vector<Row>& rows);
 
 // Without VNNI, two products of a u8 and a weight are added in 16 bits, with saturation.
 inline constexpr int kLeastWeight = -64, kGreatestWeight = 63;

@@ -1,7 +1,7 @@
 // oneDNN's primitives as kernels, with their contracts.
 //
-// The same sources build against Debian 12's 2.6.3 and against 3.x. Paths are in the library's
-// source.
+// The same sources build against Debian 12's 2.6.3 and against 3.x, which alone gets the operators
+// of functions.cc, moves.cc and products.cc. Paths are in the library's source.
 //
 // The variants are `sse41`, `avx`, `avx2`, `avx512` and `avx512vnni`, set with
 // `dnnl_set_max_cpu_isa`. The library has no f16 for them. A failure names the implementation that
@@ -40,8 +40,8 @@
 // f32, and B is 2¹⁴.
 
 #include <cstring>
-#include <span>
 #include <string>
+#include <utility>
 
 #include "kernels/adapters/onednn/operators.h"
 #include "kernels/adapters/tensors.h"
@@ -69,42 +69,76 @@ constexpr Isa kIsas[] = {
      LF_NAMED(dnnl_cpu_isa_avx512_core_vnni), kWideTiles},
 };
 
-// The library has f16 only on processors beyond these ISAs.
-constexpr lf_type kFloat[] = {LF_TYPE_F32};
-constexpr lf_type kWeighted[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8, LF_TYPE_QC8};
-constexpr lf_type kScaled[] = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8};
-constexpr lf_type kOrdered[] = {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8};
+using Compute = void(Translation&);
 
-struct Row {
-  const char* op;
-  void (*compute)(Translation&);
-  std::span<const lf_type> types;
-  const char* suffix = "";
-  bool blocked = false;
-  const char* domain = nullptr;
-};
+lf_contract QuantizedContract(Compute* compute, lf_type type) {
+  // The output's zero point is added in f32, before rounding.
+  lf_contract contract = {.extra_error = 256 * 0x1p-24};
+  const bool is_convolution = compute == Conv || compute == DepthwiseConv || compute == Deconv;
+  if (!is_convolution && compute != InnerProduct && compute != Matmul) return contract;
 
-#define ANY_ORDER "weight_layout <= hwio"
+  // The bias, and the sum that may cancel it, are each rounded up to three times.
+  contract.extra_error += 6 * 0x1p-24 * kLargestInexactBias;
+  if (type == LF_TYPE_QU8) {
+    // Every weight in this range suits every zero point in it.
+    contract.weight_min = 128 + kLeastWeight / 2;
+    contract.weight_max = 128 + kGreatestWeight / 2;
+  } else {
+    contract.weight_min = kLeastWeight;
+    contract.weight_max = kGreatestWeight;
+    // A convolution of s8 inputs halves its weights.
+    if (is_convolution) contract.weight_multiple = 2;
+  }
+  return contract;
+}
 
-constexpr Row kRows[] = {
-    {"fully_connected", InnerProduct, kWeighted},
-    {"fully_connected", Matmul, kWeighted, "-matmul"},
-    {"conv_hwc2chw", Conv, kFloat, "", false, "row_range == 0 and " ANY_ORDER},
-    {"conv", Conv, kWeighted, "", false, ANY_ORDER},
-    {"conv", Conv, kFloat, "-blocked", true, ANY_ORDER},
-    {"depthwise_conv", DepthwiseConv, kWeighted, "", false, ANY_ORDER},
-    {"depthwise_conv", DepthwiseConv, kFloat, "-blocked", true, ANY_ORDER},
-    {"deconv", Deconv, kWeighted, "", false, ANY_ORDER},
-    {"deconv", Deconv, kFloat, "-blocked", true, ANY_ORDER},
-    {"max_pool", MaxPool, kOrdered},
-    {"max_pool", MaxPool, kFloat, "-blocked", true},
-    {"avg_pool", AvgPool, kScaled},
-    {"avg_pool", AvgPool, kFloat, "-blocked", true},
-    {"add", Add, kScaled},
-    {"mul", Mul, kScaled},
-    {"softmax", Softmax, kScaled},
-    {"softmax", Softmax, kFloat, "-blocked", true},
-};
+// These primitives take no zero points, and those of a case are not 0 unless it says so.
+const char* WithoutZeroPoints(Compute* compute, lf_type type) {
+  if (compute == Mul && type == LF_TYPE_QU8)
+    return "input_zero_point == 0 and input2_zero_point == 0";
+  if (compute == InnerProduct && type == LF_TYPE_QU8)
+    return "input_zero_point == 0 and output_zero_point == 0";
+  return compute == Softmax && IsQuantized(type) && !kVersion3 ? "output_zero_point == 0" : nullptr;
+}
+
+// The library has f16 and bf16 for these only on processors beyond our ISAs.
+std::vector<Row> ClassicRows() {
+  std::vector<Row> rows;
+  const auto add = [&](const char* op, Compute* compute, const std::vector<lf_type>& types,
+                       std::string_view suffix = "", const char* domain = "") {
+    for (const lf_type type : types) {
+      const char* own = WithoutZeroPoints(compute, type);
+      Row& row = rows.emplace_back(Row{op,
+                                       compute,
+                                       {type},
+                                       std::string(suffix),
+                                       suffix == "blocked",
+                                       own != nullptr ? own : domain});
+      if (IsQuantized(type)) row.contract = QuantizedContract(compute, type);
+      if (compute == Add || compute == Mul) row.contract.tiles = "output.c=8";
+    }
+  };
+  const std::vector f32 = {LF_TYPE_F32}, scaled = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8},
+                    weighted = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8, LF_TYPE_QC8};
+  add("fully_connected", InnerProduct, weighted);
+  add("fully_connected", Matmul, weighted, "matmul");
+  add("conv_hwc2chw", Conv, f32, "", "row_range == 0 and weight_layout <= hwio");
+  for (const auto& [op, compute] : {std::pair<const char*, Compute*>{"conv", Conv},
+                                    {"depthwise_conv", DepthwiseConv},
+                                    {"deconv", Deconv}}) {
+    add(op, compute, weighted, "", "weight_layout <= hwio");
+    add(op, compute, f32, "blocked", "weight_layout <= hwio");
+  }
+  add("max_pool", MaxPool, {LF_TYPE_F32, LF_TYPE_U8, LF_TYPE_S8});
+  add("max_pool", MaxPool, f32, "blocked");
+  add("avg_pool", AvgPool, scaled);
+  add("avg_pool", AvgPool, f32, "blocked");
+  add("add", Add, scaled);
+  add("mul", Mul, scaled);
+  add("softmax", Softmax, scaled);
+  add("softmax", Softmax, f32, "blocked");
+  return rows;
+}
 
 // No case may depend on those before it.
 const char* Create(const void* row, const lf_call*, void** state) {
@@ -125,44 +159,22 @@ const char* Run(void* state, const lf_call* call) {
   }
 }
 
-lf_contract Contract(const Isa& isa, const Row& row, lf_type type) {
-  const bool weighted = row.types.data() == kWeighted;
-  const bool has_width = row.compute != Add && row.compute != Mul;
-  lf_contract contract = {
-      .domain = row.domain, .tiles = has_width ? isa.tiles : "output.c=8", .cpu = isa.cpu};
-  if (!IsQuantized(type)) return contract;
-  // The output's zero point is added in f32, before rounding.
-  contract.extra_error = 256 * 0x1p-24;
-  // These primitives take no zero points, and those of a case are not 0 unless it says so.
-  if (row.compute == Mul && type == LF_TYPE_QU8) {
-    contract.domain = "input_zero_point == 0 and input2_zero_point == 0";
-  }
-  if (row.compute == InnerProduct && type == LF_TYPE_QU8)
-    contract.domain = "input_zero_point == 0 and output_zero_point == 0";
-  if (row.compute == Softmax && !kVersion3) contract.domain = "output_zero_point == 0";
-  if (!weighted) return contract;
-
-  // The bias, and the sum that may cancel it, are each rounded up to three times.
-  contract.extra_error += 6 * 0x1p-24 * kLargestInexactBias;
-  if (type == LF_TYPE_QU8) {
-    // Every weight in this range suits every zero point in it.
-    contract.weight_min = 128 + kLeastWeight / 2;
-    contract.weight_max = 128 + kGreatestWeight / 2;
-  } else {
-    contract.weight_min = kLeastWeight;
-    contract.weight_max = kGreatestWeight;
-    // A convolution of s8 inputs halves its weights.
-    if (row.compute != InnerProduct && row.compute != Matmul) contract.weight_multiple = 2;
-  }
-  return contract;
-}
-
 void AddKernels(const lf_host* host, const Isa& isa) {
   Initialize(isa.limit);
-  for (const Row& row : kRows) {
+  static auto& rows = *new std::vector(ClassicRows());
+#if DNNL_VERSION_MAJOR >= 3
+  AddFunctionRows(rows);
+  AddMoveRows(rows);
+  AddProductRows(rows);
+#endif
+  for (Row& row : rows) {
+    row.contract.domain = row.domain.empty() ? nullptr : row.domain.c_str();
+    row.contract.cpu = isa.cpu;
+    if (row.contract.tiles == nullptr) row.contract.tiles = isa.tiles;
     for (const lf_type type : row.types) {
       const std::string name =
-          std::string(TypeName(type)) + "-" + row.op + "-onednn" + row.suffix + "-" + isa.name;
+          recorder::Join({row.format.empty() ? TypeName(type) : row.format, "-", row.op, "-onednn",
+                          row.suffix.empty() ? "" : "-", row.suffix, "-", isa.name});
       const lf_kernel kernel = {.name = name.c_str(),
                                 .op = row.op,
                                 .type = type,
@@ -170,7 +182,7 @@ void AddKernels(const lf_host* host, const Isa& isa) {
                                 .context = &row,
                                 .create = Create,
                                 .run = Run};
-      lf_add_kernel(host, kernel, Contract(isa, row, type));
+      lf_add_kernel(host, kernel, row.contract);
     }
   }
 }

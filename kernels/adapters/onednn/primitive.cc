@@ -124,6 +124,22 @@ void Primitive::DescribeReorder(const Desc& from, const Desc& to) {
                    attributes_);
 }
 
+#if DNNL_VERSION_MAJOR >= 3
+void Primitive::DescribeConcat(const Desc& first, const Desc& second, int axis, const Desc& to) {
+  CreateDescriptor(LF_NAMED(dnnl_concat_primitive_desc_create), engine, to, 2, axis,
+                   LF_ARRAY(const_dnnl_memory_desc_t, std::array{first, second}), attributes_);
+}
+
+void Primitive::DecompressWeights(const Buffer& scales, Type scale_type, dnnl_dim_t group) {
+  Ask(LF_NAMED(dnnl_primitive_attr_set_fpmath_mode_v2), attributes_,
+      LF_NAMED(dnnl_fpmath_mode_strict), /*apply_to_int=*/1);
+  const bool has_groups = group > 0;
+  Ask(LF_NAMED(dnnl_primitive_attr_set_scales), attributes_, LF_NAMED(DNNL_ARG_WEIGHTS),
+      has_groups ? 0b11 : 0b10, has_groups ? 2 : 0, DimsArray({group, 1}), scale_type);
+  Bind(LF_NAMED(DNNL_ARG_ATTR_SCALES) | LF_NAMED(DNNL_ARG_WEIGHTS), scales);
+}
+#endif
+
 Desc Primitive::Query(Named<dnnl_query_t> what) const {
   return LF_KEEP("desc", dnnl_primitive_desc_query_md, descriptor_, what, 0);
 }

@@ -68,6 +68,11 @@ class Primitive {
 #endif
   }
   void DescribeReorder(const Desc& from, const Desc& to);
+#if DNNL_VERSION_MAJOR >= 3
+  void DescribeConcat(const Desc& first, const Desc& second, int axis, const Desc& to);
+  // Integer weights become floats, with a scale for each `group` of a column's.
+  void DecompressWeights(const Buffer& scales, Type scale_type, dnnl_dim_t group);
+#endif
 
   Desc Query(Named<dnnl_query_t> what) const;
   const char* Implementation() const;

@@ -14,11 +14,6 @@ Dims Select(const size_t* values, std::span<const size_t> axes, size_t divisor =
   return dims;
 }
 
-Buffer View(Scope& scope, const lf_tensor& tensor, std::span<const size_t> axes) {
-  const Dims strides = Select(tensor.stride, axes, ElementBytes(tensor));
-  return {scope.Strided(Select(tensor.shape, axes), DataType(tensor), strides), tensor.data};
-}
-
 void Reorder(Primitive& reorder, const Buffer& from, const Buffer& to) {
   reorder.DescribeReorder(from.desc, to.desc);
   reorder.Bind(LF_NAMED(DNNL_ARG_FROM), from);
@@ -30,7 +25,7 @@ void Reorder(Primitive& reorder, const Buffer& from, const Buffer& to) {
 
 Type DataType(const lf_tensor& tensor) {
   constexpr Type kTypes[] = {LF_NAMED(dnnl_f32), LF_NAMED(dnnl_f16), LF_NAMED(dnnl_u8),
-                             LF_NAMED(dnnl_s8), LF_NAMED(dnnl_s32)};
+                             LF_NAMED(dnnl_s8),  LF_NAMED(dnnl_s32), LF_NAMED(dnnl_bf16)};
   return kTypes[tensor.element];
 }
 
@@ -43,10 +38,15 @@ Translation::Translation(const lf_call& set_up, bool blocked_layout)
       scope(params.threads),
       primitive(scope) {}
 
-Buffer Translation::Image(const lf_tensor& tensor) { return View(scope, tensor, kImageAxes); }
+Buffer Translation::View(const lf_tensor& tensor, std::span<const size_t> axes) {
+  const Dims strides = Select(tensor.stride, axes, ElementBytes(tensor));
+  return {scope.Strided(Select(tensor.shape, axes), DataType(tensor), strides), tensor.data};
+}
+
+Buffer Translation::Image(const lf_tensor& tensor) { return View(tensor, kImageAxes); }
 
 Buffer Translation::Tensor(const lf_tensor& tensor) {
-  return View(scope, tensor, std::span(kOwnAxes, tensor.rank));
+  return View(tensor, std::span(kOwnAxes, tensor.rank));
 }
 
 Buffer Translation::Matrix(const lf_tensor& tensor) {

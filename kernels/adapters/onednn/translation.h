@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "kernels/adapters/onednn/primitive.h"
 #include "kernels/api/lanefuzz.h"
@@ -16,7 +17,9 @@ Dims ImageDims(const lf_tensor& image);
 struct Translation {
   Translation(const lf_call& set_up, bool blocked_layout);
 
-  // The host's tensors as they are: in oneDNN's order of axes, in their own, or with a row a pixel.
+  // The host's tensors as they are: with these axes, in oneDNN's order for images, in their own, or
+  // with a row a pixel.
+  Buffer View(const lf_tensor& tensor, std::span<const size_t> axes);
   Buffer Image(const lf_tensor& tensor);
   Buffer Tensor(const lf_tensor& tensor);
   Buffer Matrix(const lf_tensor& tensor);
@@ -35,7 +38,16 @@ struct Translation {
 
   void Describe(auto describer, const auto&... arguments) {
     primitive.Describe(describer, arguments...);
+    NameImplementation();
+  }
+  void NameImplementation() {
     call.host->set_implementation(call.host, primitive.Implementation());
+  }
+
+  // The value of a field of the case, and whether that of a choice is this one.
+  float Real(const char* field) const { return static_cast<float>(lf_value(&call, field)); }
+  bool Is(const char* field, std::string_view choice) const {
+    return lf_find_field(&params, field)->choice == choice;
   }
 
   // These two reorder a buffer if the primitive wants another layout.
