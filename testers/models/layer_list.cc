@@ -34,8 +34,8 @@ std::string LargestValidLine(Layer& layer) {
       const std::string line = FormatCase(ParseCase(WholeLine(layer)));
       for (size_t i = 0; i < given.size(); ++i) {
         if (given[i].value == layer.counts[i].value) continue;
-        layer.remark += fmt::format("{}{} is cut from {}{}", layer.remark.empty() ? "" : "; ",
-                                    given[i].field, given[i].value, given[i].rest);
+        layer.Remark(
+            fmt::format("{} is cut from {}{}", given[i].field, given[i].value, given[i].rest));
       }
       return line;
     } catch (const BadInput& error) {

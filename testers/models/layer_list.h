@@ -25,6 +25,10 @@ struct Layer {
   std::string remark;         // where the line departs from the model
   // The model's name for the tensor of each data field, such as `weight_data`.
   std::map<std::string, std::string> tensors;
+
+  void Remark(const std::string& text) {
+    if (remark.find(text) == std::string::npos) remark += (remark.empty() ? "" : "; ") + text;
+  }
 };
 
 class LayerList {

@@ -114,7 +114,7 @@ Layer Concat(const Operation& o) {
   Layer layer =
       OnFloats(o, "concat", others, fmt::format("shape2={} axis={}", ShapeText(last), axis),
                {"input", "input2"});
-  if (o.inputs.size() > 2) layer.remark = fmt::format("the last of {} inputs", o.inputs.size());
+  if (o.inputs.size() > 2) layer.Remark(fmt::format("the last of {} inputs", o.inputs.size()));
   return layer;
 }
 

@@ -46,14 +46,14 @@ Layer MatMul(const Operation& o) {
     return FullyConnected(o, Product(AllButLast(left)), left.back(), right.back());
   if (!is_float) {
     Layer layer = FullyConnected(o, left[left.size() - 2], left.back(), right.back());
-    layer.remark = "one matrix of a batch";
+    layer.Remark("one matrix of a batch");
     return layer;
   }
   Operation unclamped = o;
   unclamped.least = unclamped.most = std::nullopt;
   Layer layer = StartLayer(unclamped, "matmul", {"input", "weight"});
   layer.line += fmt::format(" shape={} shape2={}", ShapeText(left), ShapeText(right));
-  if (o.least || o.most) layer.remark = "without its clamp";
+  if (o.least || o.most) layer.Remark("without its clamp");
   return layer;
 }
 

@@ -25,7 +25,7 @@ void AddQuantization(const Operation& o, const std::vector<std::string>& stems, 
       leader.by_channel ||
       (leader.value.format == &kS8 && (!has_weights || leader.zero_point.value_or(0) == 0));
   layer.line += leader.by_channel ? " type=qc8" : is_signed ? " type=qs8" : " type=qu8";
-  if (leader.by_channel) layer.remark = "each channel's scale is generated";
+  if (leader.by_channel) layer.Remark("each channel's scale is generated");
   const auto add = [&](const std::string& stem, const Port& port) {
     Require(!port.by_channel || stem == "weight", "its activations are quantized by channel");
     Require(IsByte(port) || stem == "output", "it mixes 8-bit operands with others");
@@ -36,14 +36,13 @@ void AddQuantization(const Operation& o, const std::vector<std::string>& stems, 
     if (scale) layer.line += fmt::format(" {}_scale={}", stem, static_cast<float>(*scale));
     if (zero_point)
       layer.line += fmt::format(" {}_zero_point={}", stem, *zero_point + ShiftOf(port, is_signed));
-    if (ShiftOf(port, is_signed) != 0 && layer.remark.empty())
-      layer.remark = "zero points are moved by 128, to one type";
+    if (ShiftOf(port, is_signed) != 0) layer.Remark("zero points are moved by 128, to one type");
   };
   for (size_t i = 0; i < stems.size(); ++i) {
     if (stems[i] != "bias") add(stems[i], o.input(i));
   }
   add("output", o.output);
-  if (!IsByte(o.output)) layer.remark = "its int32 sums are requantized";
+  if (!IsByte(o.output)) layer.Remark("its int32 sums are requantized");
 
   const reference::Format& format = is_signed ? kS8 : kU8;
   for (const auto& [side, bound] : {std::pair("min", o.least), std::pair("max", o.most)}) {

@@ -103,7 +103,8 @@ std::string Check(const fs::path& folder, std::map<std::string_view, int>& cases
   const Value& output = graph.values.at(layer.tensors.at("output_data"));
   if (output.format == &reference::kBf16 && graph.opset <= 21)
     return "its ONNX truncated to bfloat16, where later ones round";
-  if (layer.remark.starts_with("zero points are moved")) return "its line has other elements";
+  if (layer.remark.find("zero points are moved") != std::string::npos)
+    return "its line has other elements";
   const bool is_sums = output.format == &reference::kS32;
   std::vector<std::string> lines = {layer.line};
   if (layer.line.starts_with("conv type=f32") && layer.line.find("groups") == std::string::npos &&
