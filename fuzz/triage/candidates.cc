@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "fuzz/triage/variations.h"
+#include "testers/case/fields.h"
 
 namespace lanefuzz {
 namespace {
@@ -147,6 +148,15 @@ bool IsAccidentalLimit(const Condition& c, const Evidence& evidence) {
   return 2 * std::ranges::count_if(evidence.around, reaches) <= std::ssize(evidence.around);
 }
 
+// Any values can be spelled, under any `data`. So a bug may need some class of values, and never a
+// way of making them, nor their absence.
+bool IsOnMakingOfData(const Condition& c) {
+  const Field* field = c.term->field;
+  if (field == nullptr) return false;
+  const bool asks_for_class = !c.term->is_slot && c.relation == Condition::kEqual && c.value == 1;
+  return field->syntax == Field::kElements || (field->tag == fields::kData.tag && !asks_for_class);
+}
+
 // A buffer's automatic alignment follows its size, and so mimics a tail.
 bool IsIdleAlignment(const Field& field, const Evidence& evidence) {
   return field.aspect == Field::kAlignment &&
@@ -173,7 +183,9 @@ Predicate Candidates(const Operator& op, const Evidence& evidence) {
   }
   // Around one case, a compound says no more than conditions on its parts.
   if (evidence.shrunk.size() > 1) AddCompounds(op, evidence, candidates);
-  std::erase_if(candidates, [&](const Condition& c) { return IsAccidentalLimit(c, evidence); });
+  std::erase_if(candidates, [&](const Condition& c) {
+    return IsOnMakingOfData(c) || IsAccidentalLimit(c, evidence);
+  });
   return candidates;
 }
 

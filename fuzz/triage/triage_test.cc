@@ -124,6 +124,16 @@ TEST(Triage, GivesAnUnevenSplitAmongThreadsOneFinding) {
   EXPECT_EQ(ConditionsOf(findings), std::multiset{when});
 }
 
+TEST(Triage, GivesABugInTheValuesOneFindingHoweverTheyWereMade) {
+  FakeJudge judge({{"data == extremes and channels >= 3"},
+                   {"data == huge and channels >= 3"},
+                   {"spelled(input_data) == 1 and channels >= 3"}});
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    EXPECT_EQ(ConditionsOf(Sort(judge, seed, 300)),
+              std::multiset<std::string>{"channels >= 3 and unusual_data == 1"});
+  }
+}
+
 TEST(Triage, JoinsTheKindsAndKernelsOfOneBug) {
   const std::string when = "max(dilation) >= 2 and max(padding) >= 1";
   FakeJudge judge({{when + " and input.size >= 500", Kind::kCrash, "avx2"},

@@ -55,6 +55,11 @@ double ReadDenormal(const Term&, const Facts& f) {
          });
 }
 
+double ReadUnusualData(const Term&, const Facts& f) {
+  return f.setup[fields::kData] != Data::varied ||
+         SpellsAny(f, [](double, const Format&) { return true; });
+}
+
 // 1 if an extent is 0.
 double ReadEmpty(const Term&, const Facts& f) {
   for (const Field& field : f.op.fields) {
@@ -115,7 +120,8 @@ std::vector<Term> MakeTerms(const Operator& op) {
   derived.insert(derived.end(), {{"growth", ReadGrowth, sizes},
                                  {"clamped", ReadClamped, {fields::kOutputMin.name}},
                                  {"non_finite", ReadNonFinite, {fields::kData.name}},
-                                 {"denormal", ReadDenormal, {fields::kData.name}}});
+                                 {"denormal", ReadDenormal, {fields::kData.name}},
+                                 {"unusual_data", ReadUnusualData, {fields::kData.name}}});
   for (const DerivedTerm& d : derived) {
     const auto mover = std::ranges::find_if(d.movers, [&](auto m) { return op.FindField(m); });
     if (mover == d.movers.end()) continue;
