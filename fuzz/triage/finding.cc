@@ -42,7 +42,11 @@ bool Scope::HasCase(const Case& c) const {
 
 bool Scope::HasSymptom(const Verdict& verdict) const {
   const auto holds = [&](const std::string& text) { return text.find(says) != std::string::npos; };
-  return kinds.Has(verdict.kind) && (verdict.slight || !rounding_only) &&
+  // A stray access that runs on through many pages ends as a crash, which still names its buffer.
+  const bool ran_away = verdict.kind == Kind::kCrash && !verdict.symptom.buffer.empty() &&
+                        !symptom.empty() &&
+                        (kinds.Has(Kind::kBadRead) || kinds.Has(Kind::kBadWrite));
+  return (kinds.Has(verdict.kind) || ran_away) && (verdict.slight || !rounding_only) &&
          symptom.Matches(verdict.symptom) && (holds(verdict.summary) || holds(verdict.detail));
 }
 

@@ -73,6 +73,21 @@ TEST(KnownBugs, MatchTheSymptomsPartsWhateverTheTextSays) {
   EXPECT_FALSE(covers("value=nan", {.value = WrongValue::kUnwritten}));
 }
 
+TEST(KnownBugs, AStrayAccessWithASymptomCoversTheCrashThatEndsIt) {
+  const auto covers = [](const std::string& more, const Symptom& symptom) {
+    return ParseKnownBugs(
+               "bug b\nbackend x\nlibrary x\nkernels *\nkinds bad_read\ncase max_pool\nwhen "
+               "always\n" +
+                   more,
+               "")[0]
+        .scope.HasSymptom({.kind = Kind::kCrash, .symptom = symptom});
+  };
+  EXPECT_TRUE(covers("symptom buffer=input", {"input", Side::kAfter}));
+  EXPECT_FALSE(covers("symptom buffer=input", {"output", Side::kAfter}));
+  EXPECT_FALSE(covers("symptom call=run", {.call = "run"}));
+  EXPECT_FALSE(covers("", {"input", Side::kAfter}));
+}
+
 TEST(KnownBugs, ErrorsNameTheirCause) {
   const std::tuple<const char*, const char*, const char*> mistakes[] = {
       {"bad_read", "bad_reed", "did you mean 'bad_read'"},
