@@ -80,7 +80,7 @@ class Replay {
   }
 
   std::string Explain(const Kernel& kernel, Failure failure, const TensorFiles& files) {
-    if (IsTooLargeToExplain(failure.c)) {
+    if (IsTooLargeToExplain(failure.c) && !FindCovering(findings_, failure)) {
       return DescribeFailure(failure) + Labelled("too large", "to explain; `minimize` shrinks it");
     }
     const size_t index = Triage(subject_.backend(), failure, findings_);
