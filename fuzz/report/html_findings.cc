@@ -26,9 +26,8 @@ Markup KernelList(std::vector<std::string> names, const std::string& except) {
 Markup Explanation(const Finding& finding) {
   Markup rows;
   for (const Predicate& predicate : finding.scope.predicates) {
-    rows += Row(!rows.source.empty() ? "or when"
-                : predicate.empty()  ? "fails"
-                                     : "fails when",
+    if (predicate.empty()) continue;
+    rows += Row(rows.source.empty() ? "fails when" : "or when",
                 Fill("<code class=when>{}</code>", FormatPredicate(predicate)));
   }
   if (finding.IsUnfinished()) rows += Row(UnfinishedLabel(finding), Escaped(kUnfinishedAdvice));

@@ -42,10 +42,8 @@ std::string_view UnfinishedLabel(const Finding& finding) {
 std::string DescribeScope(const Finding& finding, std::string_view kernel) {
   std::string text;
   for (const Predicate& predicate : finding.scope.predicates) {
-    text += Labelled(!text.empty()       ? "or when"
-                     : predicate.empty() ? "fails"
-                                         : "fails when",
-                     FormatPredicate(predicate));
+    if (predicate.empty()) continue;  // that no condition is known does not mean that all fails
+    text += Labelled(text.empty() ? "fails when" : "or when", FormatPredicate(predicate));
   }
   if (finding.IsUnfinished()) text += Labelled(UnfinishedLabel(finding), kUnfinishedAdvice);
   if (finding.scope.rounding_only) text += Labelled("only by", "a rounding, for some values");

@@ -136,6 +136,13 @@ std::vector<Case> Rearrangements(const Case& c) {
         vary([&](Case& e, size_t i) { SwapSlots(e.setups[i], field, a, b); });
     }
   }
+  // Unusual values may come from several fields, of which none matters alone.
+  cases.push_back(Edited(c, [](Case& e) {
+    for (const Field& field : e.op->fields) {
+      if (field.tag != fields::kData.tag && field.syntax != Field::kElements) continue;
+      for (Settings& setup : e.setups) field.Reset(setup);
+    }
+  }));
   for (size_t i = 0; i < c.setups.size() && c.setups.size() > 1; ++i) {
     std::vector<Settings>& setups = cases.emplace_back(c).setups;
     setups.erase(setups.begin() + i);
