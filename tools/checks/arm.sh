@@ -26,9 +26,13 @@ expect_exit 2 arm fuzz --engine afl 2>"$log"
 expect_log 'afl cannot run kernels under an emulator'
 
 # The emulator gives each variant the vector length that its name says, or this plug-in aborts.
-cat - tools/services/faulty_kernel.c >"$scratch/lengths.c" <<<'#define lanefuzz_plugin add_kernel'
+cat - tools/services/faulty_kernel.c >"$scratch/lengths.c" <<'C'
+#define lanefuzz_plugin add_kernel
+#define lanefuzz_abi_version unused_version
+C
 cat >>"$scratch/lengths.c" <<'C'
 #undef lanefuzz_plugin
+#undef lanefuzz_abi_version
 #include <sys/prctl.h>
 LF_PLUGIN(host) {
   if (!host->variant) return host->add_variant(host, "sve256"), host->add_variant(host, "sve2048");

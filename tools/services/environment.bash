@@ -24,9 +24,8 @@ use_combination() {
     afl)
       flags=$address
       export CC=afl-clang-fast CXX=afl-clang-fast++ SANITIZER=address FUZZING_ENGINE=afl AFL_QUIET=1
-      # AFL++'s own pass is built for another version of clang, and Debian 12's adds a flag of that one.
-      export AFL_CC=clang-19 AFL_CXX=clang++-19 AFL_LLVM_INSTRUMENT=NATIVE
-      export CCC_OVERRIDE_OPTIONS='#x-fexperimental-new-pass-manager'
+      # AFL++'s own pass is built for another version of clang.
+      export AFL_CC=clang-19 AFL_CXX=clang++-19 AFL_LLVM_INSTRUMENT=LLVM-NATIVE
       LIB_FUZZING_ENGINE='/usr/lib/afl/libAFLDriver.a -static-libstdc++'
       ;;
     *)
