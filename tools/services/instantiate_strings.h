@@ -6,3 +6,8 @@
 
 #undef _LIBCPP_STRING_V1_EXTERN_TEMPLATE_LIST
 #define _LIBCPP_STRING_V1_EXTERN_TEMPLATE_LIST(function, character)
+
+#include <string>
+
+// The one such function outside that list.
+template std::string std::operator+(const char*, const std::string&);
