@@ -6,6 +6,7 @@
 #include <sanitizer/common_interface_defs.h>
 #include <unistd.h>
 
+#include <climits>
 #include <filesystem>
 
 #include "testers/check/site.h"
@@ -23,11 +24,12 @@ bool StallsSymbolizer(const std::string& path) {
 
 // Of this program, or of a library that a plug-in needs.
 bool AnyPathStallsSymbolizer() {
-  std::error_code error;
+  char program[PATH_MAX] = {};
   const auto visit = [](dl_phdr_info* info, size_t, void*) {
     return StallsSymbolizer(info->dlpi_name) ? 1 : 0;
   };
-  return StallsSymbolizer(std::filesystem::read_symlink("/proc/self/exe", error)) ||
+  return (readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
+          StallsSymbolizer(program)) ||
          dl_iterate_phdr(visit, nullptr) != 0;
 }
 

@@ -3,9 +3,10 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 
 #include "testers/text/words.h"
 
@@ -49,9 +50,12 @@ constexpr int kMachine = EM_X86_64;
 constexpr int kMachine = EM_AARCH64;
 #endif
 
+constexpr uint64_t kLongestSymbol = 1 << 16;
+
 class SharedObject {
  public:
-  explicit SharedObject(const std::string& path) : path_(path), file_(path, std::ios::binary) {
+  explicit SharedObject(const std::string& path)
+      : path_(path), file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
     if (error || !file_) throw BadInput("cannot read the plug-in {}", path);
@@ -90,10 +94,9 @@ class SharedObject {
         if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC ||
             address - symbol.st_value >= symbol.st_size)
           continue;
-        FunctionSymbol found{"", symbol.st_value};
         const uint64_t name = Section(section.sh_link).sh_offset + symbol.st_name;
-        std::getline(file_.seekg(static_cast<std::streamoff>(name)), found.name, '\0');
-        return found;
+        const std::string text = Bytes(name, std::min(kLongestSymbol, size_ - name));
+        return FunctionSymbol{text.substr(0, text.find('\0')), symbol.st_value};
       }
     }
     return std::nullopt;
@@ -103,7 +106,9 @@ class SharedObject {
   std::string Bytes(uint64_t offset, uint64_t count) {
     if (offset > size_ || count > size_ - offset) throw BadInput("{} is cut short", path_);
     std::string bytes(count, '\0');
-    file_.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+    if (std::fseek(file_.get(), static_cast<int64_t>(offset), SEEK_SET) != 0 ||
+        std::fread(bytes.data(), 1, count, file_.get()) != count)
+      throw BadInput("cannot read the plug-in {}", path_);
     return bytes;
   }
 
@@ -129,7 +134,7 @@ class SharedObject {
   }
 
   const std::string& path_;
-  std::ifstream file_;
+  std::unique_ptr<FILE, int (*)(FILE*)> file_;  // MSan sees into this, whatever the C++ library
   uint64_t size_;
   Elf64_Ehdr header_{};
 };

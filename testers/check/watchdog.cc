@@ -1,13 +1,16 @@
 #include "testers/check/watchdog.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <ctime>
-#include <filesystem>
-#include <fstream>
+#include <memory>
 #include <thread>
 
 #include "testers/check/sentinel.h"
@@ -30,13 +33,20 @@ std::chrono::nanoseconds ProcessorTimeOfOthers() {
   return TimeOn(CLOCK_PROCESS_CPUTIME_ID) - TimeOn(CLOCK_THREAD_CPUTIME_ID);
 }
 
+bool IsAsleep(const char* task) {
+  const int fd = open(fmt::format("/proc/self/task/{}/stat", task).c_str(), O_RDONLY | O_CLOEXEC);
+  char status[64] = {};  // "ID (NAME) STATE ..."
+  const bool is_read = read(fd, status, sizeof status - 1) > 0;
+  close(fd);
+  return is_read && std::strstr(status, ") S ") != nullptr;
+}
+
+// By the C library, which MSan sees into even where the C++ one was built without it.
 bool OthersAreAsleep() {
-  std::error_code error;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", error)) {
-    if (task.path().filename() == std::to_string(gettid())) continue;
-    std::string status;  // "ID (NAME) STATE ..."
-    std::getline(std::ifstream(task.path() / "stat"), status, '\0');
-    if (status.find(") S ") == std::string::npos) return false;
+  const std::unique_ptr<DIR, int (*)(DIR*)> tasks(opendir("/proc/self/task"), closedir);
+  const std::string self = fmt::format("{}", gettid());
+  while (const dirent* task = tasks != nullptr ? readdir(tasks.get()) : nullptr) {
+    if (task->d_name[0] != '.' && task->d_name != self && !IsAsleep(task->d_name)) return false;
   }
   return true;
 }
