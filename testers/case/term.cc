@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/survey.h"
 #include "testers/case/facts.h"
 #include "testers/case/layout.h"
 
@@ -51,7 +52,7 @@ double ReadDenormal(const Term&, const Facts& f) {
   const Data data = f.setup[fields::kData];
   return data == Data::tiny || data == Data::special ||
          SpellsAny(f, [](double x, const Format& format) {
-           return format.is_float() && x != 0 && std::abs(x) < format.precision->min_normal;
+           return format.is_float() && reference::IsDenormal(x, *format.precision);
          });
 }
 
