@@ -66,9 +66,9 @@ bool Converts(std::string_view from, std::string_view to) {
 void AddMoveRows(std::vector<Row>& rows) {
   for (const lf_type type : {LF_TYPE_F32, LF_TYPE_F16, LF_TYPE_BF16, LF_TYPE_S8}) {
     const lf_contract contract = MoveContract(TypeName(type));
-    rows.push_back({"transpose", Transpose, {type}, "", false, kAnyView, contract});
+    rows.push_back({"transpose", Transpose, type, "", false, kAnyView, contract});
     rows.push_back(
-        {"concat", Concat, {type}, "", false, kAnyView + " and input2_order <= 5", contract});
+        {"concat", Concat, type, "", false, kAnyView + " and input2_order <= 5", contract});
   }
   constexpr std::string_view kFormats[] = {"f32", "f16", "bf16", "qs8", "qu8"};
   const auto choice = [](std::string_view format) { return format == "f32" ? "auto" : format; };

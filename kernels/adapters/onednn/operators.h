@@ -9,11 +9,11 @@
 
 namespace lanefuzz::onednn {
 
-// One kernel for each type, named FORMAT-OP-onednn[-SUFFIX]-ISA.
+// A kernel, named FORMAT-OP-onednn[-SUFFIX]-ISA.
 struct Row {
   const char* op;
   std::function<void(Translation&)> compute;  // one set-up, or throws Declined
-  std::vector<lf_type> types = {LF_TYPE_F32};
+  lf_type type = LF_TYPE_F32;
   std::string suffix;
   bool blocked = false;
   std::string domain;

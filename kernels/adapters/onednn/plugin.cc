@@ -108,11 +108,7 @@ std::vector<Row> ClassicRows() {
                        std::string_view suffix = "", const char* domain = "") {
     for (const lf_type type : types) {
       const char* own = WithoutZeroPoints(compute, type);
-      Row& row = rows.emplace_back(Row{op,
-                                       compute,
-                                       {type},
-                                       std::string(suffix),
-                                       suffix == "blocked",
+      Row& row = rows.emplace_back(Row{op, compute, type, std::string(suffix), suffix == "blocked",
                                        own != nullptr ? own : domain});
       if (IsQuantized(type)) row.contract = QuantizedContract(compute, type);
       if (compute == Add || compute == Mul) row.contract.tiles = "output.c=8";
@@ -171,19 +167,17 @@ void AddKernels(const lf_host* host, const Isa& isa) {
     row.contract.domain = row.domain.empty() ? nullptr : row.domain.c_str();
     row.contract.cpu = isa.cpu;
     if (row.contract.tiles == nullptr) row.contract.tiles = isa.tiles;
-    for (const lf_type type : row.types) {
-      const std::string name =
-          recorder::Join({row.format.empty() ? TypeName(type) : row.format, "-", row.op, "-onednn",
-                          row.suffix.empty() ? "" : "-", row.suffix, "-", isa.name});
-      const lf_kernel kernel = {.name = name.c_str(),
-                                .op = row.op,
-                                .type = type,
-                                .isa = isa.name,
-                                .context = &row,
-                                .create = Create,
-                                .run = Run};
-      lf_add_kernel(host, kernel, row.contract);
-    }
+    const std::string name =
+        recorder::Join({row.format.empty() ? TypeName(row.type) : row.format, "-", row.op,
+                        "-onednn", row.suffix.empty() ? "" : "-", row.suffix, "-", isa.name});
+    const lf_kernel kernel = {.name = name.c_str(),
+                              .op = row.op,
+                              .type = row.type,
+                              .isa = isa.name,
+                              .context = &row,
+                              .create = Create,
+                              .run = Run};
+    lf_add_kernel(host, kernel, row.contract);
   }
 }
 
