@@ -7,7 +7,7 @@ load("//testers/gtest:replay_test.bzl", "replay_test")
 load("//tools/toolchain:plugin.bzl", "lanefuzz_plugin")
 load("//tools/workspace:launcher.bzl", "launchers")
 
-def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], regressions = "regressions", known_bugs = None, own_ops = [], **kwargs):
+def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], regressions = "regressions", known_bugs = None, own_ops = [], architectures = [], **kwargs):
     """Gives a kernel library its plug-in, fuzz targets, tests, and a `lanefuzz` to run on it.
 
     Args:
@@ -20,6 +20,7 @@ def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], re
       regressions: the folder in this package that `promote --to` writes in.
       known_bugs: a file of failures that fuzzing passes over.
       own_ops: as `ops`, for the operators that the glue declares.
+      architectures: emulated ones, each of which gets NAME_ARCH and NAME_ARCH_corpus_test.
       **kwargs: common attributes, such as visibility.
     """
     glue = name + "_glue"
@@ -33,7 +34,7 @@ def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], re
         **kwargs
     )
     lanefuzz_plugin(name = name, deps = [glue], **kwargs)
-    launchers(name = name, known_bugs = known_bugs, **kwargs)
+    launchers(name = name, architectures = architectures, known_bugs = known_bugs, **kwargs)
     service_fuzzers(
         name = name + "_instrumented",
         kernels = glue,
@@ -43,11 +44,9 @@ def lanefuzz_kernels(name, srcs, ops = [], deps = [], copts = [], cases = [], re
         prefix = name + "_",
         **kwargs
     )
-    replay_test(
-        name = name + "_corpus_test",
-        plugin = plugin,
-        cases = cases + [str(Label("//corpus:seeds"))],
-        **kwargs
-    )
+    cases = cases + [str(Label("//corpus:seeds"))]
+    replay_test(name = name + "_corpus_test", plugin = plugin, cases = cases, **kwargs)
+    for arch in architectures:
+        replay_test(name = "{}_{}_corpus_test".format(name, arch), arch = arch, plugin = plugin, cases = cases, **kwargs)
     for source in native.glob([regressions + "/*_test.cc"], allow_empty = True):
         promoted_test(source = source, plugin = plugin, **kwargs)

@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//kernels/adapters:backends.bzl", "BACKENDS", "SUITES")
+load("//kernels/adapters:backends.bzl", "BACKENDS", "SUITES", "architectures_of")
 load("//testers/gtest:plugin_test.bzl", "backend_test")
 load("//testers/gtest:replay_test.bzl", "replay_test")
 load("//tools/toolchain:architectures.bzl", "EMULATED", "PLAIN_ARCHITECTURE")
@@ -69,5 +69,5 @@ cc_library(
     )
     for backend, row in BACKENDS.items()
     for suite in row["suites"]
-    for arch in row["architectures"]
+    for arch in architectures_of(backend, suite)
 ]

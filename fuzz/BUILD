@@ -41,7 +41,10 @@ cc_binary(
     ],
 )
 
-cross_built(binary = "libfuzzer_target")
+cross_built(
+    binary = "libfuzzer_target",
+    visibility = ["//visibility:public"],
+)
 
 cc_binary(
     name = "afl_target",
@@ -69,7 +72,10 @@ cc_binary(
     deps = ["//fuzz/target"],
 )
 
-cross_built(binary = "probe")
+cross_built(
+    binary = "probe",
+    visibility = ["//visibility:public"],
+)
 
 # OP_fuzzer: a plain libFuzzer target for each operator, on the built-in kernels.
 service_fuzzers(

@@ -88,8 +88,8 @@ void FollowParents() {
 }
 
 void LoadTarget() {
-  Plugin plugin =
-      LoadPlugin(std::string(shared->plugin.view()), std::string(shared->variant.view()));
+  Plugin plugin = LoadPlugin(std::string(shared->plugin.view()),
+                             std::string(shared->variant.view()), shared->op.view());
   target = new Target(*shared, std::move(plugin.kernels), FeedEngine);
 }
 

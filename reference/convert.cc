@@ -115,7 +115,9 @@ void AllowRows(const Operands& o, const lf_contract& contract, std::span<Allowed
     for (size_t i = 0; i < length; ++i) {
       const double steps = x[i] / scale;
       const Interval code = NearestIntegers(
-          steps, (kRangeRoundings * std::abs(steps) + 256) * kSingle.roundoff, LF_TIES_EITHER);
+          steps,
+          (kRangeRoundings * std::abs(steps) + 256) * kSingle.roundoff + contract.extra_error,
+          LF_TIES_EITHER);
       allowed[row * length + i] =
           Spanning(bytes({code.low + zero.low, code.high + zero.high}), steps + zero.low);
     }

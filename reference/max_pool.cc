@@ -75,6 +75,17 @@ void ReviseZeros(const Operands& o, const Exact& exact, const lf_contract& contr
   }
 }
 
+// A narrower format rounds the lowest f32 to -infinity, so its own lowest is the one that can show.
+void AllowFiniteStart(const Operands& o, const Output& output, const Exact& exact,
+                      std::span<Allowed> allowed) {
+  const double start = output.Near(-o.output().format->precision->max, 0).high;
+  for (size_t i = 0; i < allowed.size(); ++i) {
+    Allowed& result = allowed[i];
+    if (exact.value[i] == -kInfinity && result.low <= result.high)
+      result.high = std::max(result.high, start);
+  }
+}
+
 void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
            std::span<Allowed> allowed) {
   // A maximum is never rounded, so it is flushed only if it is a denormal operand.
@@ -94,7 +105,9 @@ void Allow(const Operands& o, const Exact& exact, const lf_contract& contract,
     // Integers have no infinity, so the maximum of an empty window is their lowest.
     if (!o.output().format->is_float()) allowed[i].exact = o.output().format->lowest;
   }
-  if (o.output().format->is_float()) ReviseZeros(o, exact, contract, allowed);
+  if (!o.output().format->is_float()) return;
+  if (contract.extremes_start_finite) AllowFiniteStart(o, output, exact, allowed);
+  ReviseZeros(o, exact, contract, allowed);
 }
 
 }  // namespace

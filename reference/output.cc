@@ -131,4 +131,21 @@ Allowed Output::Nan() const {
   return {kInfinity, -kInfinity, std::numeric_limits<float>::quiet_NaN(), nan_flags_};
 }
 
+void AllowUnder(const Reference& reference, const Operands& operands, const Exact& exact,
+                const lf_contract& contract, std::span<Allowed> allowed) {
+  reference.allow(operands, exact, contract, allowed);
+  const Format& format = *operands.output().format;
+  if (!contract.truncates || !format.is_float()) return;
+  const Precision& p = *format.precision;
+  const auto smaller = [&](double size) {
+    return std::min(
+        {format.Nearest(size * (1 - 1 / p.exact_integers)), size - p.min_denormal, p.max});
+  };
+  for (Allowed& a : allowed.first(operands.output().shape.Elements())) {
+    if (a.low > a.high || (a.low == a.high && a.low == a.exact)) continue;
+    if (a.low > 0) a.low = smaller(a.low);
+    if (a.high < 0) a.high = -smaller(-a.high);
+  }
+}
+
 }  // namespace lanefuzz::reference

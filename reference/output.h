@@ -99,4 +99,9 @@ class Output {
   double zero_point_ = 0, extra_error_, whole_extra_error_;
 };
 
+// Has a reference allow its values, and adds what every operator gets from a contract's
+// `truncates`.
+void AllowUnder(const Reference& reference, const Operands& operands, const Exact& exact,
+                const lf_contract& contract, std::span<Allowed> allowed);
+
 }  // namespace lanefuzz::reference

@@ -139,6 +139,8 @@ void FitSteps(const Quantizer& q, std::span<const double> x, lf_ties ties, Block
                       : q.fit == Quantizer::kExtreme ? -extreme
                                                      : std::abs(extreme);
   if (span > kSingle.max) return;
+  // Codes of -127 to 127 hold the same values whichever of two opposite extremes sets the sign.
+  if (q.fit == Quantizer::kExtreme && is_byte && most > 0 && least == -most) return;
   const double scale = span / q.steps, center = is_range || is_byte ? 0 : q.steps;
   const double top = center > 0 ? 2 * q.steps - 1 : q.steps;
   const int roundings = is_range ? kRangeRoundings : kQuantizerRoundings;

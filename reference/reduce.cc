@@ -57,6 +57,13 @@ void AllowMinimum(const Operands& o, Exact exact, const lf_contract& contract,
   for (Allowed& a : allowed) a = {-a.high, -a.low, -a.exact, a.flags};
 }
 
+// No data makes such a mean exact. Each term also meets the reciprocal, and its product with that.
+void AllowSumOfMeans(const Operands& o, Exact exact, const lf_contract& contract,
+                     std::span<Allowed> allowed) {
+  exact.integers = false;
+  FloatSum(o, exact, contract, exact.terms + 1, /*gain=*/exact.divisors[0]).AllowMeans(allowed);
+}
+
 void AllowReduce(const Operands& o, const Exact& exact, const lf_contract& contract,
                  std::span<Allowed> allowed) {
   if (allowed.empty()) return;
@@ -65,6 +72,8 @@ void AllowReduce(const Operands& o, const Exact& exact, const lf_contract& contr
   if (function == "min") return AllowMinimum(o, exact, contract, allowed);
   const FloatSum sum(o, exact, contract, std::max<int64_t>(exact.terms - 1, 0));
   if (function == "sum") return sum.AllowAll(allowed);
+  if (exact.terms > 1 && contract.scales_partial_sums)
+    return AllowSumOfMeans(o, exact, contract, allowed);
   if (exact.terms > 0) return sum.AllowMeans(allowed);
   std::ranges::fill(allowed, Output(o, contract).Anything(NAN));  // libraries give 0, or 0 / 0
 }

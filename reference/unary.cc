@@ -102,7 +102,8 @@ class StatedBound {
         f_.is_gated() ? f_.At(x) : Function::Result{exact.value[i], exact.magnitude[i]};
     if (std::isfinite(x) && contract_.argument_min != contract_.argument_max &&
         (x < contract_.argument_min || x > contract_.argument_max)) {
-      return OutsideRange(x, y.value, f_.Factor(g));
+      // A denormal may count as 0, where the result is no ordinary one.
+      return Flushed(x, stored_) != x ? kAnyValue : OutsideRange(x, y.value, f_.Factor(g));
     }
     // The terms of a sum may overflow apart.
     if (f_.function.roundings > 0 && !(y.magnitude <= accumulator_.highest)) return kAnyValue;
@@ -215,6 +216,10 @@ void AllowUnary(const Operands& o, const Exact& exact, const lf_contract& contra
     if (hulls[i].empty()) a = {kInfinity, -kInfinity, a.exact, 0};
     if (hulls[i].nan) a.flags |= Allowed::kNan;
     if (clamps && std::isnan(value[i])) a = output.Nan();
+    // A denormal that counts as 0 is not beyond a bound of 0.
+    if (clamps && contract.flushes_denormals && IsDenormal(value[i], *o[0].format->precision) &&
+        a.low <= 0 && a.high >= 0)
+      a.low = std::min(a.low, value[i]), a.high = std::max(a.high, value[i]);
   }
 }
 

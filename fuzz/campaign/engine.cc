@@ -46,9 +46,10 @@ void EngineRun::Launch(Command command) {
 }
 
 void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
+  const auto launcher = backend_.spec().LauncherFor(std::string(shared_->variant.view()));
   if (engine_.name == Engine::kLibFuzzer) {
     fs::create_directories(work / "queue");
-    Command command{backend_.spec().launcher};
+    Command command{launcher};
     // The target watches its own time and memory. Comparisons see addresses, and reloading depends
     // on the clock: neither would be repeatable. Weighing inputs by entropy would take a
     // tenth of the time.
@@ -78,7 +79,6 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
                       "AFL_DISABLE_TRIM=1", "ASAN_OPTIONS=abort_on_error=1:symbolize=0"},
       .stop_signal = SIGTERM,  // lets it free its shared memory
   };
-  const std::vector<std::string>& launcher = backend_.spec().launcher;
   command.arguments.insert(command.arguments.end(), launcher.begin(), launcher.end());
   command.arguments.push_back(engine_.target);
   // It would read these facts from the launcher's file, and not the target's.

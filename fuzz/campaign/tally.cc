@@ -67,7 +67,7 @@ void AddTallies(const EngineRun& run, int jobs, Tallies& tallies) {
       row.features[f].exercised |= (tally.features >> f & 1) != 0;
     for (size_t t = 0; t < row.tiles.size(); ++t) {
       for (int residue = 0; residue < row.tiles[t].size; ++residue) {
-        if ((tally.residues[t] >> residue & 1) != 0) row.tiles[t].residues.insert(residue);
+        if (tally.residues[t][residue]) row.tiles[t].residues.insert(residue);
       }
     }
   }

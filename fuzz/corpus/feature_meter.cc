@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 FeatureMeter::FeatureMeter(const fs::path& probe, const BackendSpec& spec,
                            const std::vector<KernelGroup>& groups) {
   for (const KernelGroup& group : groups) {
-    Command command{.arguments = spec.launcher,
+    Command command{.arguments = spec.LauncherFor(group.variant),
                     .environment = spec.EnvironmentFor(group.variant),
                     .output = log_.fd()};
     command.arguments.insert(command.arguments.end(),

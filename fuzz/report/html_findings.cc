@@ -4,6 +4,7 @@
 #include "fuzz/report/picture.h"
 #include "fuzz/report/wording.h"
 #include "fuzz/triage/describe.h"
+#include "fuzz/triage/lengths.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
 
@@ -32,6 +33,7 @@ Markup Explanation(const Finding& finding) {
   }
   if (finding.IsUnfinished()) rows += Row(UnfinishedLabel(finding), Escaped(kUnfinishedAdvice));
   if (finding.scope.rounding_only) rows += Row("only by", Fill("a rounding, for some values"));
+  rows += Row("lengths", Escaped(DescribeLengths(finding)));
   rows += Row("also on", KernelList(finding.scope.kernels, finding.example.kernel));
   rows += Row("passes on", KernelList(finding.passes_on, finding.example.kernel));
   rows += Row("cause", Escaped(finding.note));

@@ -101,7 +101,7 @@ Report ReportFromJson(std::string_view text) {
     report.suite = j.value("suite", "");
     for (const KernelReport& kernel : report.kernels) {
       for (const TileReport& tile : kernel.tiles) {
-        if (tile.size < 1 || tile.size > kMaxTileSize)
+        if (tile.size < 1 || tile.size > kMaxScalingTileSize)
           throw BadInput("a tile of {} has the size {}", Quoted(kernel.name), tile.size);
       }
     }

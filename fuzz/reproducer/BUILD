@@ -2,19 +2,28 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:test.bzl", "unit_test")
 
-genrule(
-    name = "runtime_as_string",
-    srcs = ["runtime.h"],
-    outs = ["runtime.inc"],
-    cmd = """(printf 'R"runtime('; cat $<; echo ')runtime"') >$@""",
-)
+RUNTIMES = [
+    "base_runtime",
+    "brief_runtime",
+    "runtime",
+]
+
+[
+    genrule(
+        name = runtime + "_as_string",
+        srcs = [runtime + ".h"],
+        outs = [runtime + ".inc"],
+        cmd = """(printf 'R"runtime('; cat $<; echo ')runtime"') >$@""",
+    )
+    for runtime in RUNTIMES
+]
 
 folder_library(
     name = "reproducer",
     apart = ["test_source.cc"],
     exclude = ["faulty_plugin.cc"],
     optimized = False,
-    textual_hdrs = ["runtime.inc"],
+    textual_hdrs = [runtime + ".inc" for runtime in RUNTIMES],
     deps = [
         "//fuzz/triage",
         "//testers/gtest:setup",

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "testers/check/compare.h"
+#include "testers/text/words.h"
 #include "testers/worker/transcriber.h"
 
 namespace lanefuzz {
@@ -28,6 +29,8 @@ constexpr struct {
     {Allowed::kClampBound, "OR_CLAMP", "(value == {0} || value == {1})) return 1;"},
 };
 
+// A thorough runtime is told of each element, which it would otherwise take for a stray write.
+constexpr std::string_view kAcceptChange = "    accept_change(element(t, i), t.element_size);\n";
 constexpr char kCheckOutput[] =
     R"(static void check_output(struct tensor t, const struct allowed* allowed, double load(const void*)) {
   for (size_t i = 0; element(t, i); i++) {
@@ -127,7 +130,7 @@ std::string IsAllowedFunction(uint8_t flags, const lf_params& params) {
 
 }  // namespace
 
-std::vector<Definition> CData(const Transcript& t) {
+std::vector<Definition> CData(const Transcript& t, bool is_brief) {
   const Operator& op = *t.c.op;
   Problem problem;
   problem.Prepare(t.c, t.kernel->weight_range);
@@ -149,9 +152,10 @@ std::vector<Definition> CData(const Transcript& t) {
                              flags));
     }
   }
-  arrays.insert(arrays.begin(),
-                {{"is_allowed", IsAllowedFunction(flags, problem.stage(0).operands.params)},
-                 {"check_output", kCheckOutput}});
+  arrays.insert(
+      arrays.begin(),
+      {{"is_allowed", IsAllowedFunction(flags, problem.stage(0).operands.params)},
+       {"check_output", is_brief ? Replaced(kCheckOutput, kAcceptChange, "") : kCheckOutput}});
   return arrays;
 }
 

@@ -10,6 +10,6 @@ namespace lanefuzz {
 
 // The arrays that the transcriber names, and `check_output`, which knows only the kinds of allowed
 // value that this case has.
-std::vector<Definition> CData(const Transcript& transcript);
+std::vector<Definition> CData(const Transcript& transcript, bool is_brief);
 
 }  // namespace lanefuzz

@@ -1,4 +1,4 @@
-// Cuts runtime.h down to what one standalone file uses.
+// Cuts a runtime down to what one standalone file uses.
 #pragma once
 
 #include <string>
@@ -16,7 +16,7 @@ struct Definition {
 
 // The runtime's includes, and its definitions. Each of those uses only the ones before it.
 std::string RuntimeIncludes();
-std::vector<Definition> RuntimeDefinitions(Placement placement);
+std::vector<Definition> RuntimeDefinitions(Placement placement, bool is_brief);
 
 // Those of `definitions` that `code` needs, in their order.
 std::string UsedDefinitions(const std::vector<Definition>& definitions, std::string_view code);

@@ -1,19 +1,10 @@
-/* What a standalone file stands on: the checker's guarded memory and its checks, in C that is also
- * C++. A file gets the includes, and then only the paragraphs that it uses. A paragraph is known by
- * the first name that it defines. It may use those above it, and two that depend on the placement:
+/* The checker's guarded memory and its checks, for a standalone file. Beside base_runtime.h, it
+ * uses two names that depend on the placement:
  *   GUARD_FIRST  whether the data touches the guard before it, or the one after it
  *   DIRT         the poison of what the library allocates */
 #pragma once
 
-#define _DEFAULT_SOURCE 1
-#include <math.h>
-#include <signal.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "fuzz/reproducer/base_runtime.h"
 
 static int failures;
 
@@ -122,22 +113,6 @@ static void watch(unsigned seconds) {
   alarm(seconds);
 }
 
-/* Strides are in bytes. In a format that stores blocks, each block counts as one element. */
-struct tensor {
-  void* data;
-  size_t element_size, rank, shape[6], stride[6];
-};
-
-/* By row-major index; null past the last. */
-static char* element(struct tensor t, size_t index) {
-  char* address = (char*)t.data;
-  for (size_t axis = t.rank; axis-- > 0; index /= t.shape[axis]) {
-    if (t.shape[axis] == 0) return NULL;
-    address += index % t.shape[axis] * t.stride[axis];
-  }
-  return index == 0 ? address : NULL;
-}
-
 static void accept_change(char* address, size_t size) {
   struct buffer* b = find(address);
   memcpy(b->expected + (address - b->pages), address, size);
@@ -161,26 +136,3 @@ static void accept_border(struct tensor t, struct tensor whole) {
   }
   free(before);
 }
-
-static double load_f32(const void* address) { return *(const float*)address; }
-
-static double load_f16(const void* address) {
-  const int half = *(const uint16_t*)address, exponent = half >> 10 & 31, fraction = half & 1023;
-  const double size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                      : exponent == 0 ? ldexp(fraction, -24)
-                                      : ldexp(1024 + fraction, exponent - 25);
-  return half >> 15 ? -size : size;
-}
-
-static double load_bf16(const void* address) {
-  const uint32_t bits = (uint32_t)((const uint16_t*)address)[0] << 16;
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-static double load_u8(const void* address) { return *(const uint8_t*)address; }
-
-static double load_s8(const void* address) { return *(const int8_t*)address; }
-
-static double load_s32(const void* address) { return *(const int32_t*)address; }

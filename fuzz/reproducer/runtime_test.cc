@@ -51,7 +51,8 @@ TEST(Runtime, AllocatedMemoryIsDirtyAndWritableUntilItIsRetired) {
 }
 
 TEST(Runtime, AFileGetsOnlyWhatItUses) {
-  const auto definitions = lanefuzz::RuntimeDefinitions(lanefuzz::Placement::kEnd);
+  const auto definitions =
+      lanefuzz::RuntimeDefinitions(lanefuzz::Placement::kEnd, /*is_brief=*/false);
   const auto used = [&](const char* code) { return lanefuzz::UsedDefinitions(definitions, code); };
   EXPECT_EQ(used("load_u8(p); /* retire */ puts(\"guarded\");"),
             "static double load_u8(const void* address) { return *(const uint8_t*)address; }\n\n");

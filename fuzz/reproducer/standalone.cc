@@ -18,6 +18,7 @@ namespace {
 
 constexpr double kMostElements = 1 << 16, kMostBytes = 1 << 24;
 constexpr std::chrono::seconds kLeastPatience{10};
+constexpr std::string_view kCleanUpMark = "/* clean-up */";  // as the recorder writes it
 
 std::vector<std::string_view> Lines(std::string_view text) {
   std::vector<std::string_view> lines = Split(text, '\n');
@@ -74,10 +75,43 @@ std::string Instructions(const Transcript& t, const fs::path& file_name, const f
                      text, here);
 }
 
+// Empty if the output has no buffer of its own.
+std::string OutputPoison(std::string_view statements) {
+  const size_t placed = statements.find("place(\"output\"");
+  if (placed == std::string_view::npos) return "";
+  return std::string(statements.substr(statements.find("0x", placed), 10));
+}
+
+// Whether brief_runtime.h shows the failure.
+bool SuitsBriefRuntime(const Transcript& t) {
+  const std::string& statements = t.sections[LF_SECTION_MAIN];
+  const Symptom& symptom = t.verdict.symptom;
+  for (const char* thorough : {"exact_alignment", "accept_border(", "wipe("}) {
+    if (statements.find(thorough) != std::string::npos) return false;
+  }
+  const bool sees_write = symptom.buffer == "output" && !OutputPoison(statements).empty();
+  return t.verdict.failed() && t.c.setups.size() == 1 && symptom.call != "destroy" &&
+         symptom.side != Side::kRetired && (t.verdict.kind != Kind::kBadWrite || sees_write);
+}
+
+// Up to the first check of memory, which is that of the run, and with nothing cleaned up.
+std::string BriefStatements(const Transcript& t) {
+  const std::string& all = t.sections[LF_SECTION_MAIN];
+  const size_t end = all.find("check_memory();");
+  const bool strays = t.verdict.kind == Kind::kBadWrite;
+  std::string kept;
+  for (const std::string_view line : Lines(std::string_view(all).substr(0, end))) {
+    const bool is_idle = end != std::string::npos && line.ends_with(kCleanUpMark);
+    if (!is_idle && !line.starts_with("/* Set-up") && !(strays && line.starts_with("check_output")))
+      kept.append(line).append("\n");
+  }
+  return strays ? fmt::format("{}check_around(output, {});\n", kept, OutputPoison(all)) : kept;
+}
+
 std::string Head(const Transcript& t, const std::string& instructions) {
   std::string text = fmt::format(
       "Library: {}\nCase:    {}\n\n{}\n{}\n\n"
-      "It exits 0 if every output is right and no other memory is touched. Written by lanefuzz.\n",
+      "It exits 1 and says what it met, or 0 if all is well. Written by lanefuzz.\n",
       t.library, AbridgeCase(t.c), DescribeFailure({t.kernel->name(), t.c, t.verdict}),
       instructions);
   if (IsFatal(t.verdict.kind))
@@ -86,8 +120,8 @@ std::string Head(const Transcript& t, const std::string& instructions) {
 }
 
 // The transcriber assigns to its tensors, and leaves them to be declared here.
-std::string Main(const Transcript& t) {
-  const std::string& statements = t.sections[LF_SECTION_MAIN];
+std::string Main(const Transcript& t, bool is_brief) {
+  const std::string statements = is_brief ? BriefStatements(t) : t.sections[LF_SECTION_MAIN];
   std::set<std::string_view> tensors;
   for (const std::string_view line : Lines(statements)) {
     const size_t end = line.find(" = (struct tensor){");
@@ -103,6 +137,7 @@ std::string Main(const Transcript& t) {
     text += fmt::format("{}{}\n", line.empty() || line[0] == ' ' ? "" : "  ", line);
   }
   // Not by `return`: a sanitizer would then report what the library keeps for the process's life.
+  if (is_brief) return text + "  fputs(\"passed\\n\", stderr);\n  _exit(0);\n}\n";
   return text + "  if (failures == 0) fputs(\"passed\\n\", stderr);\n  _exit(failures > 0);\n}\n";
 }
 
@@ -140,10 +175,12 @@ std::string StandaloneSource(const Transcript& t, const fs::path& file_name,
     (line.starts_with("#include") ? includes : recorded).append(line).append("\n");
   if (!Trimmed(recorded).empty()) recorded = fmt::format("{}\n\n", Trimmed(recorded));
 
-  const std::string main = Main(t);
-  const std::string code = recorded + UsedDefinitions(CData(t), main) + main;
+  const bool is_brief = SuitsBriefRuntime(t);
+  const std::string main = Main(t, is_brief);
+  const std::string code = recorded + UsedDefinitions(CData(t, is_brief), main) + main;
   return fmt::format("{}{}\n{}{}", Head(t, Instructions(t, file_name, library_prefix, cross)),
-                     includes, UsedDefinitions(RuntimeDefinitions(t.placement), code), code);
+                     includes, UsedDefinitions(RuntimeDefinitions(t.placement, is_brief), code),
+                     code);
 }
 
 }  // namespace lanefuzz

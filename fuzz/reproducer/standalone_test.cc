@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "fuzz/reproducer/bug_report.h"
 #include "testers/case/edit.h"
 #include "testers/operators/registry.h"
 #include "testers/text/case_line.h"
@@ -142,6 +143,18 @@ TEST_P(FaultTest, FailsUntilItIsFixed) {
   EXPECT_FALSE(Contains(source, "reuse(") || Contains(source, "guarded(")) << "unused helpers";
 }
 
+TEST_P(FaultTest, OneSetupFailsUntilItIsFixedInAShortFileToo) {
+  const Backend backend(SpecOf("fuzz/reproducer/faulty.so"));
+  const Transcript transcript = Transcribe(backend.spec(), *backend.FindKernel(GetParam().kernel),
+                                           ParseCase("max_pool input=1x3 output_stride=2"));
+  if (!transcript.verdict.failed() || transcript.verdict.kind == Kind::kHang)
+    GTEST_SKIP() << "it takes a second set-up, or seconds";
+  const std::string source = StandaloneSource(transcript, "repro.c", "");
+  EXPECT_TRUE(BuildAndRun(source, "-DFIXED=1").passed);
+  EXPECT_FALSE(BuildAndRun(source, "-DFIXED=0").passed);
+  if (transcript.verdict.kind != Kind::kBadWrite) EXPECT_LT(std::ranges::count(source, '\n'), 120);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Standalone, FaultTest,
     testing::Values(Fault{"value", Kind::kMismatch, "output 0 is"},
@@ -170,6 +183,23 @@ TEST(Standalone, AlignsEachBufferAsTheCaseSays) {
         "fflush(stdout);\n");
     EXPECT_TRUE(Contains(BuildAndRun(source, "-DFIXED=1").log, "at 8 and 64;"));
   }
+}
+
+TEST(BugReport, HoldsTheFileAndItsCommandAndKeepsTextAsText) {
+  const Backend backend(SpecOf("fuzz/reproducer/faulty.so"));
+  const Transcript transcript =
+      Transcribe(backend.spec(), *backend.FindKernel("value"), ParseCase("max_pool input=1x3"));
+  const std::string text =
+      BugReport{.transcript = transcript,
+                .version = "1.0 <b>\n# @all",
+                .cpu = "Zen",
+                .file_name = "repro.c",
+                .source = StandaloneSource(transcript, "repro.c", "") + "/* ``` */\n"}
+          .Markdown();
+  for (const char* part :
+       {"# f32 max_pool gives a wrong output\n", "- Version: 1.0 \\<b\\> \\# \\@all\n",
+        "- CPU: Zen\n", "output[n=0 y=0 x=0 c=0] = ", "````c\n", "int main(", "```sh\ncc -g "})
+    EXPECT_TRUE(Contains(text, part)) << part << " is not in\n" << text;
 }
 
 TEST(Standalone, RefusesWhatItCannotShow) {

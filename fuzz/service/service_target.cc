@@ -34,8 +34,8 @@ std::string KnownBugs() {
   const std::string_view backend = lanefuzz_backend;
   std::string text;
   size_t count = 0;
-  for (const KnownBug& bug : ParseKnownBugs(lanefuzz_known_bugs, "known bugs")) {
-    if (bug.scope.op->name != lanefuzz_op || !(backend.empty() || bug.backend == backend)) continue;
+  for (const KnownBug& bug : ParseKnownBugs(lanefuzz_known_bugs, "known bugs", backend)) {
+    if (!bug.IsABug() || bug.scope.op->name != lanefuzz_op) continue;
     if (++count > SharedJob::kMaxScopes)
       throw BadInput("over {} known bugs", SharedJob::kMaxScopes);
     fmt::print(stderr, "lanefuzz: passing over the known bug {}\n", bug.name);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bitset>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -62,7 +63,7 @@ struct KernelTally {
   uint64_t declined;  // with `reason` for the latest
   uint64_t avoided;   // inside a finding that would end the process
   uint64_t features;  // a bit for each of FeatureTable's names
-  uint64_t residues[kMaxTiles];
+  std::bitset<kMaxScalingTileSize> residues[kMaxTiles];
   // By kind, the failures that did not repeat; counted only where the supervisor expects them.
   bool is_flaky[std::size(kKindNames)];
   uint64_t flukes[std::size(kKindNames)];

@@ -122,7 +122,7 @@ bool Target::Avoids(const Member& member) {
 
 bool Target::Explains(const Member& member, const Verdict& verdict) {
   for (const size_t i : member.scopes) {
-    if (!scopes_[i].HasSymptom(verdict) || !scopes_[i].HasCase(case_)) continue;
+    if (!scopes_[i].HasSymptom(verdict) || !scopes_[i].MayHaveCase(case_)) continue;
     ++shared_.scope_tallies[i].hits;
     return true;
   }
@@ -179,10 +179,10 @@ void Target::NoteKernelFeatures(const Member& member, const Verdict& verdict) {
     const auto [term, size] = member.kernel->tiles[t];
     for (const Facts& facts : facts_) {
       const auto value = static_cast<uint64_t>(facts[*term]);
-      tally.residues[t] |= uint64_t{1} << value % size;
+      tally.residues[t][value % size] = true;
       // Each residue alone and after whole tiles; then whole tiles by their order of magnitude.
       feed(t, value < static_cast<uint64_t>(size) ? value : size + value % size);
-      feed(t, 2 * kMaxTileSize + std::bit_width(value / size));
+      feed(t, 2 * std::max(size, kMaxTileSize) + std::bit_width(value / size));
     }
   }
 }

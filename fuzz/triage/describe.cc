@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "fuzz/triage/lengths.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
@@ -49,7 +50,8 @@ std::string DescribeScope(const Finding& finding, std::string_view kernel) {
   if (finding.scope.rounding_only) text += Labelled("only by", "a rounding, for some values");
   if (finding.known)
     return text + Labelled("on", fmt::format("{}", fmt::join(finding.scope.kernels, " ")));
-  return text + Labelled("also on", ListKernels(finding.scope.kernels, kernel)) +
+  return text + Labelled("lengths", DescribeLengths(finding)) +
+         Labelled("also on", ListKernels(finding.scope.kernels, kernel)) +
          Labelled("passes on", ListKernels(finding.passes_on, kernel));
 }
 

@@ -35,6 +35,11 @@ bool Scope::HasKernel(const std::string& kernel) const {
   });
 }
 
+bool Scope::MayHaveCase(const Case& c) const {
+  const auto matches = [&](const Predicate& p) { return Matches(p, c); };
+  return HasCase(c) || (c.op == op && std::ranges::any_of(seldom, matches));
+}
+
 bool Scope::HasCase(const Case& c) const {
   return c.op == op && std::any_of(predicates.begin(), predicates.end(),
                                    [&](const Predicate& p) { return Matches(p, c); });

@@ -38,12 +38,15 @@ struct Scope {
   bool rounding_only = false;  // only slight mismatches, so that it hides no gross one
   std::string says;            // if not empty, only failures whose report holds this text
   SymptomPattern symptom;
+  std::vector<Predicate>
+      seldom;  // of a known bug: cases that may have it, and are run all the same
 
   bool HasKernel(const std::string& kernel) const;
   bool HasCase(const Case& c) const;
   bool HasSymptom(const Verdict& verdict) const;
+  bool MayHaveCase(const Case& c) const;  // `seldom` counts too
   bool Covers(const Failure& f) const {
-    return HasSymptom(f.verdict) && HasCase(f.c) && HasKernel(f.kernel);
+    return HasSymptom(f.verdict) && MayHaveCase(f.c) && HasKernel(f.kernel);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/triage/inference.h"
+#include "fuzz/triage/lengths.h"
 #include "fuzz/triage/refutation.h"
 #include "fuzz/triage/same_bug.h"
 #include "fuzz/triage/shrink.h"
@@ -59,6 +60,8 @@ void Inquiry::Add(const Failure& shrunk, const Failure& original) {
     changed.id = MakeId(changed.example);
   }
   untested_.insert(changed.id);
+  std::ranges::copy(FailuresAtOtherLengths(judge_, changed, original),
+                    std::back_inserter(suspects_));
   // Earlier experiments may have run into the bug that is only now accounted for.
   std::vector<std::string> blurred;
   for (const Finding& other : findings_) {

@@ -13,12 +13,30 @@ namespace {
 
 constexpr std::string_view kRounding = "rounding";
 
+// The keys whose values are words for readers. A value may go on over several lines.
+std::string* WordsOf(const std::string& key, KnownBug& bug) {
+  return key == "cause"      ? &bug.cause
+         : key == "effect"   ? &bug.effect
+         : key == "passes"   ? &bug.passes
+         : key == "upstream" ? &bug.upstream
+                             : nullptr;
+}
+
+// A bug's words need to stand only in its first entry.
+void TakeWords(const KnownBug& first, KnownBug& bug) {
+  for (const auto words : {&KnownBug::bug_class, &KnownBug::effect, &KnownBug::cause,
+                           &KnownBug::passes, &KnownBug::upstream}) {
+    if ((bug.*words).empty()) bug.*words = first.*words;
+  }
+}
+
 // People cite a report as #12. In words meant for readers, only a # that stands alone starts a
 // comment.
 std::string_view UncommentedEntryLine(std::string_view line) {
   line = Trimmed(line);
   const std::string key = Lowercase(line.substr(0, line.find_first_of(kSpaces)));
-  const bool is_for_readers = key == "cause" || key == "library";
+  static KnownBug any;
+  const bool is_for_readers = key == "library" || WordsOf(key, any) != nullptr;
   if (!is_for_readers && key != "bug" && key != "says" && key != "symptom")
     return WithoutComment(line);
   const auto is_space = [&](size_t at) { return Trimmed(line.substr(at, 1)).empty(); };
@@ -42,15 +60,19 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     bug.backend = Lowercase(value.substr(value.rfind('/') + 1));
     std::erase(bug.backend, '"');
   } else if (key == "arch") {
-    bug.arch = Lowercase(value);
+    AddItems(Lowercase(value), bug.archs);
+  } else if (key == "class") {
+    bug.bug_class = Lowercase(value);
+    if (std::ranges::count(kBugClasses, bug.bug_class) == 0)
+      throw UnknownName("class", value, {std::begin(kBugClasses), std::end(kBugClasses)});
   } else if (key == "suite") {
     AddItems(Lowercase(value), bug.suites);
   } else if (key == "versions") {
     AddItems(std::string(value), bug.versions);
   } else if (key == "library") {
     bug.library = value;
-  } else if (key == "cause") {
-    bug.cause.append(bug.cause.empty() ? "" : " ").append(value);
+  } else if (std::string* words = WordsOf(key, bug)) {
+    words->append(words->empty() ? "" : " ").append(value);
   } else if (key == "says") {
     scope.says = value;
   } else if (key == "symptom") {
@@ -68,17 +90,23 @@ void ParseEntryLine(const std::string& key, std::string_view value, KnownBug& bu
     if (scope.op != nullptr) throw BadInput("{} has a case already", bug.name);
     bug.c = ParseCase(value);
     scope.op = bug.c.op;
-  } else if (key == "when") {
-    if (scope.op == nullptr) throw BadInput("'when' comes after 'case', which names the operator");
-    scope.predicates.push_back(ParsePredicate(*scope.op, value));
+  } else if (key == "when" || key == "seldom") {
+    if (scope.op == nullptr)
+      throw BadInput("'{}' comes after 'case', which names the operator", key);
+    (key == "when" ? scope.predicates : scope.seldom).push_back(ParsePredicate(*scope.op, value));
   } else {
-    throw UnknownName("key", key,
-                      {"bug", "backend", "arch", "suite", "versions", "library", "cause", "kernels",
-                       "kinds", "symptom", "says", "case", "when"});
+    throw UnknownName(
+        "key", key,
+        {"bug", "backend", "arch", "suite", "versions", "library", "cause", "kernels", "kinds",
+         "symptom", "says", "case", "when", "seldom", "class", "effect", "passes", "upstream"});
   }
 }
 
 }  // namespace
+
+bool KnownBug::IsOn(std::string_view architecture) const {
+  return archs.empty() || std::ranges::count(archs, architecture) > 0;
+}
 
 bool KnownBug::IsIn(std::string_view suite, const std::string& version) const {
   const auto matches = [&](const std::string& glob) { return MatchesGlob(glob, version); };
@@ -87,8 +115,12 @@ bool KnownBug::IsIn(std::string_view suite, const std::string& version) const {
   return suites.empty() ? suite == "bookworm" : std::ranges::count(suites, suite) > 0;
 }
 
-std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source) {
+std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view source,
+                                     std::string_view backend) {
   std::vector<KnownBug> bugs;
+  const auto is_foreign = [&](const KnownBug& bug) {
+    return !backend.empty() && !bug.backend.empty() && bug.backend != backend;
+  };
   const auto read = [&](std::string_view line) {
     const std::string key = Lowercase(Words(line)[0]);
     const std::string_view value = Trimmed(line.substr(key.size()));
@@ -97,23 +129,32 @@ std::vector<KnownBug> ParseKnownBugs(std::string_view text, std::string_view sou
       bugs.push_back({.name = std::string(value)});
     } else if (bugs.empty()) {
       throw BadInput("an entry starts with 'bug NAME'");
-    } else {
+    } else if (!is_foreign(bugs.back())) {
       ParseEntryLine(key, value, bugs.back());
     }
   };
   ForEachLine(text, source, read, UncommentedEntryLine);
+  std::erase_if(bugs, is_foreign);
   for (auto bug = bugs.begin(); bug != bugs.end(); ++bug) {
+    const auto has_its_name = [&](const KnownBug& other) {
+      return other.name == bug->name && other.backend == bug->backend;
+    };
+    TakeWords(*std::ranges::find_if(bugs, has_its_name), *bug);
     const Scope& scope = bug->scope;
     if (bug->backend.empty() || bug->library.empty() || scope.kernels.empty() ||
         scope.kinds.Names().empty() || scope.predicates.empty()) {
       throw BadInput("{}: bug {} needs a backend, library, kernels, kinds, case and when", source,
                      Quoted(bug->name));
     }
+    if (std::ranges::count(scope.seldom, Predicate()) > 0 && scope.symptom.empty())
+      throw BadInput("{}: bug {} needs a symptom beside `seldom always`", source,
+                     Quoted(bug->name));
     if (scope.rounding_only && scope.kinds.Names().size() > 2) {
       throw BadInput("{}: bug {} has `rounding` beside another kind", source, Quoted(bug->name));
     }
-    if (std::any_of(bugs.begin(), bug,
-                    [&](const KnownBug& other) { return other.Id() == bug->Id(); })) {
+    if (std::any_of(bugs.begin(), bug, [&](const KnownBug& other) {
+          return has_its_name(other) && other.Id() == bug->Id();
+        })) {
       throw BadInput("{}: bug {} has two entries for {}", source, Quoted(bug->name),
                      scope.op->name);
     }
@@ -130,12 +171,22 @@ std::string FormatKnownBug(const KnownBug& bug) {
       FormatCase(bug.c));
   for (const Predicate& predicate : scope.predicates)
     text += fmt::format("  when     {}\n", FormatPredicate(predicate));
-  if (!bug.arch.empty()) text += fmt::format("  arch     {}\n", bug.arch);
-  if (!bug.suites.empty()) text += fmt::format("  suite    {}\n", fmt::join(bug.suites, " "));
-  if (!bug.versions.empty()) text += fmt::format("  versions {}\n", fmt::join(bug.versions, " "));
-  if (!scope.symptom.empty()) text += fmt::format("  symptom  {}\n", scope.symptom.Format());
-  if (!scope.says.empty()) text += fmt::format("  says     {}\n", scope.says);
-  if (!bug.cause.empty()) text += fmt::format("  cause    {}\n", bug.cause);
+  for (const Predicate& predicate : scope.seldom)
+    text += fmt::format("  seldom   {}\n", FormatPredicate(predicate));
+  const auto add = [&](std::string_view key, auto value) {
+    const std::string words = fmt::format("{}", std::move(value));
+    if (!words.empty()) text += fmt::format("  {:8} {}\n", key, words);
+  };
+  add("arch", fmt::join(bug.archs, " "));
+  add("suite", fmt::join(bug.suites, " "));
+  add("versions", fmt::join(bug.versions, " "));
+  add("symptom", scope.symptom.Format());
+  add("says", scope.says);
+  add("class", bug.bug_class);
+  add("effect", bug.effect);
+  add("cause", bug.cause);
+  add("passes", bug.passes);
+  add("upstream", bug.upstream);
   return text;
 }
 

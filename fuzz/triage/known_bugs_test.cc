@@ -57,6 +57,51 @@ TEST(KnownBugs, CoverOnlyWhatEveryLineAllows) {
   EXPECT_FALSE(ties.scope.Covers({"k", ties.c, {Kind::kMismatch}}));
 }
 
+constexpr char kCatalogue[] = R"(
+bug tail
+  backend  a
+  library  A 1
+  kernels  *
+  kinds    crash
+  case     max_pool channels=3
+  when     channels == 3
+  seldom   channels >= 100
+  symptom  call=run
+  class    Extreme
+  cause    two
+  cause    lines
+bug tail
+  backend  a
+  library  A 1
+  kernels  *
+  kinds    crash
+  case     avg_pool
+  when     always
+bug other
+  backend  b
+  case     convert output_type=its_own_format
+)";
+
+TEST(KnownBugs, TakeTheirWordsFromTheFirstEntryOfTheirName) {
+  const std::vector<KnownBug> bugs = ParseKnownBugs(kCatalogue, "", "a");
+  ASSERT_EQ(bugs.size(), 2);
+  EXPECT_EQ(bugs[1].bug_class, "extreme");
+  EXPECT_EQ(bugs[1].cause, "two lines");
+  EXPECT_THROW(ParseKnownBugs(kCatalogue, ""), BadInput);
+  EXPECT_THROW(ParseKnownBugs(Replaced(kCatalogue, "Extreme", "grave"), "", "a"), BadInput);
+}
+
+TEST(KnownBugs, CoverWhatSeldomFailsByItsSymptomAndDoNotAvoidIt) {
+  const KnownBug parsed = ParseKnownBugs(kCatalogue, "", "a")[0];
+  const Scope scope = ParseKnownBugs(FormatKnownBug(parsed), "")[0].scope;
+  const Case c = ParseCase("max_pool channels=100");
+  EXPECT_FALSE(scope.HasCase(c));
+  EXPECT_TRUE(scope.Covers({"k", c, Failed(Kind::kCrash, {.call = "run"})}));
+  EXPECT_FALSE(scope.Covers({"k", c, Failed(Kind::kCrash, {.call = "plan"})}));
+  EXPECT_THROW(ParseKnownBugs(Replaced(kCatalogue, "symptom  call=run", "seldom always"), "", "a"),
+               BadInput);
+}
+
 TEST(KnownBugs, MatchTheSymptomsPartsWhateverTheTextSays) {
   const auto covers = [](const std::string& pattern, const Symptom& symptom) {
     const std::string text =

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fuzz/triage/inference.h"
+#include "fuzz/triage/lengths.h"
 #include "fuzz/triage/trials.h"
 #include "testers/text/predicate_text.h"
 
@@ -52,7 +53,7 @@ bool AreOfDifferentKernels(const Finding& a, const Finding& b) {
   const auto spares = [](const Finding& one, const Finding& other) {
     return std::ranges::count(one.passes_on, other.bases[0].kernel) > 0;
   };
-  return spares(a, b) && spares(b, a) && !ShareAKernel(a, b);
+  return spares(a, b) && spares(b, a) && !ShareAKernel(a, b) && !DifferByLength(a, b);
 }
 
 // It takes several fields to make something that no condition can express.
@@ -113,13 +114,16 @@ std::optional<double> Unite(Judge& judge, std::span<const Scope> others, const F
                             const Finding& b, Finding& joint) {
   // A stray pointer shows in many ways on one kernel. An assertion shows in one.
   const bool look_alike = AnyLookAlike(a, b);
-  if (!look_alike && (Asserts(a) || Asserts(b) || !ShareAKernel(a, b))) return std::nullopt;
+  const bool by_length = DifferByLength(a, b);
+  if (!by_length && !look_alike && (Asserts(a) || Asserts(b) || !ShareAKernel(a, b)))
+    return std::nullopt;
 
   joint.bases.insert(joint.bases.end(), b.bases.begin(), b.bases.end());
   joint.scope.kinds.Add(b.scope.kinds);
   joint.hits += b.hits;
   joint.avoided += b.avoided;
   Evidence evidence = Experiment(judge, joint.bases, others);
+  if (by_length) return Conclude(evidence, joint), 1;
   const Gap gap = MeasureGap({judge, joint.bases.back(), others}, a, b, joint, evidence);
   const double share = gap.ShareFailing();
 

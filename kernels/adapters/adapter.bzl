@@ -3,7 +3,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/toolchain:architectures.bzl", "PLAIN_ARCHITECTURE")
 load("//tools/toolchain:cross.bzl", "cross_built")
-load(":backends.bzl", "BACKENDS", "SUITES", "adapter_name")
+load(":backends.bzl", "BACKENDS", "SUITES", "adapter_name", "architectures_of")
 
 def adapter(name, deps = [], **kwargs):
     """Declares [ARCH/][SUITE/]NAME.so. The row's first suite is left out of the name.
@@ -15,14 +15,14 @@ def adapter(name, deps = [], **kwargs):
       deps: beside the library, the ABI and what all adapters share.
       **kwargs: for `cc_binary`, such as srcs.
     """
-    row = BACKENDS[name]
-    for suite in row["suites"]:
-        is_tested_by_default = suite == SUITES[0] and PLAIN_ARCHITECTURE in row["architectures"]
+    for suite in BACKENDS[name]["suites"]:
+        architectures = architectures_of(name, suite)
+        is_tested_by_default = suite == SUITES[0] and PLAIN_ARCHITECTURE in architectures
         cc_binary(
             name = adapter_name(name, suite),
             features = ["precompiled_headers"],
             linkshared = True,
-            tags = ["adapter"] + row["architectures"] + ([] if is_tested_by_default else ["manual"]),
+            tags = ["adapter"] + architectures + ([] if is_tested_by_default else ["manual"]),
             visibility = ["//visibility:public"],
             deps = deps + [
                 "//kernels/adapters",
@@ -34,6 +34,6 @@ def adapter(name, deps = [], **kwargs):
         )
         cross_built(
             binary = adapter_name(name, suite),
-            architectures = row["architectures"],
+            architectures = architectures,
             visibility = ["//visibility:public"],
         )

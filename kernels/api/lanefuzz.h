@@ -232,7 +232,7 @@ struct lf_contract {
   const char* domain;
   /* Fields that a later set-up cannot change, such as "input_stride output_stride". */
   const char* fixed;
-  /* Up to four tile sizes, of at most 64, such as "output.c=16 window=9". */
+  /* Up to four tile sizes, such as "output.c=16 window=9": at most 64, or 1024 if they scale. */
   const char* tiles;
   /* CPU features that it needs, as Linux names them, such as "avx2 fma f16c". */
   const char* cpu;
@@ -274,6 +274,10 @@ struct lf_contract {
   /* transpose, concat and convert take a float x to 1 * x + 0. So -0 may become +0, and
    * `flushes_denormals` applies to the first two as well. */
   bool moves_by_arithmetic;
+  /* The maximum of nothing but -infinity may be the lowest finite number; a minimum likewise. */
+  bool extremes_start_finite;
+  bool truncates;           /* a float output may be rounded towards zero, and not to nearest */
+  bool scales_partial_sums; /* reduce: a mean may be the sum of the means of parts */
 };
 
 /* ---- Bare microkernels ----
@@ -448,6 +452,14 @@ typedef struct lf_format {
 
 /* ---- Kernels and plug-ins ---- */
 
+/* Vectors whose length differs between processors. SME's are those of streaming mode. */
+typedef enum lf_vectors {
+  LF_VECTORS_FIXED,
+  LF_VECTORS_SVE,
+  LF_VECTORS_SME,
+  LF_VECTORS_RVV
+} lf_vectors;
+
 /* For each case lanefuzz calls `create`, then for each set-up `plan` and one or more `run`, then
  * `destroy`. Only `run` is required. Each returns null, or declines the case by returning the
  * reason, which must stay valid until the plug-in's next call. `destroy` follows every `create`
@@ -463,6 +475,9 @@ typedef struct lf_kernel {
   const char* (*plan)(void* state, const lf_call* call, lf_plan* plan);
   const char* (*run)(void* state, const lf_call* call);
   void (*destroy)(void* state);
+  /* A kernel that scales with its vectors becomes one for each length, whose name ends in "sve256"
+   * or its like. The plug-in is loaded at each length, in a process of its own. */
+  lf_vectors vectors;
 } lf_kernel;
 
 /* Where a recorded line goes in a standalone reproducer: one file of C, or of C++ if it links
@@ -502,7 +517,7 @@ struct lf_host {
   /* A `void*` expression for a pointer into a tensor, channel scales or scratch; otherwise null. */
   const char* (*name_pointer)(const lf_host* host, const void* pointer);
   /* As add_kernel, for a `kernel` with no context and no functions: a driver supplies them. Unless
-   * the contract has tiles, they are the microkernel's, each of which is at most 64. */
+   * the contract has tiles, they are the microkernel's. */
   void (*add_gemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
                    const lf_gemm* gemm);
   void (*add_igemm)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
@@ -514,6 +529,8 @@ struct lf_host {
   void (*add_format)(const lf_host* host, const lf_format* format);
   void (*add_block_dot)(const lf_host* host, const lf_kernel* kernel, const lf_contract* contract,
                         const lf_block_dot* dot);
+  /* The length in this process, for tiles that depend on it; 16 if the CPU has no such vectors. */
+  size_t (*vector_bytes)(const lf_host* host, lf_vectors vectors);
 };
 
 static inline void lf_add_operator(const lf_host* host, lf_operator op) {

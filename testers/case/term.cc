@@ -45,7 +45,9 @@ bool SpellsAny(const Facts& f, const auto& is_wanted) {
 // These two are 1 if an operand may hold such a value, whether generated or spelled.
 double ReadNonFinite(const Term&, const Facts& f) {
   return f.setup[fields::kData] == Data::special ||
-         SpellsAny(f, [](double x, const Format&) { return !std::isfinite(x); });
+         SpellsAny(f, [](double x, const Format& format) {
+           return format.is_float() && !std::isfinite(format.Nearest(x));
+         });
 }
 
 double ReadDenormal(const Term&, const Facts& f) {

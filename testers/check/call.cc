@@ -10,11 +10,13 @@
 #include "testers/check/site.h"
 
 // Each architecture's file defines kPreserved, the names of what a function must preserve;
-// HasExtendedState; and lanefuzz_call in assembly.
+// ExtendedState; and lanefuzz_call in assembly.
 #if defined(__x86_64__)
 #include "testers/check/call_x86_64.h"
 #elif defined(__aarch64__)
 #include "testers/check/call_aarch64.h"
+#elif defined(__riscv)
+#include "testers/check/call_riscv64.h"
 #endif
 
 namespace lanefuzz {
@@ -22,7 +24,7 @@ namespace lanefuzz {
 struct CallFrame {
   const void* function;
   uint64_t dirt;
-  uint64_t has_extended_state;
+  uint64_t extended_state;
   uint64_t changed[std::size(kPreserved)];  // lanefuzz_call sets each, to 0 if it was preserved
 };
 
@@ -52,9 +54,9 @@ void NoteBreach(const CallFrame& frame) {
 }  // namespace
 
 uint64_t CallWithWords(const void* function, CallArguments a, size_t count) {
-  static const bool has_extended_state = HasExtendedState();
+  static const uint64_t extended_state = ExtendedState();
   const uint64_t word = DirtPattern(Arena::Get().placement()).word;
-  CallFrame frame{function, word << 32 | word, has_extended_state ? 1U : 0U};
+  CallFrame frame{function, word << 32 | word, extended_state};
   std::fill(a.begin() + count, a.end(), frame.dirt);
   const uint64_t result =
       lanefuzz_call(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], &frame);

@@ -11,8 +11,12 @@ inline constexpr const char* kPreserved[] = {
     "d11",  "d12", "d13", "d14", "d15", "sp",  "the caller's stack",
     "FPCR", "SVCR"};
 
-// SME has streaming mode and ZA, which must both be off again. SVCR holds them.
-inline bool HasExtendedState() { return (getauxval(AT_HWCAP2) >> 23 & 1) != 0; }
+// Bit 0: SME has streaming mode and ZA, which must both be off again. SVCR holds them.
+// Bit 1: SVE has longer vectors and predicates, which get dirt too.
+inline uint64_t ExtendedState() {
+  return ((getauxval(AT_HWCAP2) & HWCAP2_SME) != 0 ? 1 : 0) |
+         ((getauxval(AT_HWCAP) & HWCAP_SVE) != 0 ? 2 : 0);
+}
 
 }  // namespace lanefuzz
 
@@ -57,17 +61,34 @@ lanefuzz_call:
   stp x9, x9, [sp, 16]
   stp x9, x9, [sp, 32]
   ldr x10, [sp, 240]
+  ldr x12, [x10, 16]
   ldp x17, x10, [x10]
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-    dup v\n\().2d, x10
-  .endr
   .irp n, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29
     add x\n, x9, \n
+  .endr
+  tbnz x12, 1, 1f
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    dup v\n\().2d, x10
   .endr
   .irp n, 8, 9, 10, 11, 12, 13, 14, 15
     sub x11, x10, \n
     mov v\n\().d[0], x11
   .endr
+  b 2f
+1:
+  .arch_extension sve
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    dup z\n\().d, x10
+  .endr
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    ptrue p\n\().b, vl3
+  .endr
+  wrffr p0.b
+  .irp n, 8, 9, 10, 11, 12, 13, 14, 15
+    sub x11, x10, \n
+    mov z\n\().d, p0/m, x11
+  .endr
+2:
   .irp n, 8, 9, 11, 12, 13, 14, 15, 16, 18
     mov x\n, x10
   .endr
@@ -109,6 +130,7 @@ lanefuzz_call:
   cbz x4, 1f
   msr fpcr, x11
 1:
+  and x12, x12, 1
   cbz x12, 1f
   mrs x12, s3_3_c4_c2_2  // SVCR
   cbz x12, 1f

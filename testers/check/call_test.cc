@@ -53,10 +53,29 @@ const Breaker kBreakers[] = {
     {"sp", NAKED("sub sp, sp, 16")},
     {"the caller's stack", NAKED("str xzr, [sp, 24]")},
     {"FPCR", NAKED("mov x0, 0x1000000; msr fpcr, x0")},
+    {"SVCR", NAKED(".arch_extension sme; smstart za")},
+    {"d8, d9, d10, d11, d12, d13, d14, d15, SVCR", NAKED(".arch_extension sme; smstart sm")},
     {"", NAKED("mov v8.d[1], xzr; mov x18, 0; mov x0, 1; msr fpsr, x0")},
 };
 const auto kScratchReaders = {NAKED(""), NAKED("mov x0, x15"), NAKED("mov x0, v8.d[1]"),
-                              NAKED("fmov x0, d31")};
+                              NAKED("fmov x0, d31"),
+                              NAKED(".arch_extension sve; ptrue p0.d; lastb x0, p0, z8.d")};
+#elif defined(__riscv)
+#define VECTOR(code) NAKED(".option push; .option arch, +v;" code "; .option pop")
+const Breaker kBreakers[] = {
+    {"s1, s11", NAKED("li s1, 0; sext.w s11, s11")},
+    {"s0", NAKED("mv s0, sp")},
+    {"fs0, fs11", NAKED("fmv.d fs0, fs11; fmv.d.x fs11, zero")},
+    {"gp, tp", NAKED("li gp, 1; li tp, 1")},
+    {"sp", NAKED("addi sp, sp, -16")},
+    {"the caller's stack", NAKED("sd zero, 24(sp)")},
+    {"frm", NAKED("fsrmi 1")},
+    {"", VECTOR("csrwi vxrm, 1; fsflagsi 1; vsetivli zero, 3, e8, m1, ta, ma; vmv.v.i v1, 0")},
+};
+// The last gives the dirt only if vxrm is not its default.
+const auto kScratchReaders = {NAKED(""), NAKED("mv a0, t6"), NAKED("fmv.x.d a0, ft11"),
+                              VECTOR("vsetivli zero, 1, e64, m1, ta, ma; vmv.x.s a0, v31"),
+                              VECTOR("csrr a1, vxrm; snez a1, a1; mul a0, a0, a1")};
 #endif
 
 std::string Broken() {

@@ -18,7 +18,7 @@ inline constexpr const char* kPreserved[] = {"rbx",
                                              "the x87 stack"};
 
 // AVX-512 has more registers to dirty.
-inline bool HasExtendedState() { return __builtin_cpu_supports("avx512vl") != 0; }
+inline uint64_t ExtendedState() { return __builtin_cpu_supports("avx512vl") != 0 ? 1 : 0; }
 
 }  // namespace lanefuzz
 

@@ -70,6 +70,9 @@ std::span<const ContractMember> ContractMembers() {
       FLAG(skips_masked, true),
       FLAG(one_pass_variance, true),
       FLAG(moves_by_arithmetic, true),
+      FLAG(extremes_start_finite, true),
+      FLAG(truncates, true),
+      FLAG(scales_partial_sums, true),
   };
 #undef NUMBER
 #undef FLAG

@@ -9,11 +9,21 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 #define X86(test) static_cast<bool>(test)
-#define ARM(test) false
 #else
 #include <sys/auxv.h>
 #define X86(test) false
+#endif
+
+#if defined(__aarch64__)
 #define ARM(test) static_cast<bool>(test)
+#else
+#define ARM(test) false
+#endif
+
+#if defined(__riscv)
+#define RISCV(test) static_cast<bool>(test)
+#else
+#define RISCV(test) false
 #endif
 
 namespace lanefuzz {
@@ -52,12 +62,19 @@ std::vector<Feature> DetectFeatures() {
       {"avx512_vnni", X86(__builtin_cpu_supports("avx512vnni"))},
       {"avx512vbmi", X86(__builtin_cpu_supports("avx512vbmi"))},
       {"avx512_bf16", X86(__builtin_cpu_supports("avx512bf16"))},
+      {"avx512_fp16", X86(__builtin_cpu_supports("avx512fp16"))},
+      {"gfni", X86(__builtin_cpu_supports("gfni"))},
       {"amx_int8", X86(HasCpuidBit(7, 0, 3, bit_AMXINT8))},
       {"asimd", ARM(getauxval(AT_HWCAP) & HWCAP_ASIMD)},
       {"asimdhp", ARM(getauxval(AT_HWCAP) & HWCAP_ASIMDHP)},
       {"asimddp", ARM(getauxval(AT_HWCAP) & HWCAP_ASIMDDP)},
       {"sve", ARM(getauxval(AT_HWCAP) & HWCAP_SVE)},
       {"i8mm", ARM(getauxval(AT_HWCAP2) & HWCAP2_I8MM)},
+      {"bf16", ARM(getauxval(AT_HWCAP2) & HWCAP2_BF16)},
+      {"sve2", ARM(getauxval(AT_HWCAP2) & HWCAP2_SVE2)},
+      {"sme", ARM(getauxval(AT_HWCAP2) & HWCAP2_SME)},
+      {"sme2", ARM(getauxval(AT_HWCAP2) & HWCAP2_SME2)},
+      {"v", RISCV(getauxval(AT_HWCAP) >> ('V' - 'A') & 1)},
   };
 }
 

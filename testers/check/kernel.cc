@@ -38,15 +38,14 @@ std::vector<const Field*> ParseFixed(const Operator& op, std::string_view text) 
   return fixed;
 }
 
-std::vector<Tile> ParseTiles(const Operator& op, std::string_view text) {
+std::vector<Tile> ParseTiles(const Operator& op, std::string_view text, int most) {
   std::vector<Tile> tiles;
   for (const std::string_view word : Words(text)) {
     const std::vector<std::string_view> parts = Split(word, '=');
     const Term& term = FindTerm(op, parts[0]);
     const double size = parts.size() == 2 ? ParseNumber(parts[1]) : 0;
-    if (!term.is_count || !(size >= 1 && size <= kMaxTileSize && size == std::floor(size))) {
-      throw BadInput("the tile {} is not a count with a size from 1 to {}", Quoted(word),
-                     kMaxTileSize);
+    if (!term.is_count || !(size >= 1 && size <= most && size == std::floor(size))) {
+      throw BadInput("the tile {} is not a count with a size from 1 to {}", Quoted(word), most);
     }
     tiles.push_back({&term, static_cast<int>(size)});
   }
@@ -89,7 +88,7 @@ Kernel::Kernel(KernelDeclaration declaration) : declared(std::move(declaration))
     RequireSound(declared, *op);
     domain =
         Domain(declared.type, ParseDomain(*op, declared.domain), ParseFixed(*op, declared.fixed));
-    tiles = ParseTiles(*op, declared.tiles);
+    tiles = ParseTiles(*op, declared.tiles, declared.MaxTileSize());
     weight_range = {declared.contract.weight_min, declared.contract.weight_max,
                     declared.contract.weight_multiple};
     const Case smallest = Fit({op, {Settings{}}});

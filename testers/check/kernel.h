@@ -14,7 +14,7 @@ struct Tile {
   int size;
 };
 inline constexpr size_t kMaxTiles = 4;
-inline constexpr int kMaxTileSize = 64;
+inline constexpr int kMaxTileSize = 64, kMaxScalingTileSize = 1024;
 
 // Plain data, which crosses from a worker to its supervisor.
 struct KernelDeclaration {
@@ -23,6 +23,11 @@ struct KernelDeclaration {
   std::string domain, fixed, tiles, cpu;
   std::string missing_cpu;  // the features that this CPU lacks
   lf_contract contract;     // with its strings null
+  lf_vectors vectors = LF_VECTORS_FIXED;
+
+  int MaxTileSize() const {
+    return vectors == LF_VECTORS_FIXED ? kMaxTileSize : kMaxScalingTileSize;
+  }
 };
 
 struct Kernel {

@@ -27,9 +27,10 @@ void Restrict(KernelDeclaration& declaration, std::string_view conditions) {
       fmt::format("{}{}", Trimmed(declaration.domain).empty() ? "" : " and ", conditions);
 }
 
-void RequireWithin(std::string_view member, size_t value, size_t least) {
-  if (value < least || value > kMaxTileSize)
-    throw BadInput("its {} is {}, and must be from {} to {}", member, value, least, kMaxTileSize);
+void RequireWithin(std::string_view member, size_t value, size_t least,
+                   size_t most = kMaxTileSize) {
+  if (value < least || value > most)
+    throw BadInput("its {} is {}, and must be from {} to {}", member, value, least, most);
 }
 
 void RequirePacking(const lf_packing& packing) {
@@ -40,10 +41,10 @@ void RequirePacking(const lf_packing& packing) {
                    packing.alignment);
 }
 
-void RequireMatrixTiles(const auto& gemm) {
-  RequireWithin("row_tile", gemm.row_tile, 1);
-  RequireWithin("column_tile", gemm.column_tile, 1);
-  RequireWithin("depth_tile", gemm.depth_tile, 0);
+void RequireMatrixTiles(const auto& gemm, size_t most) {
+  RequireWithin("row_tile", gemm.row_tile, 1, most);
+  RequireWithin("column_tile", gemm.column_tile, 1, most);
+  RequireWithin("depth_tile", gemm.depth_tile, 0, most);
 }
 
 // Has `drive` make its calls through CheckedCall, which would otherwise see only the driver. The
@@ -124,7 +125,7 @@ void RequireBlockDotDomain(const KernelDeclaration& declaration) {
 }  // namespace
 
 void AttachDriver(const lf_gemm& gemm, KernelDeclaration& declaration, lf_kernel& functions) {
-  RequireMatrixTiles(gemm);
+  RequireMatrixTiles(gemm, declaration.MaxTileSize());
   Attach(gemm, {{"fully_connected", drivers::DriveGemm}, {"matmul", drivers::DriveMatmul}},
          declaration, functions);
   if (declaration.op == "matmul") Restrict(declaration, drivers::kMatmulDomain);
@@ -139,7 +140,7 @@ void AttachDriver(const lf_block_dot& dot, KernelDeclaration& declaration, lf_ke
 }
 
 void AttachDriver(const lf_igemm& igemm, KernelDeclaration& declaration, lf_kernel& functions) {
-  RequireMatrixTiles(igemm);
+  RequireMatrixTiles(igemm, declaration.MaxTileSize());
   Attach(igemm,
          {{"conv", drivers::DriveIgemm},
           {"conv_hwc2chw", drivers::DriveIgemm},
@@ -149,7 +150,7 @@ void AttachDriver(const lf_igemm& igemm, KernelDeclaration& declaration, lf_kern
 
 void AttachDriver(const lf_depthwise& depthwise, KernelDeclaration& declaration,
                   lf_kernel& functions) {
-  RequireWithin("channel_tile", depthwise.channel_tile, 1);
+  RequireWithin("channel_tile", depthwise.channel_tile, 1, declaration.MaxTileSize());
   RequireWithin("pass_taps", depthwise.pass_taps, 0);
   RequireWithin("accumulator_bytes", depthwise.accumulator_bytes, 0);
   Attach(depthwise,

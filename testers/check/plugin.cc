@@ -15,6 +15,7 @@
 #include "testers/check/own_reference.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/shared_object.h"
+#include "testers/check/vector_length.h"
 #include "testers/declared/declaration.h"
 #include "testers/text/words.h"
 
@@ -45,6 +46,9 @@ struct Registration {
 Registration* registration = nullptr;
 
 std::string Text(const char* text) { return text != nullptr ? text : ""; }
+
+// C lets an enum hold any number.
+bool IsVectors(const lf_vectors& given) { return std::bit_cast<uint32_t>(given) <= LF_VECTORS_RVV; }
 
 // A struct of an older plug-in is shorter, and the rest is zero. That of a newer one is longer, and
 // what we would drop from it might be a promise or a limit.
@@ -90,6 +94,10 @@ void AddKernel(const lf_host*, const lf_kernel* given_kernel, const lf_contract*
                                 take(contract.tiles),  take(contract.cpu)};
   declaration.contract = contract;
   if (declaration.isa.empty()) declaration.isa = "unspecified";
+  registration->Try(fmt::format("kernel {}: ", Quoted(declaration.name)), [&] {
+    if (!IsVectors(kernel.vectors)) throw BadInput("its `vectors` is not in lf_vectors");
+    declaration.vectors = kernel.vectors;
+  });
   registration->kernels.emplace_back(std::move(declaration), kernel);
 }
 
@@ -121,7 +129,35 @@ lf_host host = {
     .add_operator = AddOperator,
     .add_format = AddOwnFormat,
     .add_block_dot = AddMicrokernel<lf_block_dot>,
+    .vector_bytes =
+        [](const lf_host*, lf_vectors of) {
+          return std::max<size_t>(IsVectors(of) ? CurrentVectorBytes(of) : 0, 16);
+        },
 };
+
+// A variant is the plug-in's own, which may be empty, and then perhaps this mark and a length.
+constexpr char kLengthMark = '@';
+
+const VectorLength* LengthOfVariant(const std::string& variant) {
+  const VectorLength* length = LengthIn(variant);
+  return length != nullptr && variant.ends_with(kLengthMark + length->Name()) ? length : nullptr;
+}
+
+// For each length that one of the kernels scales to.
+void AddLengthVariants(const Registration& declared, const std::string& variant, Plugin& plugin) {
+  for (const VectorLength& length : kVectorLengths) {
+    const auto scales = [&](auto& kernel) { return kernel.first.vectors == length.vectors; };
+    if (std::ranges::any_of(declared.kernels, scales))
+      plugin.lengths.push_back(variant + kLengthMark + length.Name());
+  }
+}
+
+void PutAt(const VectorLength& length, KernelDeclaration& kernel) {
+  for (std::string* name : {&kernel.name, &kernel.isa}) {
+    *name += name->ends_with(length.Family()) ? std::to_string(length.bits) : "-" + length.Name();
+  }
+  kernel.cpu += fmt::format("{}{}", kernel.cpu.empty() ? "" : " ", length.Feature());
+}
 
 }  // namespace
 
@@ -137,10 +173,12 @@ std::string& CurrentImplementation() {
   return implementation;
 }
 
-Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
-  static std::string& kept_variant = *new std::string;
-  kept_variant = variant;
-  host.variant = variant.empty() ? nullptr : kept_variant.c_str();
+Plugin LoadPlugin(PluginEntry entry, const std::string& variant, std::string_view only_op) {
+  const VectorLength* length = LengthOfVariant(variant);
+  const bool has_length = length == nullptr || SwitchTo(*length);
+  static std::string& own_variant = *new std::string;
+  own_variant = length != nullptr ? variant.substr(0, variant.rfind(kLengthMark)) : variant;
+  host.variant = own_variant.empty() ? nullptr : own_variant.c_str();
   Registration declared;
   registration = &declared;
   entry(&host);
@@ -151,7 +189,12 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
   Plugin& plugin = declared.plugin;
   if (variant.empty() && plugin.variants.empty() && declared.kernels.empty())
     throw BadInput("the plug-in has no kernels: add one in LF_PLUGIN");
+  if (length == nullptr) AddLengthVariants(declared, variant, plugin);
   for (auto& [declaration, functions] : declared.kernels) {
+    if (declaration.vectors != (length != nullptr ? length->vectors : LF_VECTORS_FIXED) ||
+        (!only_op.empty() && Lowercase(declaration.op) != only_op))
+      continue;
+    if (length != nullptr) PutAt(*length, declaration);
     const std::string name = declaration.name;
     if (functions.run == nullptr) throw BadInput("kernel {} has no run function", Quoted(name));
     if (std::any_of(plugin.kernels.begin(), plugin.kernels.end(),
@@ -159,6 +202,7 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
       throw BadInput("two kernels are named {}", Quoted(name));
     }
     declaration.missing_cpu = MissingCpuFeatures(Lowercase(declaration.cpu));
+    if (declaration.missing_cpu.empty() && !has_length) declaration.missing_cpu = length->Name();
     Kernel& kernel = plugin.kernels.emplace_back(std::move(declaration));
     kernel.functions = functions;
     kernel.variant = variant;
@@ -166,8 +210,10 @@ Plugin LoadPlugin(PluginEntry entry, const std::string& variant) {
   return std::move(plugin);
 }
 
-Plugin LoadPlugin(const std::string& path, const std::string& variant) {
+Plugin LoadPlugin(const std::string& path, const std::string& variant, std::string_view only_op) {
   RequireLoadable(path);
+  // A library may note the length as it loads.
+  if (const VectorLength* length = LengthOfVariant(variant)) SwitchTo(*length);
   void* library = dlopen(SymbolizablePath(path).c_str(), RTLD_NOW | RTLD_LOCAL);
   // A library built with -ffast-math turns denormals off as it loads, for the reference too.
   std::fesetenv(FE_DFL_ENV);
@@ -180,7 +226,7 @@ Plugin LoadPlugin(const std::string& path, const std::string& variant) {
     throw BadInput("{} was built for ABI version {}, and this lanefuzz has version {}", path,
                    version(), LF_ABI_VERSION);
   }
-  return LoadPlugin(entry, variant);
+  return LoadPlugin(entry, variant, only_op);
 }
 
 }  // namespace lanefuzz

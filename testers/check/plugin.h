@@ -11,14 +11,19 @@ namespace lanefuzz {
 struct Plugin {
   std::string library;                // what is under test, if it said
   std::vector<std::string> variants;  // to be loaded in a process each
+  std::vector<std::string>
+      lengths;  // likewise: this variant at each length that a kernel scales to
   std::vector<Kernel> kernels;
 };
 
 using PluginEntry = void (*)(const lf_host*);
 
-// Both throw BadInput with the cause. An empty variant is none.
-Plugin LoadPlugin(const std::string& path, const std::string& variant);
-Plugin LoadPlugin(PluginEntry entry, const std::string& variant = "");
+// Both throw BadInput with the cause. An empty variant is none. Kernels of other operators than
+// `only_op`, if that is given, are left out.
+Plugin LoadPlugin(const std::string& path, const std::string& variant,
+                  std::string_view only_op = "");
+Plugin LoadPlugin(PluginEntry entry, const std::string& variant = "",
+                  std::string_view only_op = "");
 
 const lf_host* Host();
 

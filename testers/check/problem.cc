@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/output.h"
 #include "reference/survey.h"
 #include "reference/vectorized.h"
 #include "testers/case/facts.h"
@@ -270,7 +271,7 @@ const Expectation& Problem::Expect(size_t setup, const lf_contract& contract) {
   if (!stage.expectation_contract || !HaveSameNumerics(*stage.expectation_contract, contract)) {
     std::vector<Allowed>& allowed = stage.expectation.allowed;
     allowed.resize(stage.exact.value.size());
-    case_.op->reference.allow(stage.operands, stage.exact, contract, allowed);
+    AllowUnder(case_.op->reference, stage.operands, stage.exact, contract, allowed);
     const Shape& shape = stage.operands.output().shape;
     if (stage.sample.empty()) {
       Summarize(shape, allowed, stage.expectation);
@@ -290,7 +291,7 @@ std::vector<Allowed> Problem::AllowedIn(const RowFlags& sample, size_t setup,
   reference::Exact exact;
   case_.op->reference.evaluate(operands, exact);
   std::vector<Allowed> allowed(exact.value.size());
-  case_.op->reference.allow(operands, exact, contract, allowed);
+  AllowUnder(case_.op->reference, operands, exact, contract, allowed);
   ExcuseOtherRows(sample, allowed);
   return allowed;
 }

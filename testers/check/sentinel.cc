@@ -62,6 +62,8 @@ void* InstructionOf(void* context) {
   const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
 #if defined(__x86_64__)
   return reinterpret_cast<void*>(machine.gregs[REG_RIP]);
+#elif defined(__riscv)
+  return reinterpret_cast<void*>(machine.__gregs[REG_PC]);
 #else
   return reinterpret_cast<void*>(machine.pc);
 #endif

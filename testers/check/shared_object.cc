@@ -46,6 +46,8 @@ constexpr Instrumentation kInstrumentations[] = {
 
 #if defined(__x86_64__)
 constexpr int kMachine = EM_X86_64;
+#elif defined(__riscv)
+constexpr int kMachine = EM_RISCV;
 #else
 constexpr int kMachine = EM_AARCH64;
 #endif
@@ -145,7 +147,9 @@ void RequireLoadable(const std::string& path) {
   SharedObject object(path);
   if (object.machine() != kMachine) {
     throw BadInput("{} was built for another kind of CPU{}", path,
-                   object.machine() == EM_AARCH64 ? "; add --arch aarch64" : "");
+                   object.machine() == EM_AARCH64 ? "; add --arch aarch64"
+                   : object.machine() == EM_RISCV ? "; add --arch riscv64"
+                                                  : "");
   }
   for (const Instrumentation& kind : object.Instrumentations()) {
     if (kind.engine.empty())

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include "testers/declared/declaration.h"
 #include "testers/text/case_line.h"
@@ -33,6 +34,13 @@ std::string BackendSpec::EmulatedCpu(const std::string& of_variant) const {
   return "";
 }
 
+std::vector<std::string> BackendSpec::LauncherFor(const std::string& of_variant) const {
+  std::vector<std::string> words = launcher;
+  if (!spare_emulator.empty() && !EmulatedCpu(of_variant).empty())
+    words.insert(words.begin(), spare_emulator);
+  return words;
+}
+
 std::vector<std::string> BackendSpec::EnvironmentFor(const std::string& of_variant) const {
   std::vector<std::string> variables = environment;
   if (const std::string cpu = EmulatedCpu(of_variant); !cpu.empty())
@@ -49,10 +57,13 @@ const Kernel* Judge::FindKernel(std::string_view name) const {
 
 Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   std::vector<std::string> variants = {spec_.variant.value_or("")};
-  for (size_t i = 0; i < variants.size(); ++i) {
+  for (size_t i = 0, launched = 0; i < variants.size(); ++i) {
+    // An emulated worker takes a second to load, so as many do as there are cores.
+    while (launched < std::min(variants.size(), i + std::thread::hardware_concurrency()))
+      Launch(variants[launched++]);
     const std::string variant = variants[i];
-    Greeting greeting = Start(variant);
-    if (i == 0 && !spec_.variant)
+    Greeting greeting = AwaitGreeting(variant);
+    if (!spec_.variant)
       variants.insert(variants.end(), greeting.variants.begin(), greeting.variants.end());
     if (!greeting.library.empty()) library_ = greeting.library;
     starts_threads_ |= greeting.starts_threads;
@@ -66,26 +77,28 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   }
 }
 
-Greeting Backend::Start(const std::string& variant) {
+void Backend::Launch(const std::string& variant) {
   Worker& worker = workers_[variant];
   int ends[2] = {-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
   worker.channel = Descriptor(ends[0], "cannot make a socket");
-  Command command{.arguments = spec_.launcher,
+  Command command{.arguments = spec_.LauncherFor(variant),
                   .environment = spec_.EnvironmentFor(variant),
                   .channel = ends[1],
                   .output = worker.log.fd()};
   command.arguments.insert(command.arguments.end(),
                            {spec_.worker, std::filesystem::absolute(spec_.plugin), variant});
-  {
-    const Descriptor far_end(ends[1], "cannot make a socket");
-    try {
-      worker.process = std::make_unique<Process>(command);
-    } catch (const std::system_error& error) {
-      if (spec_.launcher.empty()) throw;
-      throw BadInput("{}", error.what());
-    }
+  const Descriptor far_end(ends[1], "cannot make a socket");
+  try {
+    worker.process = std::make_unique<Process>(command);
+  } catch (const std::system_error& error) {
+    if (spec_.LauncherFor(variant).empty()) throw;
+    throw BadInput("{}", error.what());
   }
+}
+
+Greeting Backend::AwaitGreeting(const std::string& variant) {
+  Worker& worker = workers_.at(variant);
   const std::optional<Greeting> greeting = Receive<Greeting>(worker.channel.get(), 30s);
   if (!greeting) {
     const std::optional<int> status = worker.process->Wait(1s);
@@ -121,7 +134,8 @@ Reply Backend::Run(const Kernel& kernel, const Case& c, const CheckOptions& opti
   worker.log.Clear();
   std::optional<Reply> reply = ask({kernel.name(), FormatCase(c), options, swept});
   if (!reply) {
-    Start(kernel.variant);
+    Launch(kernel.variant);
+    AwaitGreeting(kernel.variant);
     return {Failed(Kind::kHang, {.error = "its worker stopped answering"})};
   }
   Verdict& verdict = reply->verdict;

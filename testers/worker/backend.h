@@ -22,7 +22,10 @@ struct BackendSpec {
   std::optional<std::string> variant;    // the only one to start
   // GLOB=CPU: what the emulator is to be for the variants that match, such as a vector length.
   std::vector<std::string> emulated_cpus;
+  // Runs those variants where the launcher is no emulator, and the others need none.
+  std::string spare_emulator;
 
+  std::vector<std::string> LauncherFor(const std::string& of_variant) const;
   // Empty if the variant takes the emulator's default.
   std::string EmulatedCpu(const std::string& of_variant) const;
   // `environment`, and what tells the emulator of that CPU.
@@ -68,7 +71,8 @@ class Backend : public Judge {
     std::unique_ptr<Process> process;
   };
 
-  Greeting Start(const std::string& variant);
+  void Launch(const std::string& variant);
+  Greeting AwaitGreeting(const std::string& variant);
   std::optional<Reply> Ask(Worker& worker, const Request& request,
                            std::chrono::milliseconds timeout) const;
 

@@ -23,7 +23,7 @@ static void from_json(const nlohmann::json& j, lf_contract& contract) {
 namespace lanefuzz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domain, fixed, tiles,
-                                   cpu, missing_cpu, contract)
+                                   cpu, missing_cpu, contract, vectors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, declarations, variants, kernels,
                                    starts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)

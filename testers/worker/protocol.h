@@ -18,8 +18,8 @@ namespace lanefuzz {
 struct Greeting {
   std::string error;  // why the plug-in cannot be used
   std::string library;
-  std::string declarations;  // of its own operators and formats
-  std::vector<std::string> variants;
+  std::string declarations;           // of its own operators and formats
+  std::vector<std::string> variants;  // that are to have workers too
   std::vector<KernelDeclaration> kernels;
   bool starts_threads = false;  // as it loads, so it would not survive a fork
 };

@@ -26,7 +26,7 @@ namespace lanefuzz {
 namespace {
 
 // Shared by all of these processes.
-enum class ChildState { kLoading, kIdle, kChecking, kDismissed };
+enum class ChildState { kLoading, kIdle, kChecking, kRenewing, kDismissed };
 volatile ChildState* child_state = nullptr;
 
 void Answer(const Verdict& verdict, const Accuracy& accuracy = {}) {
@@ -34,14 +34,48 @@ void Answer(const Verdict& verdict, const Accuracy& accuracy = {}) {
   *child_state = ChildState::kIdle;
 }
 
-// Returns when this process should make way for a fresh one.
-void Serve(const Plugin& plugin, bool transcribes) {
+// Runs `work` in one child after another, until one is dismissed or cannot load the plug-in, or
+// until a process that has run cases is asked for a fresh one. Returns the status of the last.
+int KeepForking(const auto& work, bool has_run_cases = false) {
+  for (bool is_first = true;; is_first = false) {
+    // Only the sentinel needs the handlers of `fork`. AddressSanitizer's write to megabytes of
+    // locks.
+    const pid_t child = has_run_cases ? fork() : _Fork();
+    if (child < 0) std::_Exit(EXIT_FAILURE);
+    if (child == 0) {
+      DieWithParent();
+      if (*child_state == ChildState::kRenewing) *child_state = ChildState::kIdle;
+      work(is_first);
+      std::_Exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (*child_state == ChildState::kLoading || *child_state == ChildState::kDismissed ||
+        (*child_state == ChildState::kRenewing && has_run_cases))
+      return status;
+    if (*child_state == ChildState::kChecking)
+      Answer(Failed(Kind::kCrash, {.error = "the process " + DescribeStatus(status)}));
+  }
+}
+
+ptrdiff_t CountThreads() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+// Returns when this process should make way for a fresh one. After `warm_up` cases it leaves the
+// rest to children, unless that is 0.
+void Serve(const Plugin& plugin, bool transcribes, int warm_up = 0) {
   InstallSentinel([](const Verdict& verdict) { Answer(verdict); });
+  const ptrdiff_t threads = CountThreads();
   Checker checker;
   while (const std::optional<Request> request = Receive<Request>(kChannelFd)) {
     const auto kernel = std::find_if(plugin.kernels.begin(), plugin.kernels.end(),
                                      [&](const Kernel& k) { return k.name() == request->kernel; });
-    if (kernel == plugin.kernels.end()) return Answer({});  // a request to start afresh
+    if (kernel == plugin.kernels.end()) {  // a request to start afresh
+      Answer({});
+      *child_state = ChildState::kRenewing;
+      return;
+    }
     *child_state = ChildState::kChecking;
     const Case c = ParseCase(request->case_line);
     SetPatience(request->options.PatienceFor(c));
@@ -54,32 +88,12 @@ void Serve(const Plugin& plugin, bool transcribes) {
     Answer(verdict, accuracy);
     if (verdict.kind >= Kind::kBadWrite) return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
+    if (verdict.kind == Kind::kPass && --warm_up == 0 && CountThreads() == threads) {
+      KeepForking([&](bool) { Serve(plugin, transcribes); }, /*has_run_cases=*/true);
+      return;
+    }
   }
   *child_state = ChildState::kDismissed;
-}
-
-// Runs `work` in one child after another, until one is dismissed or cannot load the plug-in.
-// Returns the status of the last.
-int KeepForking(const auto& work) {
-  for (bool is_first = true;; is_first = false) {
-    const pid_t child = fork();
-    if (child < 0) std::_Exit(EXIT_FAILURE);
-    if (child == 0) {
-      DieWithParent();
-      work(is_first);
-      std::_Exit(EXIT_SUCCESS);
-    }
-    int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (*child_state == ChildState::kLoading || *child_state == ChildState::kDismissed)
-      return status;
-    if (*child_state == ChildState::kChecking)
-      Answer(Failed(Kind::kCrash, {.error = "the process " + DescribeStatus(status)}));
-  }
-}
-
-ptrdiff_t CountThreads() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
 void LoadAndServe(const std::string& path, const std::string& variant, bool greets) {
@@ -95,13 +109,16 @@ void LoadAndServe(const std::string& path, const std::string& variant, bool gree
   }
   Greeting greeting{.library = plugin.library,
                     .declarations = Declarations(),
-                    .variants = plugin.variants,
+                    .variants = variant.empty() ? plugin.variants : std::vector<std::string>(),
                     .starts_threads = CountThreads() > threads};
+  greeting.variants.insert(greeting.variants.end(), plugin.lengths.begin(), plugin.lengths.end());
   for (const Kernel& kernel : plugin.kernels) greeting.kernels.push_back(kernel.declared);
   if (greets) Send(kChannelFd, greeting);
   *child_state = ChildState::kIdle;
   if (greeting.starts_threads) return Serve(plugin, transcribes);
-  KeepForking([&](bool) { Serve(plugin, transcribes); });
+  // An emulator translates code when it first runs it, and a child starts with its parent's.
+  const int warm_up = threads > 1 ? 2 : 0;
+  KeepForking([&](bool) { Serve(plugin, transcribes, warm_up); });
 }
 
 int Main(const std::string& path, const std::string& variant) {

@@ -89,8 +89,9 @@ Score ScoreLibrary(const std::string& name, const Options& options) {
                          fmt::format("--seed={}", options.seed)});
   static std::mutex scoring;
   const std::lock_guard lock(scoring);
-  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt");
-  std::erase_if(bugs, [&](const KnownBug& bug) { return bug.backend != name; });
+  std::vector<KnownBug> bugs =
+      ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt", name);
+  std::erase_if(bugs, [](const KnownBug& bug) { return !bug.IsABug(); });
   LibraryTruth truth({build.File("testers/worker/worker"),
                       build.File(fmt::format("kernels/adapters/{0}/{0}.so", name)),
                       {},

@@ -30,7 +30,7 @@ cc_library(
     copts = ["-O0"],
     deps = [
         "//kernels/api",
-        "//testers/case",
+        "//testers/check",
         "//third_party:json",
     ],
 )

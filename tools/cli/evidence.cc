@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "fuzz/campaign/files.h"
+#include "fuzz/reproducer/bug_report.h"
 #include "fuzz/reproducer/dump.h"
 #include "fuzz/reproducer/standalone.h"
 #include "testers/case/random.h"
@@ -34,10 +37,32 @@ fs::path WriteDump(const fs::path& folder, const Transcript& transcript) {
   return folder / kDumpCaseFile;
 }
 
-fs::path WriteStandalone(const Options& options, Subject& subject, const Transcript& transcript) {
+// With its CPU, if that is not the default. Empty for this machine's own architecture.
+std::string EmulatorOf(const Options& options, Subject& subject, const Kernel& kernel) {
+  if (!subject.platform().is_foreign()) return "";
+  const std::string cpu = subject.backend().spec().EmulatedCpu(kernel.variant);
+  return (cpu.empty() ? "" : "QEMU_CPU=" + cpu + " ") +
+         (options.run_under.empty() ? subject.origin().emulator : options.run_under);
+}
+
+std::string CpuOf(Subject& subject, const Kernel& kernel) {
+  if (const std::string cpu = subject.backend().spec().EmulatedCpu(kernel.variant);
+      !cpu.empty() || subject.platform().is_foreign())
+    return fmt::format("{}, under qemu -cpu {}", subject.platform().arch(),
+                       cpu.empty() ? "max" : cpu);
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return std::string(Trimmed(Split(line, ':').back()));
+  }
+  return subject.platform().arch();
+}
+
+// The standalone file, or a bug report that holds it.
+fs::path WriteStandalone(const Options& options, Subject& subject, const Transcript& transcript,
+                         const Finding* finding) {
   const uint64_t hash =
       Hash(transcript.library + transcript.kernel->name() + FormatCase(transcript.c));
-  const std::string_view extension = StandaloneExtension(transcript);
+  const std::string_view extension = options.bug_report ? ".md" : StandaloneExtension(transcript);
   fs::path file = !options.out.empty() ? options.out
                                        : fmt::format("repro_{}_{:06x}{}", transcript.c.op->name,
                                                      hash >> 40, extension);
@@ -46,15 +71,21 @@ fs::path WriteStandalone(const Options& options, Subject& subject, const Transcr
   const fs::path prefix =
       options.library_prefix.empty() ? fs::path() : fs::canonical(options.library_prefix);
   const Origin& origin = subject.origin();
-  std::string emulator = options.run_under;
-  if (emulator.empty()) emulator = subject.platform().row().emulator;
-  if (const std::string cpu = subject.backend().spec().EmulatedCpu(transcript.kernel->variant);
-      !cpu.empty())
-    emulator = fmt::format("QEMU_CPU={} {}", cpu, emulator);
-  const CrossBuild cross{subject.platform().arch(), origin.sysroot, emulator,
-                         origin.suite.empty() ? "" : origin.prefix,
-                         origin.loader.empty() ? "" : origin.loader[0]};
-  const std::string source = StandaloneSource(transcript, file.filename(), prefix, cross);
+  const CrossBuild cross{
+      subject.platform().arch(), origin.sysroot, EmulatorOf(options, subject, *transcript.kernel),
+      origin.suite.empty() ? "" : origin.prefix, origin.loader.empty() ? "" : origin.loader[0]};
+  const fs::path name = options.bug_report
+                            ? fs::path(fmt::format("repro{}", StandaloneExtension(transcript)))
+                            : file.filename();
+  std::string source = StandaloneSource(transcript, name, prefix, cross);
+  if (options.bug_report) {
+    const std::string package = origin.package.empty() ? "" : ", from Debian's " + origin.package;
+    source =
+        BugReport{
+            transcript, finding, transcript.library + package, CpuOf(subject, *transcript.kernel),
+            name,       source}
+            .Markdown();
+  }
   if (options.out.empty() && fs::exists(file) && ReadFile(file) != source)
     throw BadInput("{} exists and differs; remove it, or name a file with --out", file.string());
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
@@ -65,6 +96,8 @@ fs::path WriteStandalone(const Options& options, Subject& subject, const Transcr
 }  // namespace
 
 void CheckEvidenceOptions(const Options& options, const std::vector<Trial>& trials) {
+  if (!options.out.empty() && !options.standalone)
+    throw BadInput("--out requires --standalone or --bug-report");
   if (!options.standalone && options.dump.empty()) return;
   if (options.raw.empty() ? trials.size() > 1
                           : options.cases.size() > 1 || fs::is_directory(options.cases[0])) {
@@ -72,7 +105,7 @@ void CheckEvidenceOptions(const Options& options, const std::vector<Trial>& tria
   }
   if (options.standalone) RequireSmallEnough(trials[0].c);
   const fs::path extension = fs::path(options.out).extension();
-  if (!options.out.empty() && extension != ".c" && extension != ".cc")
+  if (!options.out.empty() && !options.bug_report && extension != ".c" && extension != ".cc")
     throw BadInput("--out names a source file, so it must end in .c, or in .cc for C++");
   const fs::path folder = options.dump;
   if (folder.empty() || HoldsDump(folder)) return;
@@ -95,7 +128,7 @@ void WriteEvidence(const Options& options, Subject& subject, const Exhibit& exhi
     throw BadInput("the case failed on {}, but not again in a process of its own",
                    exhibit.kernel->name());
   }
-  PrintTo(stdout, "{}\n", WriteStandalone(options, subject, transcript).string());
+  PrintTo(stdout, "{}\n", WriteStandalone(options, subject, transcript, exhibit.finding).string());
 }
 
 std::string LineWithLongDataSaved(const Kernel& kernel, const Case& c) {

@@ -13,6 +13,7 @@ struct Exhibit {
   const Trial* trial;
   const Kernel* kernel;
   bool failed;
+  const Finding* finding = nullptr;  // that explains it
 };
 
 // Throws BadInput for what is wrong with those options, before anything has run.

@@ -187,11 +187,13 @@ int Main(int argc, char** argv) {
   repro.add_option("--dump", options.dump, "A folder for the tensors and allowed values, as .npy");
   repro.add_option("--contract", options.contract,
                    "For output_data: a kernel's name, or members such as accumulator=f16");
-  CLI::Option* standalone =
-      repro.add_flag("--standalone", options.standalone,
-                     "Write a C or C++ file that shows the failure with the library alone");
-  repro.add_option("--out", options.out, "That file; by default a new one in this folder")
-      ->needs(standalone);
+  repro.add_flag("--no-explain", options.no_explain, "Only show failures, which is far quicker");
+  repro.add_flag("--standalone", options.standalone,
+                 "Write a C or C++ file that shows the failure with the library alone");
+  repro.add_flag_callback(
+      "--bug-report", [&] { options.standalone = options.bug_report = true; },
+      "Write a report in Markdown that holds such a file");
+  repro.add_option("--out", options.out, "That file; by default a new one in this folder");
   AddCaseOptions(add(app, "minimize", "Shrink a failing case, and print it last", MinimizeCase),
                  options, 1);
   CLI::App& promote =

@@ -30,7 +30,9 @@ struct Options {
   std::vector<std::string> cases;
   std::string dump;
   std::string contract;
+  bool no_explain = false;
   bool standalone = false;
+  bool bug_report = false;  // it holds a standalone file, so that is set too
   std::string to;
   bool passing = false;
   bool expected = false;

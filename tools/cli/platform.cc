@@ -8,13 +8,14 @@
 #include <nlohmann/json.hpp>
 
 #include "testers/case/bad_input.h"
+#include "testers/check/vector_length.h"
 #include "tools/cli/installation.h"
 
 namespace lanefuzz {
 namespace fs = std::filesystem;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Origin, sysroot, prefix, loader, suite, package,
-                                                version)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Origin, sysroot, emulator, prefix, loader, suite,
+                                                package, version)
 
 namespace {
 
@@ -31,7 +32,7 @@ std::string ChooseAmong(const std::vector<std::string>& fitting, const std::stri
 }  // namespace
 
 Machine Machine::This() {
-  Machine machine{kHostArchitecture};
+  Machine machine{kHostArchitecture, "", NativeLengths()};
   if (IsPackaged() || std::getenv("LANEFUZZ_SKIP_SETUP") != nullptr) return machine;
   constexpr std::string_view kKey = "VERSION_CODENAME=";
   std::ifstream system("/etc/os-release");
@@ -47,8 +48,10 @@ Platform::Platform(const Options& options, const Machine& machine)
   if (const auto row = kBackends.find(options.backend); row != kBackends.end()) {
     backend_ = &row->second;
     arch_ = ChooseAmong(backend_->architectures, options.arch, machine.arch, options.backend);
-    suite_ = ChooseAmong(backend_->suites, options.suite, has_prefix ? "" : machine.suite,
-                         options.backend);
+    suite_ =
+        ChooseAmong(backend_->suites_on.at(arch_), options.suite, has_prefix ? "" : machine.suite,
+                    options.backend +
+                        (backend_->suites_on.at(arch_) == backend_->suites ? "" : " on " + arch_));
     // The system's copy would be tested in its place.
     const fs::path library = fs::path(options.library_prefix) / "lib" / ("lib" + backend_->library);
     if (has_prefix && !fs::exists(library.string() + ".so"))
@@ -63,6 +66,12 @@ Platform::Platform(const Options& options, const Machine& machine)
     throw BadInput("kernels for {} need a machine of that kind", arch_);
   if (is_foreign_ && options.engine == "afl")
     throw BadInput("--engine afl cannot run kernels under an emulator");
+  for (const auto& [glob, cpu] : row().variants) {
+    const VectorLength* length = LengthIn(glob);
+    if (is_foreign_ ||
+        (length != nullptr && std::ranges::count(machine.lengths, length->Name()) == 0))
+      emulated_cpus_.push_back(fmt::format("{}={}", glob, cpu));
+  }
 }
 
 std::string Platform::ForKernels(std::string_view label) const {
@@ -104,7 +113,7 @@ std::vector<std::string> Platform::Needs(std::string_view command) const {
   if (options_.plugin.empty()) {
     for (const std::string& mode : modes) need("target", BackendPlugin(mode));
   }
-  if (is_foreign_) need("group", "emulator");
+  if (is_foreign_ || !emulated_cpus_.empty()) need("group", "emulator");
   if (const std::string origin = OriginLabel(); !origin.empty()) {
     need("group", "suites");
     need("target", origin);

@@ -14,6 +14,7 @@ namespace lanefuzz {
 struct Machine {
   std::string arch;
   std::string suite;  // its system's codename; empty if libraries are not to follow that
+  std::vector<std::string> lengths;  // of vectors, such as "sve256"
 
   static Machine This();
 };
@@ -22,6 +23,7 @@ struct Machine {
 // does not apply is empty, as all are in a package.
 struct Origin {
   std::string sysroot;              // of a foreign architecture
+  std::string emulator;             // for that architecture
   std::string prefix;               // holds the library's include/ and lib/
   std::vector<std::string> loader;  // starts a program with the newer C library that it needs
   std::string suite;
@@ -38,6 +40,9 @@ class Platform {
   const std::string& arch() const { return arch_; }
   bool is_foreign() const { return is_foreign_; }
   const ArchitectureRow& row() const { return kArchitectures.at(arch_); }
+  // GLOB=CPU for each variant that needs the emulator: on a machine of the architecture's own kind,
+  // only the vector lengths that it lacks.
+  const std::vector<std::string>& emulated_cpus() const { return emulated_cpus_; }
 
   // Labels. The first is for a program or plug-in that holds kernels, given that of the native one.
   std::string ForKernels(std::string_view label) const;
@@ -57,6 +62,7 @@ class Platform {
   std::string arch_;
   std::string suite_;
   bool is_foreign_ = false;
+  std::vector<std::string> emulated_cpus_;
 };
 
 }  // namespace lanefuzz

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "testers/case/bad_input.h"
+#include "testers/check/vector_length.h"
 
 namespace lanefuzz {
 namespace {
@@ -44,7 +45,29 @@ TEST(Platform, EmulatesOnlyWhatTheMachineIsNot) {
   EXPECT_TRUE(Needs(acl, kDebian12, "group=emulator"));
   EXPECT_TRUE(Needs(acl, kDebian12, "target=//fuzz:aarch64/libfuzzer_target"));
   EXPECT_EQ(PluginOf(acl, kArm), "//kernels/adapters/acl:acl.so");
-  EXPECT_FALSE(Needs(acl, kArm, "group=emulator"));
+  EXPECT_FALSE(Platform(acl, kArm).is_foreign());
+}
+
+std::string EmulatedVariants(const Options& options, const Machine& machine) {
+  const Platform platform(options, machine);
+  std::string globs;
+  for (const std::string& row : platform.emulated_cpus()) globs += row.substr(0, row.find('='));
+  return globs;
+}
+
+TEST(Platform, EmulatesOnlyTheLengthsThatTheMachineLacks) {
+  EXPECT_EQ(EmulatedVariants({}, {"aarch64", "", {"sve128", "sve256"}}),
+            "*sve512*sve2048*sme256*sme512");
+  EXPECT_EQ(EmulatedVariants({}, {"riscv64", "", {"rvv256"}}), "*rvv128*rvv512*rvv1024");
+  EXPECT_EQ(EmulatedVariants({.arch = "riscv64"}, kDebian12), "*rvv128*rvv256*rvv512*rvv1024*");
+  EXPECT_EQ(EmulatedVariants({}, kDebian12), "");
+}
+
+TEST(Platform, HasAnEmulatedCpuForEveryLength) {
+  const std::string all = EmulatedVariants({.arch = "aarch64"}, kDebian12) +
+                          EmulatedVariants({.arch = "riscv64"}, kDebian12);
+  for (const VectorLength& length : kVectorLengths)
+    EXPECT_NE(all.find("*" + length.Name()), std::string::npos) << length.Name();
 }
 
 TEST(Platform, RefusesWhatCannotRun) {

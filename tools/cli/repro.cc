@@ -22,7 +22,8 @@ bool IsTooLargeToExplain(const Case& c) {
 
 class Replay {
  public:
-  Replay(Subject& subject, bool is_verbose) : subject_(subject), is_verbose_(is_verbose) {
+  Replay(Subject& subject, bool is_verbose, bool explains)
+      : subject_(subject), is_verbose_(is_verbose), explains_(explains) {
     for (const KnownBug& bug : subject.KnownBugs())
       findings_.push_back({.id = bug.Id(), .scope = bug.scope, .known = true, .note = bug.cause});
   }
@@ -70,7 +71,16 @@ class Replay {
   }
 
   // The first run that failed, or else the first that passed.
-  const std::optional<Exhibit>& exhibit() const { return exhibit_; }
+  std::optional<Exhibit> exhibit() const {
+    std::optional<Exhibit> shown = exhibit_;
+    for (const Finding& finding : findings_) {
+      if (shown && shown->failed && shown->finding == nullptr &&
+          finding.scope.MayHaveCase(shown->trial->c) &&
+          finding.scope.HasKernel(shown->kernel->name()))
+        shown->finding = &finding;
+    }
+    return shown;
+  }
 
  private:
   void Print(const Trial& trial, const std::string& text) {
@@ -80,8 +90,11 @@ class Replay {
   }
 
   std::string Explain(const Kernel& kernel, Failure failure, const TensorFiles& files) {
-    if (IsTooLargeToExplain(failure.c) && !FindCovering(findings_, failure)) {
-      return DescribeFailure(failure) + Labelled("too large", "to explain; `minimize` shrinks it");
+    if (!FindCovering(findings_, failure)) {
+      if (!explains_) return DescribeFailure(failure);
+      if (IsTooLargeToExplain(failure.c))
+        return DescribeFailure(failure) +
+               Labelled("too large", "to explain; `minimize` shrinks it");
     }
     const size_t index = Triage(subject_.backend(), failure, findings_);
     const Finding& finding = findings_[index];
@@ -108,7 +121,7 @@ class Replay {
   }
 
   Subject& subject_;
-  const bool is_verbose_;
+  const bool is_verbose_, explains_;
   bool shown_ = false;  // the line of the case at hand
   std::vector<Finding> findings_;
   std::set<size_t> explained_;
@@ -128,13 +141,13 @@ ExitCode Repro(const Options& options) {
   if (judges && (options.standalone || !options.dump.empty()))
     throw BadInput("--dump and --standalone run a kernel, so leave output_data out");
   CheckEvidenceOptions(options, trials);
-  Replay replay(subject, trials.size() <= 20);
+  Replay replay(subject, trials.size() <= 20, !options.no_explain);
   for (const Trial& trial : trials) {
     trial.outputs.empty() ? replay.Run(trial)
                           : replay.Count(trial, JudgeGivenOutput(options, subject, trial));
   }
   const ExitCode code = replay.Finish();
-  if (const auto& exhibit = replay.exhibit()) WriteEvidence(options, subject, *exhibit);
+  if (const auto exhibit = replay.exhibit()) WriteEvidence(options, subject, *exhibit);
   return code;
 }
 

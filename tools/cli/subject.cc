@@ -30,11 +30,12 @@ BackendSpec Subject::Spec() const {
   for (const std::string_view word : Words(options_.run_under)) spec.launcher.emplace_back(word);
   // Jobs already use every core, so a thread that spins only delays the one that it waits for.
   spec.environment = {"OMP_WAIT_POLICY=passive"};
+  spec.emulated_cpus = platform_.emulated_cpus();
   if (platform_.is_foreign()) {
-    if (spec.launcher.empty()) spec.launcher = {platform_.row().emulator};
+    if (spec.launcher.empty()) spec.launcher = {origin_.emulator};
     spec.environment.push_back("QEMU_LD_PREFIX=" + origin_.sysroot);
-    for (const auto& [glob, cpu] : platform_.row().variants)
-      spec.emulated_cpus.push_back(fmt::format("{}={}", glob, cpu));
+  } else if (spec.launcher.empty()) {
+    spec.spare_emulator = platform_.row().emulator;
   }
   spec.launcher.insert(spec.launcher.end(), origin_.loader.begin(), origin_.loader.end());
   // A library from a prefix may need that prefix's newer C++ runtime, which must load first.
@@ -95,7 +96,8 @@ std::vector<KnownBug> Subject::KnownBugs() const {
   if (options_.no_known) return {};
   const fs::path file =
       options_.known.empty() ? CorpusRoot() / "known_bugs.txt" : fs::path(options_.known);
-  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(file), file.string());
+  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(file), file.string(),
+                                              options_.known.empty() ? Lowercase(name()) : "");
   for (const KnownBug& bug : bugs) {
     const auto require = [&](const char* what, const std::string& word,
                              const std::vector<std::string>& names) {
@@ -103,7 +105,8 @@ std::vector<KnownBug> Subject::KnownBugs() const {
       throw BadInput("{}: bug {}: {}", file.string(), Quoted(bug.name),
                      UnknownName(what, word, {names.begin(), names.end()}).what());
     };
-    if (!bug.arch.empty()) require("architecture", bug.arch, NamesIn(kArchitectures));
+    for (const std::string& arch : bug.archs)
+      require("architecture", arch, NamesIn(kArchitectures));
     for (const std::string& suite : bug.suites) require("suite", suite, kSuites);
   }
   // Our own list serves every backend and CPU, so only a user's is suspected of slips.
@@ -114,7 +117,8 @@ std::vector<KnownBug> Subject::KnownBugs() const {
   if (std::erase_if(bugs, is_foreign) > 0 && bugs.empty())
     warn("no entry has the backend " + Quoted(name()));
   std::erase_if(bugs, [&](const KnownBug& bug) {
-    if (!bug.IsOn(platform_.arch()) || !bug.IsIn(origin_.suite, Version())) return true;
+    if (!bug.IsABug() || !bug.IsOn(platform_.arch()) || !bug.IsIn(origin_.suite, Version()))
+      return true;
     const auto is_about = [&](const Kernel& k) {
       return k.op == bug.scope.op && bug.scope.HasKernel(k.name());
     };

@@ -1,6 +1,6 @@
 """Writes the definitions of tables.h."""
 
-load("//kernels/adapters:backends.bzl", "BACKENDS", "SUITES")
+load("//kernels/adapters:backends.bzl", "BACKENDS", "SUITES", "suites_of")
 load("//tools/toolchain:architectures.bzl", "ARCHITECTURES", "PLAIN_ARCHITECTURE")
 
 def _braced(items):
@@ -18,7 +18,12 @@ def _impl(ctx):
         for name, row in ARCHITECTURES.items()
     ]
     backends = [
-        _braced([repr(name), _braced([_strings(row["architectures"]), _strings(row["suites"]), repr(row["libraries"][0])])])
+        _braced([repr(name), _braced([
+            _strings(row["architectures"]),
+            _strings(row["suites"]),
+            _braced([_braced([repr(arch), _strings(suites_of(name, arch))]) for arch in row["architectures"]]),
+            repr(row["libraries"][0]),
+        ])])
         for name, row in BACKENDS.items()
     ]
     ctx.actions.write(ctx.outputs.out, "\n".join([

@@ -10,13 +10,14 @@ namespace lanefuzz {
 
 struct ArchitectureRow {
   std::string emulator;
-  std::map<std::string, std::string> variants;
+  std::vector<std::pair<std::string, std::string>> variants;
 };
 
 struct BackendRow {
   std::vector<std::string> architectures;
   std::vector<std::string> suites;
-  std::string library;  // the first of its libraries
+  std::map<std::string, std::vector<std::string>> suites_on;  // each architecture
+  std::string library;                                        // the first of its libraries
 };
 
 extern const std::map<std::string, ArchitectureRow> kArchitectures;

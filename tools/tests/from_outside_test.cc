@@ -67,6 +67,36 @@ TEST_F(OutsideTest, TheContractDecidesWhatAnOutputMayBe) {
   EXPECT_TRUE(Exits(2, Run({"repro", "max_pool channels=2 output_data=1:7"})));
 }
 
+TEST_F(OutsideTest, AConventionAllowsItsOwnResultAndNoOther) {
+  const struct {
+    std::string member, line, its_own, wrong;
+  } conventions[] = {
+      {"extremes_start_finite", "max_pool input_data=-inf", "-3.4028235e38", "-3e38"},
+      {"extremes_start_finite", "reduce function=min input_data=inf", "3.4028235e38", "0"},
+      {"truncates", "add type=bf16 input_data=1 input2_data=0.005859375", "1", "0.99609375"},
+      {"scales_partial_sums", "reduce function=mean shape=6 input_data=-2,0,0,0,0,0", "-0.33333337",
+       "-0.333334"},
+  };
+  for (const auto& [member, line, its_own, wrong] : conventions) {
+    const Strings contract = {"--contract", member + "=true"};
+    EXPECT_TRUE(Exits(1, Run({"repro", line + " output_data=" + its_own}))) << line;
+    EXPECT_TRUE(Exits(0, Run(Strings{"repro", line + " output_data=" + its_own} + contract)))
+        << line;
+    EXPECT_TRUE(Exits(1, Run(Strings{"repro", line + " output_data=" + wrong} + contract))) << line;
+  }
+}
+
+TEST_F(OutsideTest, ADenormalThatIsFlushedMayCountAsZero) {
+  const Strings clamp = {"repro",
+                         "unary function=clamp output_max=0 input_data=1e-40 output_data=1e-40"};
+  EXPECT_TRUE(Exits(1, Run(clamp)));
+  EXPECT_TRUE(Exits(0, Run(clamp + Strings{"--contract", "flushes_denormals=true"})));
+  const std::string log = "unary function=log input_data=1e-40 output_data=-inf";
+  const std::string range = "argument_min=1 argument_max=2";
+  EXPECT_TRUE(Exits(1, Run({"repro", log, "--contract", range})));
+  EXPECT_TRUE(Exits(0, Run({"repro", log, "--contract", range + " flushes_denormals=true"})));
+}
+
 TEST_F(OutsideTest, ASearchAroundACaseRunsItAndStaysWithItsKernels) {
   const std::string layer = "depthwise_conv type=qu8 input=56x56 channels=144 kernel=3 padding=1";
   ASSERT_TRUE(Exits(0, Run({"fuzz", "--around", layer, "--runs", "100", "--jobs", "1", "--seed",

@@ -1,3 +1,5 @@
+load("//tools/toolchain:architectures.bzl", "EMULATED")
+
 exports_files(["launcher.sh"])
 
 PROGRAMS = [
@@ -22,3 +24,20 @@ filegroup(
     tags = ["manual"],
     visibility = ["//visibility:public"],
 )
+
+# And for each emulated architecture.
+[
+    filegroup(
+        name = arch,
+        srcs = [
+            "//fuzz:{}/libfuzzer_target".format(arch),
+            "//fuzz:{}/probe".format(arch),
+            "//testers/worker:{}/worker".format(arch),
+            "//third_party:sysroot/{}/origin.json".format(arch),
+            "//tools/cli:lanefuzz",
+        ],
+        tags = ["manual"],
+        visibility = ["//visibility:public"],
+    )
+    for arch in EMULATED
+]

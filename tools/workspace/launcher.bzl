@@ -6,6 +6,7 @@ def _launcher_impl(ctx):
         template = ctx.file._template,
         output = script,
         substitutions = {
+            "@ARCH@": ctx.attr.arch,
             "@ENGINE@": ctx.attr.engine,
             "@LANEFUZZ@": ctx.attr.programs.label.workspace_name or ctx.workspace_name,
             "@PATH@": script.short_path,
@@ -30,6 +31,7 @@ def _launcher_impl(ctx):
 _launcher = rule(
     _launcher_impl,
     attrs = {
+        "arch": attr.string(),
         "coverage_plugin": attr.label(allow_single_file = True),
         "engine": attr.string(),
         "known_bugs": attr.label(allow_single_file = True),
@@ -42,16 +44,25 @@ _launcher = rule(
     executable = True,
 )
 
-def launchers(name, **kwargs):
-    """Declares NAME, and NAME_afl which fuzzes with AFL++, for the `lanefuzz_plugin` of that name."""
-    for target, engine in [(name, "libfuzzer"), (name + "_afl", "afl")]:
+def launchers(name, architectures, **kwargs):
+    """Declares NAME, NAME_afl and each NAME_ARCH, for the `lanefuzz_plugin` of that name.
+
+    Args:
+      name: of the plug-in.
+      architectures: emulated ones.
+      **kwargs: `known_bugs`, and common attributes.
+    """
+    rows = [(name, "libfuzzer", ""), (name + "_afl", "afl", "")]
+    for target, engine, arch in rows + [(name + "_" + arch, "libfuzzer", arch) for arch in architectures]:
+        stem = (arch + "/" if arch else "") + name
         _launcher(
             name = target,
+            arch = arch,
             engine = engine,
-            plugin = "{}.{}.so".format(name, engine),
-            coverage_plugin = name + ".coverage.so",
+            plugin = "{}.{}.so".format(stem, engine),
+            coverage_plugin = stem + ".coverage.so",
             plugin_name = name + ".so",
-            programs = Label("//tools/workspace:" + engine),
+            programs = Label("//tools/workspace:" + (arch or engine)),
             tags = ["manual"],
             **kwargs
         )

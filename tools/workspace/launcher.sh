@@ -9,9 +9,10 @@ short=${BUILD_WORKSPACE_DIRECTORY:-.}/bazel-bin/@PATH@
 [[ ! $short -ef $self ]] || self=$(realpath --no-symlinks --relative-base=. "$short")
 files=$self.runfiles/_lanefuzz
 
-plugin=$files/@PLUGIN@ added=()
+plugin=$files/@PLUGIN@ added=() arch=@ARCH@
 [[ ${1:-} != coverage ]] || plugin=$files/coverage/@PLUGIN@
 [[ ${1:--} == -* || " $*" == *" --plugin"* ]] || added+=(--plugin "$plugin")
+[[ ${1:--} == -* || -z $arch || " $*" == *" --arch"* ]] || added+=(--arch "$arch")
 [[ ${1:-} != fuzz || " $*" == *" --engine"* ]] || added+=(--engine @ENGINE@)
 
 export LANEFUZZ_BUILT=$self.runfiles/@LANEFUZZ@ LANEFUZZ_CORPUS=$files/corpus LANEFUZZ_PROGRAM=$self

@@ -15,15 +15,14 @@ constexpr size_t kColumns = 94;
 constexpr char kStatusCheck[] = R"(
 #define OK(call) require_success(call, __LINE__)
 static void require_success(int status, int line) {
-  if (status == 0) return;
-  fprintf(stderr, "FAILED: the call at line %d returned status %d\n", line, status);
-  exit(1);
+  if (status) fprintf(stderr, "FAILED: line %d returned status %d\n", line, status), exit(1);
 }
 )";
 
 const lf_host* host = nullptr;
 bool is_c = true;
 bool has_status_check = false;
+bool is_cleaning_up = false;
 std::map<std::string, int> stem_uses;
 
 std::string SpellReal(auto number, const char* suffix) {
@@ -77,7 +76,14 @@ Term<void*> Allocate(const char* name, size_t bytes, size_t alignment) {
 void RecordStatement(std::initializer_list<std::string_view> pieces, bool gives_status) {
   if (!Recording()) return;
   if (gives_status && !std::exchange(has_status_check, true)) Record(LF_SECTION_FILE, kStatusCheck);
-  Record(LF_SECTION_MAIN, Wrapped(gives_status ? "OK(" + Join(pieces) + ");" : Join(pieces) + ";"));
+  const std::string statement = gives_status ? "OK(" + Join(pieces) + ");" : Join(pieces) + ";";
+  Record(LF_SECTION_MAIN, is_cleaning_up ? statement + " /* clean-up */" : Wrapped(statement));
+}
+
+Owner::~Owner() {
+  const bool was_cleaning_up = std::exchange(is_cleaning_up, true);
+  for (; !destroyers_.empty(); destroyers_.pop_back()) destroyers_.back()();
+  is_cleaning_up = was_cleaning_up;
 }
 
 std::string RecordVariable(const char* stem, const char* type,

@@ -96,15 +96,13 @@ void Assign(const AnyTerm auto& target, const auto& source) {
   target.value = ValueOf(source);
 }
 
-// Destroys objects of the library, last first.
+// Destroys objects of the library, last first. A brief reproducer leaves those calls out.
 class Owner {
  public:
   Owner() = default;
   Owner(const Owner&) = delete;
   Owner& operator=(const Owner&) = delete;
-  ~Owner() {
-    for (; !destroyers_.empty(); destroyers_.pop_back()) destroyers_.back()();
-  }
+  ~Owner();
 
   void Defer(std::function<void()> destroy) { destroyers_.push_back(std::move(destroy)); }
 

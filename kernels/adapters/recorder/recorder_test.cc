@@ -106,7 +106,8 @@ TEST_F(RecorderTest, MakesAndDeletesObjectsOfCxx) {
     EXPECT_EQ(*text.value, "aaaa");
   }
   EXPECT_EQ(lines, (Lines{"auto text_1 = new std::string(std::abs(-2), 'a');",
-                          "text_1->append((*text_1));", "text_1->clear();", "delete text_1;"}));
+                          "text_1->append((*text_1));", "text_1->clear(); /* clean-up */",
+                          "delete text_1; /* clean-up */"}));
 }
 
 TEST_F(RecorderTest, ChecksEachStatusAndDefinesTheCheckOnce) {

@@ -201,7 +201,7 @@ MEMBER(lf_depthwise, run, 40, 8);
 MEMBER(lf_depthwise, pass_taps, 48, 8);
 MEMBER(lf_depthwise, accumulator_bytes, 56, 8);
 
-SIZE(lf_kernel, 80);
+SIZE(lf_kernel, 88);
 MEMBER(lf_kernel, struct_size, 0, 4);
 MEMBER(lf_kernel, name, 8, 8);
 MEMBER(lf_kernel, op, 16, 8);
@@ -218,7 +218,7 @@ VALUE(LF_SECTION_MAIN, 0);
 VALUE(LF_SECTION_FILE, 1);
 VALUE(LF_SECTION_LINK, 2);
 
-SIZE(lf_host, 128);
+SIZE(lf_host, 136);
 MEMBER(lf_host, struct_size, 0, 4);
 MEMBER(lf_host, variant, 8, 8);
 MEMBER(lf_host, add_variant, 16, 8);
@@ -316,3 +316,13 @@ MEMBER(lf_gemm, loops_over_rows, 64, 1);
 MEMBER(lf_gemm, loops_over_columns, 65, 1);
 MEMBER(lf_igemm, loops_over_rows, 64, 1);
 MEMBER(lf_igemm, loops_over_columns, 65, 1);
+
+MEMBER(lf_contract, extremes_start_finite, 179, 1);
+MEMBER(lf_contract, truncates, 180, 1);
+MEMBER(lf_contract, scales_partial_sums, 181, 1);
+SIZE(lf_vectors, 4);
+VALUE(LF_VECTORS_SVE, 1);
+VALUE(LF_VECTORS_SME, 2);
+VALUE(LF_VECTORS_RVV, 3);
+MEMBER(lf_kernel, vectors, 80, 4);
+MEMBER(lf_host, vector_bytes, 128, 8);
