@@ -6,6 +6,7 @@ cc_library(
     hdrs = [
         "low_bit.h",
         "routine.h",
+        "scalable.h",
         "tables.h",
     ] + glob(["loops/*.h"]),
     deps = [
@@ -83,13 +84,40 @@ cc_library(
     }.items()
 ]
 
+[
+    cc_library(
+        name = isa,
+        srcs = glob([
+            isa + "/*",
+            "scalable/*.h",
+        ]),
+        copts = [
+            "-fno-exceptions",
+            "-march=" + march,
+        ],
+        target_compatible_with = ["@platforms//cpu:" + cpu],
+        deps = [
+            ":loops",
+            "//third_party:fp16",
+        ],
+    )
+    for isa, (cpu, march) in {
+        "rvv": ("riscv64", "rv64gcv"),
+        "sme": ("aarch64", "armv8-a"),
+        "sve": ("aarch64", "armv8.2-a+sve"),
+    }.items()
+]
+
 cc_library(
     name = "kernels",
     srcs = [
         "low_bit.cc",
         "plugin.cc",
         "routine.cc",
-    ],
+    ] + select({
+        "@platforms//cpu:x86_64": [],
+        "//conditions:default": ["scalable.cc"],
+    }),
     copts = ["-fno-exceptions"],
     visibility = ["//visibility:public"],
     deps = [
@@ -102,7 +130,10 @@ cc_library(
             ":neon",
             ":neondot",
             ":neonfp16",
+            ":sme",
+            ":sve",
         ],
+        "@platforms//cpu:riscv64": [":rvv"],
         "@platforms//cpu:x86_64": [
             ":avx2",
             ":sse41",

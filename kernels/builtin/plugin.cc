@@ -2,6 +2,7 @@
 #include "kernels/api/lanefuzz.h"
 #include "kernels/builtin/low_bit.h"
 #include "kernels/builtin/routine.h"
+#include "kernels/builtin/scalable.h"
 #include "kernels/builtin/tables.h"
 #include "kernels/drivers/drivers.h"
 #include "kernels/drivers/elementwise.h"
@@ -221,7 +222,11 @@ LF_PLUGIN(host) {
   LF_ADD_ALL(avx2);
   AddRoutines(host, avx2::kTransformer, "avx2", "avx2 fma f16c");
   AddLowBitKernels(host, avx2::kLowBit, "avx2", "avx2 fma f16c");
+#elif defined(__riscv)
+  AddScalableKernels(host, kRvv, LF_VECTORS_RVV);
 #else
+  AddScalableKernels(host, kSve, LF_VECTORS_SVE);
+  AddSmeKernel(host, kSmeGemm);
   add = Registrar(host, "neon", "asimd");
   LF_ADD_CORE(neon);
   add = Registrar(host, "neondot", "asimddp");

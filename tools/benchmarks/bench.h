@@ -21,6 +21,7 @@ struct Options {
   uint32_t seed = 1;
   int jobs = 1;
   double seconds = 0;
+  std::string arch;  // of faults that need an emulator
 
   // The items whose name matches `only`, shuffled if a sample is wanted.
   template <typename Item>

@@ -8,16 +8,19 @@ namespace lanefuzz::bench {
 
 std::vector<Fault> ParseFaults(std::string_view text) {
   std::vector<Fault> faults;
-  std::string kind, file, old;
+  std::string kind, arch, file, old;
   ForEachLine(text, "faults", [&](std::string_view line) {
     const std::vector<std::string_view> words = Words(line);
     const std::string_view key = words[0], rest = Trimmed(Trimmed(line).substr(key.size()));
     if (key == "kind") {
       kind = rest;
+    } else if (key == "arch") {
+      arch = rest;
     } else if (key == "fault" && (words.size() == 4 || words.size() == 5)) {
       file = fmt::format("kernels/{}", words[3]);
       faults.push_back({std::string(words[1]), kind, std::string(FindOperator(words[2]).name),
-                        fmt::format("kernels/{}", words.back()), Edits{{file, ReadFile(file)}}});
+                        fmt::format("kernels/{}", words.back()), Edits{{file, ReadFile(file)}},
+                        arch});
     } else if (key == "-" && !faults.empty() && old.empty()) {
       old = rest;
     } else if (key == "+" && !old.empty()) {
@@ -27,7 +30,9 @@ std::vector<Fault> ParseFaults(std::string_view text) {
         throw BadInput("{} must hold {} exactly once", file, Quoted(old));
       source.replace(at, std::exchange(old, "").size(), rest);
     } else {
-      throw BadInput("expected `kind KIND`, `fault NAME OP FILE [UNIT]`, or a `-` and then a `+`");
+      throw BadInput(
+          "expected `kind KIND`, `arch NAME`, `fault NAME OP FILE [UNIT]`, or a `-` and then a "
+          "`+`");
     }
   });
   return faults;

@@ -13,6 +13,7 @@ struct Fault {
   std::string name, kind, op;
   std::string unit;  // the one source file that is compiled with the edits
   Edits edits;
+  std::string arch;  // empty for this machine's
 };
 
 // Reads the files that the faults are in. Throws BadInput if one no longer applies.

@@ -58,11 +58,29 @@ void Summarize(const std::string& prefix, const std::vector<Trial>& trials, doub
                                  {prefix + "slowest_seconds", slowest}});
 }
 
+// Neither AFL++ nor the baseline runs under an emulator.
+Figures EmulatedFaults(const std::vector<Fault>& faults, const Options& options) {
+  const Workshop workshop("libfuzzer");
+  std::vector<Trial> trials(faults.size());
+  InParallel(faults.size(), options.jobs, [&](size_t i) {
+    const TemporaryFolder folder;
+    const std::filesystem::path plugin = folder.path() / "faulty.so";
+    Plant(faults[i], workshop, plugin);
+    trials[i] = Try({.plugin = plugin, .op = faults[i].op, .arch = options.arch}, options);
+    fmt::print("{:28} {:.2f} s ({:.2f})\n", faults[i].name, trials[i].seconds, trials[i].slowest);
+  });
+  Figures figures = {{"planted", faults.size()}};
+  Summarize("", trials, options.seconds, figures);
+  return figures;
+}
+
 }  // namespace
 
 Figures Faults(const Options& options) {
-  const std::vector<Fault> faults =
-      options.Choose(ParseFaults(ReadFile("tools/benchmarks/faults.txt")));
+  std::vector<Fault> faults = ParseFaults(ReadFile("tools/benchmarks/faults.txt"));
+  std::erase_if(faults, [&](const Fault& fault) { return fault.arch != options.arch; });
+  faults = options.Choose(std::move(faults));
+  if (!options.arch.empty()) return EmulatedFaults(faults, options);
   const Workshop for_libfuzzer("libfuzzer"), for_afl("afl");
   if (BaselineFinds("bazel-bin/kernels/builtin/builtin.libfuzzer.so") == true)
     throw std::runtime_error("the baseline tester fails kernels that have no fault");

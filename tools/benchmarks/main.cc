@@ -53,6 +53,8 @@ int Main(int argc, char** argv) {
         .add_option("--seconds", options.seconds,
                     fmt::format("For each search or timing; {} unless told", benchmark.seconds))
         ->check(CLI::Range(0.01, 1e5));
+    if (benchmark.run == Faults)
+      command.add_option("--arch", options.arch, "Plant those of an emulated architecture instead");
     command.callback([&] {
       if (!(options.seconds > 0)) options.seconds = benchmark.seconds;
       Print(benchmark.run(options));

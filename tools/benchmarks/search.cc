@@ -19,6 +19,7 @@ Search::Result Search::Run() const {
                    "--plugin", plugin, "--engine", engine, "--seed", std::to_string(seed), "--time",
                    std::to_string(seconds), "--out", out.path()}};
   if (!op.empty()) command.arguments.push_back("--op=" + op);
+  if (!arch.empty()) command.arguments.push_back("--arch=" + arch);
   command.output = log.fd();
   command.stop_signal = SIGTERM;  // lets AFL++ free its shared memory
   const Stopwatch stopwatch;

@@ -18,6 +18,7 @@ struct Search {
   std::filesystem::path plugin;
   std::string op;  // empty for all
   std::string engine = "libfuzzer";
+  std::string arch;  // empty for this machine's
   uint32_t seed = 0;
   double seconds = 0;
   bool shrinks = false;  // otherwise it ends at the first failure

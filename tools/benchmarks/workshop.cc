@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "fuzz/campaign/files.h"
@@ -81,6 +82,9 @@ std::optional<fs::path> Workshop::Compile(const std::string& unit, const Edits& 
 void Workshop::Link(const Objects& replaced, const fs::path& plugin) const {
   std::vector<std::string> command = {
       compiler_, "--driver-mode=g++", "-fuse-ld=lld", "-shared", "-Wl,-S", "-o", plugin};
+  std::ranges::copy_if(units_.begin()->second.flags, std::back_inserter(command), [](auto& flag) {
+    return flag.starts_with("--target=") || flag.starts_with("--sysroot=");
+  });
   for (const auto& [source, unit] : units_)
     command.push_back(replaced.contains(source) ? replaced.at(source) : unit.object);
   Run(command).Checked();

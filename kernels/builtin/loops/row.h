@@ -48,7 +48,11 @@ LF_INLINE Reals Exp(Reals x) {
   }
   series = Floats::MulAdd(series, r, Floats::Splat(1));
   const auto power = Ints::ShiftLeft(Ints::Add(n, Ints::Splat(127)), 23);
-  return Floats::Scale(series, Read<Reals>(&power));
+  if constexpr (requires { Ints::AsFloats(power); }) {  // a scalable vector has no size to copy
+    return Floats::Scale(series, Ints::AsFloats(power));
+  } else {
+    return Floats::Scale(series, Read<Reals>(&power));
+  }
 }
 
 // Combines the lanes of `row(i, n)` over the whole row. Spare lanes count as `identity`.
