@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "kernels/api/lanefuzz.h"
 
@@ -45,6 +48,32 @@ inline bool IsDense(const lf_tensor& tensor) {
   size_t bytes = ElementBytes(tensor);
   for (size_t axis = tensor.rank; axis-- > 0; bytes *= tensor.shape[axis]) strides[axis] = bytes;
   return HasStrides(tensor, strides);
+}
+
+// The value of a field of the case, and whether that of a choice is this one.
+inline float Real(const lf_call& call, const char* field) {
+  return static_cast<float>(lf_value(&call, field));
+}
+inline bool Is(const lf_call& call, const char* field, std::string_view choice) {
+  return lf_find_field(call.params, field)->choice == choice;
+}
+
+// Of `reduce`, in order. An axis of extent 1 counts only if nothing else is reduced.
+inline std::vector<size_t> ReducedAxes(const lf_call& call) {
+  std::vector<size_t> axes, ones;
+  for (size_t axis = 0; axis < call.input->rank; ++axis) {
+    if (call.output->shape[axis] == 1) (call.input->shape[axis] != 1 ? axes : ones).push_back(axis);
+  }
+  return axes.empty() ? std::vector{ones.back()} : axes;
+}
+
+// FORMAT-OP-LIBRARY[-SUFFIX]-ISA
+inline std::string KernelName(std::string format, std::string_view op, std::string_view library,
+                              std::string_view suffix, std::string_view isa) {
+  for (const std::string_view part : {op, library, suffix, isa}) {
+    if (!part.empty()) format.append("-").append(part);
+  }
+  return format;
 }
 
 // Of an operator that has the field. An order that is the default one anyway counts as that.

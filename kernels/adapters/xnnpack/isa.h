@@ -5,9 +5,11 @@
 #include <span>
 #include <string_view>
 
+#include "kernels/api/lanefuzz.h"
+
 namespace lanefuzz::xnnpack {
 
-// An ISA that XNNPACK can be held to, with the tiles of the microkernels that init.c picks for it.
+// An ISA that XNNPACK can be held to, with the tiles of the microkernels that it picks for it.
 struct Isa {
   const char* name;
   const char* cpu;
@@ -19,6 +21,13 @@ struct Isa {
   std::initializer_list<std::string_view> operators = {};
   // The operators whose f32 GEMM masks its last inputs by their weights, in case those are padding.
   std::initializer_list<std::string_view> masking = {};
+  lf_vectors vectors = LF_VECTORS_FIXED;
+
+  bool Needs(std::string_view feature) const {
+    return std::string_view(cpu).find(feature) != std::string_view::npos;
+  }
+  // On x86-64, f16 is widened to be computed, and fewer operators have it.
+  bool HasF16Arithmetic() const { return Needs("asimdhp"); }
 };
 
 std::span<const Isa> Isas();

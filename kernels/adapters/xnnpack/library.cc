@@ -1,6 +1,5 @@
 #include "kernels/adapters/xnnpack/library.h"
 
-#include <cpuinfo.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <xnnpack.h>
@@ -18,6 +17,8 @@ namespace {
 using recorder::Host;
 using recorder::Record;
 using recorder::Term;
+
+const Isa* held_isa = nullptr;
 
 // Sizes of the blocks in use, which `reallocate` needs. XNNPACK allocates only while it creates or
 // sets up an operator, on the calling thread, and frees all of it with the operator.
@@ -57,21 +58,15 @@ constexpr xnn_allocator kAllocator = {nullptr, Allocate,        Reallocate,
 constexpr char kPreamble[] = R"(#include <cpuinfo.h>
 #include <xnnpack.h>
 
-static void* allocate(void* context, size_t size) { return guarded(size, 16); }
-static void* allocate_aligned(void* context, size_t alignment, size_t size) {
-  return guarded(size, alignment);
-}
-static void release(void* context, void* block) {
-  if (block) retire(block);
-}
-static void* reallocate(void* context, void* old, size_t size) {
-  void* block = allocate(context, size);
-  if (old) memcpy(block, old, size < size_of(old) ? size : size_of(old));
-  release(context, old);
+static void* allocate(void* _, size_t size) { return guarded(size, 16); }
+static void* aligned(void* _, size_t alignment, size_t size) { return guarded(size, alignment); }
+static void release(void* _, void* block) { if (block) retire(block); }
+static void* reallocate(void* _, void* old, size_t size) {
+  void* block = allocate(_, size);
+  if (old) memcpy(block, old, size < size_of(old) ? size : size_of(old)), retire(old);
   return block;
 }
-static const struct xnn_allocator allocator = {
-    NULL, allocate, reallocate, release, allocate_aligned, release};)";
+static const struct xnn_allocator allocator = {0, allocate, reallocate, release, aligned, release};)";
 
 std::span<const uint8_t> BuildId(const char* image) {
   const auto* elf = reinterpret_cast<const ElfW(Ehdr)*>(image);
@@ -97,10 +92,29 @@ std::span<const uint8_t> BuildId(const char* image) {
 void Initialize(const Isa& isa) {
   Record(LF_SECTION_FILE, kPreamble);
   Record(LF_SECTION_LINK, "-lXNNPACK -lcpuinfo -lpthreadpool");
-  if (!LF_CALL(cpuinfo_initialize)) recorder::Abort("cpuinfo_initialize", "failed");
+  held_isa = &isa;
   HoldTo(isa);
   if (LF_CALL(xnn_initialize, Term(&kAllocator, "&allocator")) != xnn_status_success) {
     recorder::Abort("xnn_initialize", "failed");
+  }
+}
+
+const Isa& HeldIsa() { return *held_isa; }
+
+void RequireAccepted(xnn_status status, std::string_view function) {
+  switch (status) {
+    case xnn_status_success:
+      return;
+    case xnn_status_invalid_parameter:
+      throw Declined{"xnn_status_invalid_parameter"};
+    case xnn_status_unsupported_parameter:
+      throw Declined{"xnn_status_unsupported_parameter"};
+    case xnn_status_unsupported_hardware:
+      throw Declined{"xnn_status_unsupported_hardware"};
+    case xnn_status_out_of_memory:
+      throw Declined{"xnn_status_out_of_memory"};
+    default:
+      recorder::Abort(function, "failed with status " + std::to_string(status));
   }
 }
 
