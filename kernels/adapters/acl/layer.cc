@@ -13,20 +13,14 @@
 #define requires requirements  // NOLINT(readability-identifier-naming)
 #include <arm_compute/runtime/NEON/functions/NEDepthwiseConvolutionLayer.h>
 #undef requires
+#if LF_ACL_CURRENT
+#include <arm_compute/runtime/NEON/functions/NEDeconvolutionLayer.h>
+#endif
 
 namespace lanefuzz::acl {
 namespace {
 
 using namespace arm_compute;
-
-// Debian builds without assertions, so `configure` checks nothing itself.
-void RequireValid(const Term<Status>& status) {
-  recorder::RecordStatement({status.text, ".throw_if_error()"});
-  if (status.value) return;
-  // The description is "in FUNCTION FILE:LINE: PROBLEM".
-  const std::string description = status.value.error_description();
-  throw Declined{description.substr(description.rfind('/', description.find(": ")) + 1)};
-}
 
 Term<Size2D> Size(lf_size size) { return LF_TERM(Size2D, size.width, size.height); }
 
@@ -106,6 +100,18 @@ void Layer::DepthwiseConv(const lf_call& call) {
             Clamp(call), Size(call.params->dilation));
 }
 
+#if LF_ACL_CURRENT
+void Layer::Deconv(const lf_call& call) {
+  // See get_convolution_method in src/cpu/operators/CpuConv2d.cpp.
+  const auto [height, width] = call.params->kernel;
+  if (!IsQuantized(call.params->type) && call.input->shape[3] >= 16 && height * width > 1 &&
+      height * width % 2 == 1 && std::max(height, width) <= 7)
+    throw Declined{"the library may take Winograd's algorithm"};
+  DescribeImages(call);
+  CONFIGURE(NEDeconvolutionLayer, Steps(*call.params));
+}
+#endif
+
 void Layer::MaxPool(const lf_call& call) { Pool(call, LF_NAMED(PoolingType::MAX)); }
 
 void Layer::AvgPool(const lf_call& call) { Pool(call, LF_NAMED(PoolingType::AVG)); }
@@ -122,6 +128,7 @@ void Layer::Pool(const lf_call& call, const Term<PoolingType>& type) {
 }
 
 void Layer::Plan(lf_plan& plan) const {
+  if (input2_.tensor().value != nullptr) input2_.Border();  // it has none, but may be declined
   plan.input_border = input_.Border();
   plan.output_border = output_.Border();
 }
@@ -130,10 +137,13 @@ void Layer::Run(const lf_call& call) {
   if (!std::exchange(has_memory_, true)) {
     input_.Import(*call.input);
     output_.Import(*call.output);
-    const bool is_planar =
-        call.weights != nullptr && WeightOrderOf(*call.params) == WeightOrder::kOihw;
-    weights_.ImportConstant(owner_, "rearranged weights", call.weights,
-                            is_planar ? LF_NCHW : LF_NHWC);
+    if (input2_.tensor().value != nullptr) {
+      input2_.Import(call.input2 != nullptr ? *call.input2 : *call.weights);
+    } else if (call.weights != nullptr) {
+      const bool is_planar = WeightOrderOf(*call.params) == WeightOrder::kOihw;
+      weights_.ImportConstant(owner_, "rearranged weights", call.weights,
+                              is_planar ? LF_NCHW : LF_NHWC);
+    }
     bias_.ImportConstant(owner_, "padded bias", call.bias);
     if (manager_.value != nullptr) Populate(manager_);
   }

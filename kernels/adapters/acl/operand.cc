@@ -16,15 +16,33 @@ using recorder::Owner;
 constexpr size_t kWidestBorder = 1024;
 
 Term<DataType> TypeOf(const lf_tensor& tensor) {
+  if (tensor.channel_scales != nullptr) return LF_NAMED(DataType::QSYMM8_PER_CHANNEL);
+  if (tensor.element == LF_F16) return LF_NAMED(DataType::F16);
   if (tensor.element == LF_U8) return LF_NAMED(DataType::QASYMM8);
   if (tensor.element == LF_S8) return LF_NAMED(DataType::QASYMM8_SIGNED);
   return tensor.element == LF_S32 ? LF_NAMED(DataType::S32) : LF_NAMED(DataType::F32);
 }
 
 Extents Reversed(const lf_tensor& tensor) {
-  Extents extents = {1, 1, 1, 1};
+  Extents extents(tensor.rank > 4 ? LF_MAX_RANK : 4, 1);
   std::reverse_copy(tensor.shape, tensor.shape + tensor.rank, extents.begin());
   return extents;
+}
+
+Term<TensorShape> ShapeOf(const Extents& e) {
+  return e.size() > 4 ? LF_TERM(TensorShape, e[0], e[1], e[2], e[3], e[4], e[5])
+                      : LF_TERM(TensorShape, e[0], e[1], e[2], e[3]);
+}
+
+Term<QuantizationInfo> QuantizationOf(const lf_tensor& tensor) {
+  if (tensor.channel_scales == nullptr)
+    return LF_TERM(QuantizationInfo, tensor.scale, tensor.zero_point);
+  // Only depthwise weights have three axes.
+  const size_t channels = tensor.shape[tensor.rank == 3 ? 2 : 0];
+  const auto first = LF_CAST(const float*, Term(static_cast<const void*>(tensor.channel_scales)));
+  const Term<const float*> end(first.value + channels, first.text, " + ",
+                               recorder::SpellList(channels));
+  return LF_TERM(QuantizationInfo, LF_TERM(std::vector<float>, first, end));
 }
 
 // Of channel, x, y and a last axis.
@@ -41,12 +59,9 @@ Term<DataLayout> Layout(lf_layout layout) {
 Operand::Operand(Owner& owner, const char* name, const lf_tensor& host, const Extents& extents,
                  lf_layout layout)
     : tensor_(owner.Own(LF_KEEP(name, new Tensor))) {
-  const auto shape = LF_TERM(TensorShape, extents[0], extents[1], extents[2], extents[3]);
   LF_METHOD(tensor_, allocator()->init,
-            LF_TERM(TensorInfo, shape, 1, TypeOf(host), Layout(layout)));
-  if (!IsEightBit(host)) return;
-  LF_METHOD(tensor_, info()->set_quantization_info,
-            LF_TERM(QuantizationInfo, host.scale, host.zero_point));
+            LF_TERM(TensorInfo, ShapeOf(extents), 1, TypeOf(host), Layout(layout)));
+  if (IsEightBit(host)) LF_METHOD(tensor_, info()->set_quantization_info, QuantizationOf(host));
 }
 
 Operand Operand::Image(Owner& owner, const char* name, const lf_tensor& image, lf_layout layout) {
@@ -60,6 +75,15 @@ Operand Operand::Matrix(Owner& owner, const char* name, const lf_tensor& image) 
   Operand operand(owner, name, image, {image.shape[3], rows, 1, 1}, LF_NCHW);
   operand.Pad(image, image.stride[2]);
   operand.flattened_ = rows != image.shape[2];
+  return operand;
+}
+
+Operand Operand::Rows(Owner& owner, const char* name, const lf_tensor& tensor, bool transposed) {
+  Extents extents = Reversed(tensor);
+  if (transposed) std::swap(extents[0], extents[1]);
+  Operand operand(owner, name, tensor, extents, LF_NCHW);
+  if (tensor.rank > 1) operand.Pad(tensor, tensor.stride[tensor.rank - (transposed ? 1 : 2)]);
+  operand.has_border_ = false;
   return operand;
 }
 
@@ -91,6 +115,7 @@ lf_sides Operand::Border() const {
   const PaddingSize p = Info().value->padding();
   if (std::max({p.top, p.right, p.bottom, p.left}) > kWidestBorder)
     throw Declined{"a border or a gap between rows is wider than a plan may ask for"};
+  if (!has_border_) return {};
   if (flattened_ && (p.top | p.bottom) != 0)
     throw Declined{"the library wants rows around the whole matrix, and a plan's are per plane"};
   const auto side = [](unsigned elements) { return static_cast<int32_t>(elements); };

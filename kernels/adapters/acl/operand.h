@@ -3,14 +3,14 @@
 
 #include <arm_compute/runtime/Tensor.h>
 
-#include <array>
+#include <vector>
 
 #include "kernels/adapters/acl/library.h"
 
 namespace lanefuzz::acl {
 
 // From the innermost in memory, which is the library's order.
-using Extents = std::array<size_t, 4>;
+using Extents = std::vector<size_t>;
 
 Term<arm_compute::DataLayout> Layout(lf_layout layout);
 
@@ -26,6 +26,9 @@ class Operand {
                        lf_layout layout);
   // The same, with a row for each pixel.
   static Operand Matrix(recorder::Owner& owner, const char* name, const lf_tensor& image);
+  // An input or output of any rank, whose last two axes may be swapped in memory. It has no border.
+  static Operand Rows(recorder::Owner& owner, const char* name, const lf_tensor& tensor,
+                      bool transposed = false);
   // Weights or a bias, which may be null.
   static Operand Constant(recorder::Owner& owner, const char* name, const lf_tensor* constant,
                           lf_layout layout, bool transposed = false);
@@ -53,6 +56,7 @@ class Operand {
   Term<arm_compute::Tensor*> tensor_;
   bool transposed_ = false;
   bool flattened_ = false;  // its one plane is several of the host's
+  bool has_border_ = true;
 };
 
 }  // namespace lanefuzz::acl
