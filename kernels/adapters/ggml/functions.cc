@@ -2,6 +2,7 @@
 // src/ggml-cpu/unary-ops.cpp or vec.h. expf, logf, sinf, cosf and erff are good to 2u, and tanhf to
 // 4u, by the manual of the GNU C library. The vector exponential is good to 4u, by vec.h.
 #include "kernels/adapters/ggml/kernels.h"
+#include "kernels/adapters/tensors.h"
 
 namespace lanefuzz::ggml {
 namespace {
@@ -38,12 +39,12 @@ std::string WithPlace(const Graph& g, const std::string& name) {
 }
 
 Tensor Gate(Graph& g) {
-  return g.Is("gate", "input2") ? g.View(*g.call().input2) : Tensor(nullptr, "NULL");
+  return Is(g.call(), "gate", "input2") ? g.View(*g.call().input2) : Tensor(nullptr, "NULL");
 }
 
 Tensor LeakyRelu(Graph& g, const std::string& name, const Tensor& x) {
   RequireAsserted(ggml_is_contiguous_1(x.value), "ggml_is_contiguous_1(src0)");
-  return Apply(g, name, x, g.Real("alpha"), IsInPlace(g));
+  return Apply(g, name, x, Real(g.call(), "alpha"), IsInPlace(g));
 }
 
 Tensor Clamp(Graph& g, const std::string& name, const Tensor& x) {
@@ -52,20 +53,21 @@ Tensor Clamp(Graph& g, const std::string& name, const Tensor& x) {
 }
 
 Tensor Scale(Graph& g, const std::string& name, const Tensor& x) {
-  if (g.Real("beta") == 0) return Apply(g, WithPlace(g, name), x, g.Real("alpha"));
-  return Apply(g, WithPlace(g, name + "_bias"), x, g.Real("alpha"), g.Real("beta"));
+  if (Real(g.call(), "beta") == 0) return Apply(g, WithPlace(g, name), x, Real(g.call(), "alpha"));
+  return Apply(g, WithPlace(g, name + "_bias"), x, Real(g.call(), "alpha"), Real(g.call(), "beta"));
 }
 
 Tensor Xielu(Graph& g, const std::string& name, const Tensor& x) {
-  return Apply(g, name, x, g.Real("alpha"), g.Real("gamma"), g.Real("beta"), g.Real("epsilon"));
+  return Apply(g, name, x, Real(g.call(), "alpha"), Real(g.call(), "gamma"), Real(g.call(), "beta"),
+               Real(g.call(), "epsilon"));
 }
 
 Tensor SwigluOai(Graph& g, const std::string& name, const Tensor& x) {
-  return Apply(g, name, x, Gate(g), g.Real("alpha"), g.Real("limit"));
+  return Apply(g, name, x, Gate(g), Real(g.call(), "alpha"), Real(g.call(), "limit"));
 }
 
 Tensor SwigluClamp(Graph& g, const std::string& name, const Tensor& x) {
-  return Apply(g, name, x, Gate(g), g.Real("limit"));
+  return Apply(g, name, x, Gate(g), Real(g.call(), "limit"));
 }
 
 constexpr lf_contract Within(double relative, double absolute = 0, double of_argument = 0) {
@@ -125,8 +127,8 @@ constexpr Function kFunctions[] = {
 Tensor Applied(Graph& g, const Function& function, const std::string& name) {
   const Tensor x = g.View(*g.call().input);
   if (function.apply != nullptr) return function.apply(g, name, x);
-  if (g.Is("gate", "input2")) return Apply(g, name + "_split", x, Gate(g));
-  return Apply(g, g.Is("gate", "first_half") ? name + "_swapped" : WithPlace(g, name), x);
+  if (Is(g.call(), "gate", "input2")) return Apply(g, name + "_split", x, Gate(g));
+  return Apply(g, Is(g.call(), "gate", "first_half") ? name + "_swapped" : WithPlace(g, name), x);
 }
 
 void AddFunction(const Function& function, const char* stem, const char* suffix,

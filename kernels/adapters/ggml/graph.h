@@ -35,12 +35,6 @@ class Graph {
   const Term<ggml_context*>& context() const { return context_; }
   recorder::Owner& owner() { return owner_; }
 
-  // The value of a field of the case, and whether that of a choice is this one.
-  float Real(const char* field) const { return static_cast<float>(lf_value(&call_, field)); }
-  bool Is(const char* field, std::string_view choice) const {
-    return lf_find_field(&params(), field)->choice == choice;
-  }
-
   // The host's memory with the host's strides, as ggml_view_4d and ggml_permute would give it.
   Tensor View(const lf_tensor& tensor, const Axes& axes);
   Tensor View(const lf_tensor& tensor) { return View(tensor, Reversed(tensor)); }

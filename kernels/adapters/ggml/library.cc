@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 // src/CMakeLists.txt lists the variants, and ggml_backend_score has the last word.
 #define HASWELL "avx2 bmi2 f16c fma"
 #define SKYLAKE HASWELL " avx512f avx512bw avx512dq avx512vl"
+#define ARM_FP16 "asimddp asimdhp"
 constexpr std::pair<std::string_view, const char*> kNeeds[] = {
     {"sse42", "sse4_2"},
     {"sandybridge", "avx"},
@@ -30,7 +31,16 @@ constexpr std::pair<std::string_view, const char*> kNeeds[] = {
     {"cooperlake", SKYLAKE " avx512_vnni avx512_bf16"},
     {"zen4", SKYLAKE " avx512vbmi avx512_vnni avx512_bf16"},
     {"sapphirerapids", SKYLAKE " avx512vbmi avx512_vnni avx512_bf16 amx_int8"},
+    {"armv8.2_1", "asimddp"},
+    {"armv8.2_2", ARM_FP16},
+    {"armv8.2_3", ARM_FP16 " sve"},
+    {"armv8.6_1", ARM_FP16 " sve i8mm"},
+    {"armv8.6_2", ARM_FP16 " sve i8mm sve2"},
+    {"armv9.2_1", ARM_FP16 " sve i8mm sme"},
+    {"armv9.2_2", ARM_FP16 " sve i8mm sve2 sme"},
+    {"riscv64_v", "v"},
 };
+#undef ARM_FP16
 #undef HASWELL
 #undef SKYLAKE
 
@@ -99,6 +109,8 @@ void Load(const Variant& variant) {
   LookUp(library, "ggml_graph_plan", loaded.graph_plan);
   LookUp(library, "ggml_graph_compute", loaded.graph_compute);
   loaded.device = ggml_backend_reg_dev_get(loaded.registry.value(), 0);
+  if (HasFeature("SVE")) loaded.variant.vectors = LF_VECTORS_SVE;
+  if (HasFeature("RISCV_V")) loaded.variant.vectors = LF_VECTORS_RVV;
 
   std::string quoted;
   for (const char c : variant.path) quoted += c == '\'' ? "'\\''" : std::string(1, c);

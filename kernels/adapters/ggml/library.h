@@ -18,6 +18,7 @@ struct Variant {
   std::string name;      // such as "haswell"; "native" in a build that has only one
   std::string path;      // of its shared object
   const char* cpu = "";  // the features that it needs
+  lf_vectors vectors = LF_VECTORS_FIXED;  // known once it is loaded
 };
 
 // Those that were installed with the library, whether or not this CPU can run them.
@@ -43,6 +44,9 @@ bool HasFeature(std::string_view feature);
 
 // vdpbf16ps takes denormals for zero.
 inline bool FlushesBf16() { return HasFeature("AVX512_BF16"); }
+
+// Arm's ggml_vec_dot_f16 does: see GGML_F16_VEC in src/ggml-cpu/simd-mappings.h.
+inline bool AddsInF16() { return HasFeature("FP16_VA") || HasFeature("SVE"); }
 
 // Of a function of libggml-base; null if this version lacks it.
 void* Address(const std::string& name);

@@ -1,5 +1,6 @@
 // transpose, concat, convert and reduce.
 #include "kernels/adapters/ggml/kernels.h"
+#include "kernels/adapters/tensors.h"
 
 namespace lanefuzz::ggml {
 namespace {
@@ -28,7 +29,7 @@ void TransposeAndMerge(Graph& g) {
 void Concat(Graph& g) {
   const Tensor first = g.View(*g.call().input), second = g.View(*g.call().input2);
   const int dimension =
-      static_cast<int>(g.call().input->rank) - 1 - static_cast<int>(g.Real("axis"));
+      static_cast<int>(g.call().input->rank) - 1 - static_cast<int>(Real(g.call(), "axis"));
   g.Compute(NODE(g, concat, first, second, dimension));
 }
 

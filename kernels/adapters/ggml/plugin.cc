@@ -1,4 +1,5 @@
 // Registers the kernels of one variant, and runs them.
+#include <algorithm>
 #include <deque>
 
 #include "kernels/adapters/ggml/kernels.h"
@@ -38,10 +39,20 @@ void Rehearse(const Row& row, const lf_call& call) {
              [&](char* run, size_t bytes) { restored += before.copy(run, bytes, restored); });
 }
 
+// These dot products of src/ggml-cpu/arch/arm/quants.c assert one of three lengths.
+bool LacksVectorLength(const lf_call& call) {
+  constexpr std::string_view kByLength[] = {"q4_0", "q8_0", "q2_k", "q3_k", "q4_k", "q6_k"};
+  const lf_tensor* factor = call.weights != nullptr ? call.weights : lf_operand(&call, "key");
+  return TheBackend().variant.vectors == LF_VECTORS_SVE && factor != nullptr &&
+         call.host->vector_bytes(call.host, LF_VECTORS_SVE) > 512 / 8 &&
+         std::ranges::count(kByLength, factor->format) > 0;
+}
+
 // A graph is made for one shape, so nothing outlives a run.
 const char* Run(void* state, const lf_call* call) {
   const auto& row = *static_cast<const Row*>(state);
   if (TheBackend().device == nullptr) return "the variant refuses this CPU";
+  if (LacksVectorLength(*call)) return "ggml's source calls this vector length unsupported";
   try {
     if (call->params->threads > 1 && !recorder::Recording()) Rehearse(row, *call);
     Translate(row, *call, call->params->threads);
@@ -53,6 +64,14 @@ const char* Run(void* state, const lf_call* call) {
   }
 }
 
+// Whether the row's sums are dot products of two vectors of f16.
+bool MultipliesF16(const Row& row, lf_type type) {
+  const std::string_view op = row.op;
+  const bool is_product = op.ends_with("conv") || op == "fully_connected" || op == "matmul";
+  if (op == "depthwise_conv" && row.suffix.starts_with("direct")) return false;
+  return row.contract.input_rounding == LF_INPUT_F16 || (is_product && type == LF_TYPE_F16);
+}
+
 }  // namespace
 
 void Add(Row added) {
@@ -62,16 +81,18 @@ void Add(Row added) {
   row.contract.domain = row.domain.empty() ? nullptr : row.domain.c_str();
   row.contract.cpu = variant.cpu;
   for (const lf_type type : row.types) {
-    const std::string name =
-        recorder::Join({row.format.empty() ? TypeName(type) : row.format, "-", row.op, "-ggml",
-                        row.suffix.empty() ? "" : "-", row.suffix, "-", variant.name});
+    const std::string name = KernelName(row.format.empty() ? TypeName(type) : row.format, row.op,
+                                        "ggml", row.suffix, variant.name);
+    lf_contract contract = row.contract;
+    if (AddsInF16() && MultipliesF16(row, type)) contract.accumulator = LF_ACCUMULATE_F16;
     const lf_kernel kernel = {.name = name.c_str(),
                               .op = row.op,
                               .type = type,
                               .isa = variant.name.c_str(),
                               .context = &row,
-                              .run = Run};
-    lf_add_kernel(&recorder::Host(), kernel, row.contract);
+                              .run = Run,
+                              .vectors = variant.vectors};
+    lf_add_kernel(&recorder::Host(), kernel, contract);
   }
 }
 

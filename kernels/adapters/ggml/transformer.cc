@@ -4,6 +4,7 @@
 
 #include "kernels/adapters/ggml/kernels.h"
 #include "kernels/adapters/ggml/newer.h"
+#include "kernels/adapters/tensors.h"
 
 namespace lanefuzz::ggml {
 namespace transformer {
@@ -21,9 +22,9 @@ void RequireFunction(bool exists, const char* name) {
 #define REQUIRE_FUNCTION(name) RequireFunction(&(name) != nullptr, #name)
 
 // As NODE, but by ggml_FUNCTION_inplace if the case's output overwrites its input.
-#define NODE_OR_IN_PLACE(graph, function, ...)                                    \
-  ((graph).Is("in_place", "input") ? NODE(graph, function##_inplace, __VA_ARGS__) \
-                                   : NODE(graph, function, __VA_ARGS__))
+#define NODE_OR_IN_PLACE(graph, function, ...)                                            \
+  (Is((graph).call(), "in_place", "input") ? NODE(graph, function##_inplace, __VA_ARGS__) \
+                                           : NODE(graph, function, __VA_ARGS__))
 
 // ggml_group_norm takes [batch, channel, y, x].
 Axes GroupAxes(const lf_tensor& tensor) {
@@ -33,17 +34,17 @@ Axes GroupAxes(const lf_tensor& tensor) {
 }
 
 Tensor Normalized(Graph& g, const Tensor& x) {
-  const float epsilon = g.Real("epsilon");
-  if (g.Is("function", "layer")) return NODE_OR_IN_PLACE(g, norm, x, epsilon);
-  if (g.Is("function", "rms")) return NODE_OR_IN_PLACE(g, rms_norm, x, epsilon);
-  if (g.Is("function", "l2")) return NODE_OR_IN_PLACE(g, l2_norm, x, epsilon);
+  const float epsilon = Real(g.call(), "epsilon");
+  if (Is(g.call(), "function", "layer")) return NODE_OR_IN_PLACE(g, norm, x, epsilon);
+  if (Is(g.call(), "function", "rms")) return NODE_OR_IN_PLACE(g, rms_norm, x, epsilon);
+  if (Is(g.call(), "function", "l2")) return NODE_OR_IN_PLACE(g, l2_norm, x, epsilon);
   return NODE_OR_IN_PLACE(g, group_norm, x, g.params().groups, epsilon);
 }
 
 // Gamma and beta are nodes of their own, as in llama.cpp. The backend fuses some of them.
 void Norm(Graph& g) {
   const lf_tensor& input = *g.call().input;
-  const bool by_group = g.Is("function", "group");
+  const bool by_group = Is(g.call(), "function", "group");
   const Axes axes = by_group ? GroupAxes(input) : Reversed(input);
   const Axes along_channels = by_group ? Axes{kUnit, kUnit, 0} : Axes{0};
   Tensor y = Normalized(g, g.View(input, axes));
@@ -65,9 +66,10 @@ Tensor DenseMask(Graph& g) {
 }
 
 void Softmax(Graph& g) {
-  if (g.Is("in_place", "input")) REQUIRE_FUNCTION(ggml_soft_max_ext_inplace);
+  if (Is(g.call(), "in_place", "input")) REQUIRE_FUNCTION(ggml_soft_max_ext_inplace);
   const Tensor x = g.Dense(g.View(*g.call().input)), mask = DenseMask(g);
-  const Tensor y = NODE_OR_IN_PLACE(g, soft_max_ext, x, mask, g.Real("scale"), g.Real("max_bias"));
+  const Tensor y = NODE_OR_IN_PLACE(g, soft_max_ext, x, mask, Real(g.call(), "scale"),
+                                    Real(g.call(), "max_bias"));
   if (const Tensor sinks = Optional(g, "sinks"); sinks.value != nullptr) {
     REQUIRE_FUNCTION(ggml_soft_max_add_sinks);
     LF_CALL(ggml_soft_max_add_sinks, y, sinks);
@@ -78,14 +80,14 @@ void Softmax(Graph& g) {
 void Rope(Graph& g) {
   const Tensor x = g.View(*g.call().input), positions = Optional(g, "positions"),
                factors = Optional(g, "factors");
-  const auto rotary_dim = static_cast<int>(g.Real("rotary_dim"));
-  const auto offset = static_cast<int>(g.Real("rotary_offset"));
+  const auto rotary_dim = static_cast<int>(Real(g.call(), "rotary_dim"));
+  const auto offset = static_cast<int>(Real(g.call(), "rotary_offset"));
   const int turning = rotary_dim != 0 ? rotary_dim : static_cast<int>(x.value->ne[0]);
-  const int mode = g.Is("pairing", "halves") ? GGML_ROPE_TYPE_NEOX : 0;
+  const int mode = Is(g.call(), "pairing", "halves") ? GGML_ROPE_TYPE_NEOX : 0;
   // The zeros turn YaRN off.
   const Tensor y =
-      NODE_OR_IN_PLACE(g, rope_ext, x, positions, factors, turning, mode, 0, g.Real("base"),
-                       g.Real("frequency_scale"), 0.0F, g.Real("gain"), 0.0F, 0.0F);
+      NODE_OR_IN_PLACE(g, rope_ext, x, positions, factors, turning, mode, 0, Real(g.call(), "base"),
+                       Real(g.call(), "frequency_scale"), 0.0F, Real(g.call(), "gain"), 0.0F, 0.0F);
   if (offset != 0) {
     REQUIRE_FUNCTION(ggml_rope_set_offset);
     LF_CALL(ggml_rope_set_offset, y, offset);
@@ -120,10 +122,11 @@ Tensor Attended(Graph& g) {
   };
   const Tensor query = by_head("query"), key = by_head("key"), value = by_head("value"),
                mask = HalfMask(g);
-  const float scale = g.Real("scale") != 0 ? g.Real("scale")
-                                           : 1 / std::sqrt(static_cast<float>(query.value->ne[0]));
-  Tensor y = NODE(g, flash_attn_ext, query, key, value, mask, scale, g.Real("max_bias"),
-                  g.Real("softcap"));
+  const float scale = Real(g.call(), "scale") != 0
+                          ? Real(g.call(), "scale")
+                          : 1 / std::sqrt(static_cast<float>(query.value->ne[0]));
+  Tensor y = NODE(g, flash_attn_ext, query, key, value, mask, scale, Real(g.call(), "max_bias"),
+                  Real(g.call(), "softcap"));
   if (const Tensor sinks = Optional(g, "sinks"); sinks.value != nullptr) {
     REQUIRE_FUNCTION(ggml_flash_attn_ext_add_sinks);
     LF_CALL(ggml_flash_attn_ext_add_sinks, y, sinks);

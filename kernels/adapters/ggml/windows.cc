@@ -174,13 +174,16 @@ void AddPooling() {
   const std::string any = "layout <= nchw and dilation == 1x1";
   const auto add = [](const char* op, const char* suffix, auto pool, Named<ggml_op_pool> kind,
                       const std::string& domain) {
-    Add({op, suffix, {LF_TYPE_F32, LF_TYPE_F16}, [=](Graph& g) { pool(g, kind); }, domain});
+    Add({op,
+         suffix,
+         {LF_TYPE_F32, LF_TYPE_F16},
+         [=](Graph& g) { pool(g, kind); },
+         domain,
+         {.extremes_start_finite = true}});
   };
   const Named<ggml_op_pool> most = LF_NAMED(GGML_OP_POOL_MAX), mean = LF_NAMED(GGML_OP_POOL_AVG);
-  // A maximum starts from the lowest finite number.
-  const std::string finite = any + " and data <= tiny";
-  add("max_pool", "", Pool, most, finite);
-  add("max_pool", "1d", Pool1d, most, finite + kAlongRows);
+  add("max_pool", "", Pool, most, any);
+  add("max_pool", "1d", Pool1d, most, any + kAlongRows);
   add("avg_pool", "", Pool, mean, any + " and count_padding == true");
   add("avg_pool", "1d", Pool1d, mean, any + " and count_padding == false" + kAlongRows);
 }

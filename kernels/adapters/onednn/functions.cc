@@ -1,5 +1,6 @@
 // unary, reduce and norm.
 #include "kernels/adapters/onednn/operators.h"
+#include "kernels/adapters/tensors.h"
 
 #if DNNL_VERSION_MAJOR >= 3
 namespace lanefuzz::onednn {
@@ -43,9 +44,9 @@ constexpr Function kFunctions[] = {
 };
 
 void Unary(Translation& t, Function f) {
-  const auto is = [&](const char* name) { return t.Is("function", name); };
-  if (is("leaky_relu") || is("elu") || is("scale")) f.alpha = t.Real("alpha");
-  if (is("scale")) f.beta = t.Real("beta");
+  const auto is = [&](const char* name) { return Is(t.call, "function", name); };
+  if (is("leaky_relu") || is("elu") || is("scale")) f.alpha = Real(t.call, "alpha");
+  if (is("scale")) f.beta = Real(t.call, "beta");
   if (is("clamp")) f.alpha = t.params.output_min, f.beta = t.params.output_max;
   const Buffer input = t.Tensor(*t.call.input), output = t.Tensor(*t.call.output);
   t.Describe(kEltwise, LF_NAMED(dnnl_forward_inference), f.algorithm, input.desc, output.desc,
@@ -58,7 +59,8 @@ void Reduce(Translation& t) {
   constexpr Algorithm kAlgorithms[] = {LF_NAMED(dnnl_reduction_sum), LF_NAMED(dnnl_reduction_mean),
                                        LF_NAMED(dnnl_reduction_max), LF_NAMED(dnnl_reduction_min)};
   const Buffer input = t.Tensor(*t.call.input), output = t.Tensor(*t.call.output);
-  t.Describe(kReduction, kAlgorithms[static_cast<int>(t.Real("function"))], input.desc, output.desc,
+  t.Describe(kReduction, kAlgorithms[static_cast<int>(Real(t.call, "function"))], input.desc,
+             output.desc,
              /*p=*/0.0F, /*eps=*/0.0F);
   t.Execute(input, output);
 }
@@ -73,12 +75,12 @@ void Norm(Translation& t, Term<int> flags) {
   };
   bind("gamma", LF_NAMED(DNNL_ARG_SCALE), LF_NAMED(dnnl_use_scale));
   bind("beta", LF_NAMED(DNNL_ARG_SHIFT), LF_NAMED(dnnl_use_shift));
-  if (t.Is("function", "group")) {
+  if (Is(t.call, "function", "group")) {
     t.Describe(kGroupNorm, LF_NAMED(dnnl_forward_inference), input.desc, output.desc,
-               t.params.groups, t.Real("epsilon"), flags);
+               t.params.groups, Real(t.call, "epsilon"), flags);
   } else {
     t.Describe(kLayerNorm, LF_NAMED(dnnl_forward_inference), input.desc, output.desc,
-               /*stat_desc=*/nullptr, t.Real("epsilon"), flags);
+               /*stat_desc=*/nullptr, Real(t.call, "epsilon"), flags);
   }
   t.Execute(input, output);
 }

@@ -36,7 +36,7 @@ void ConvertElements(Translation& t) {
 void Concat(Translation& t) {
   const Buffer first = t.Tensor(*t.call.input), second = t.Tensor(*t.call.input2),
                output = t.Tensor(*t.call.output);
-  t.primitive.DescribeConcat(first.desc, second.desc, static_cast<int>(t.Real("axis")),
+  t.primitive.DescribeConcat(first.desc, second.desc, static_cast<int>(Real(t.call, "axis")),
                              output.desc);
   t.NameImplementation();
   t.primitive.Bind(LF_NAMED(DNNL_ARG_MULTIPLE_SRC), first);

@@ -30,7 +30,13 @@ void AddMoveRows(std::vector<Row>& rows);
 void AddProductRows(std::vector<Row>& rows);
 
 // Without VNNI, two products of a u8 and a weight are added in 16 bits, with saturation.
-inline constexpr int kLeastWeight = -64, kGreatestWeight = 63;
+#if defined(__x86_64__)
+inline constexpr bool kPairsSaturate = true;
+#else
+inline constexpr bool kPairsSaturate = false;
+#endif
+inline constexpr int kGreatestWeight = kPairsSaturate ? 63 : 127,
+                     kLeastWeight = -kGreatestWeight - 1;
 
 // The bias is added in f32: in version 3 after scaling, and so inexactly whatever its size. Up to
 // this many output steps, that stays within the contract's extra error.

@@ -3,9 +3,8 @@
 // The same sources build against Debian 12's 2.6.3 and against 3.x, which alone gets the operators
 // of functions.cc, moves.cc and products.cc. Paths are in the library's source.
 //
-// The variants are `sse41`, `avx`, `avx2`, `avx512` and `avx512vnni`, set with
-// `dnnl_set_max_cpu_isa`. The library has no f16 for them. A failure names the implementation that
-// ran, such as `jit:avx2` or `ref:any`.
+// isa.cc lists the variants, which are set with `dnnl_set_max_cpu_isa`. A failure names the
+// implementation that ran, such as `jit:avx2` or `ref:any`.
 //
 // A plain kernel hands over input and output as they are, strides included. A `-blocked` kernel is
 // f32, and works in `nChw8c`, or `nChw16c` on AVX-512. Convolutions let the library choose the
@@ -19,11 +18,15 @@
 //   `data_types.md` beside it.
 // - what a maximum or clamp does with NaN is unspecified: `doc/programming_model/api.md`, "Input
 //   validation notes".
-// - 8-bit weights lie in [−64, 63], since pairs of products saturate in 16 bits:
+// - a maximum starts from the lowest finite number: `src/cpu/ref_pooling.cpp`, and every other
+//   implementation.
+// - bf16 flushes denormals, as the instructions do: `doc/programming_model/data_types.md`.
+// - on x86-64, 8-bit weights lie in [−64, 63], since pairs of products saturate in 16 bits:
 //   `doc/advanced/int8_computations.md`, section 1.1.
-// - weights of a convolution with s8 input are even, since they are halved: the same, section 2.
-// - weights are signed: qu8 ones are drawn from [96, 159] and reordered to s8, and declined if
-//   their zero point takes them out of range: `doc/primitives/convolution.md`, "Data Types".
+// - there, weights of a convolution with s8 input are even, since they are halved: the same,
+//   section 2.
+// - weights are signed: qu8 ones are drawn from half of that range around 128, reordered to s8, and
+//   declined if their zero point takes them out of it: `doc/primitives/convolution.md`.
 // - only the first source of `add` or `mul` may be the output, so the adapter swaps them:
 //   `doc/primitives/binary.md`, "General Notes".
 // - `mul`, the inner product and version 2's `softmax` take no zero points, and `avg_pool` cannot
@@ -39,35 +42,18 @@
 // version 2 that concerns only a bias past 2²³, and B is 2⁶. Version 3 takes every bias as a scaled
 // f32, and B is 2¹⁴.
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <utility>
 
+#include "kernels/adapters/onednn/isa.h"
 #include "kernels/adapters/onednn/operators.h"
 #include "kernels/adapters/tensors.h"
 #include "kernels/api/lanefuzz.h"
 
 namespace lanefuzz::onednn {
 namespace {
-
-struct Isa {
-  const char* name;
-  const char* cpu;
-  Named<dnnl_cpu_isa_t> limit;
-  const char* tiles;
-};
-
-constexpr const char* kWideTiles = "output.c=16 output.c=64 input.c=16 output.w=6";
-constexpr Isa kIsas[] = {
-    {"sse41", "sse4_1", LF_NAMED(dnnl_cpu_isa_sse41), "output.c=8 output.c=4 input.c=8 output.w=3"},
-    {"avx", "avx", LF_NAMED(dnnl_cpu_isa_avx), "output.c=8 output.c=24 input.c=8 output.w=3"},
-    {"avx2", "avx2 fma", LF_NAMED(dnnl_cpu_isa_avx2),
-     "output.c=8 output.c=32 input.c=8 output.w=3"},
-    {"avx512", "avx512f avx512bw avx512dq avx512vl", LF_NAMED(dnnl_cpu_isa_avx512_core),
-     kWideTiles},
-    {"avx512vnni", "avx512f avx512bw avx512dq avx512vl avx512_vnni",
-     LF_NAMED(dnnl_cpu_isa_avx512_core_vnni), kWideTiles},
-};
 
 using Compute = void(Translation&);
 
@@ -87,7 +73,7 @@ lf_contract QuantizedContract(Compute* compute, lf_type type) {
     contract.weight_min = kLeastWeight;
     contract.weight_max = kGreatestWeight;
     // A convolution of s8 inputs halves its weights.
-    if (is_convolution) contract.weight_multiple = 2;
+    if (is_convolution && kPairsSaturate) contract.weight_multiple = 2;
   }
   return contract;
 }
@@ -101,7 +87,6 @@ const char* WithoutZeroPoints(Compute* compute, lf_type type) {
   return compute == Softmax && IsQuantized(type) && !kVersion3 ? "output_zero_point == 0" : nullptr;
 }
 
-// The library has f16 and bf16 for these only on processors beyond our ISAs.
 std::vector<Row> ClassicRows() {
   std::vector<Row> rows;
   const auto add = [&](const char* op, Compute* compute, const std::vector<lf_type>& types,
@@ -136,6 +121,24 @@ std::vector<Row> ClassicRows() {
   return rows;
 }
 
+// What is computed in f32 may also be read and written in a narrower float.
+[[maybe_unused]] void AddNarrowRows(const Isa& isa, std::vector<Row>& rows) {
+  // Their cases have no such type.
+  constexpr std::string_view kWithoutBf16[] = {"conv_hwc2chw", "depthwise_conv", "max_pool",
+                                               "avg_pool", "softmax"};
+  for (const Row& wide : std::vector(rows)) {
+    if (wide.type != LF_TYPE_F32 || wide.blocked || !wide.format.empty()) continue;
+    for (const lf_type type : isa.floats) {
+      if (type == LF_TYPE_BF16 && std::ranges::count(kWithoutBf16, wide.op) > 0) continue;
+      Row& row = rows.emplace_back(wide);
+      row.type = type;
+      row.contract.flushes_denormals = type == LF_TYPE_BF16;
+      // Its gamma and beta must be f32.
+      if (row.op == std::string_view("norm")) row.domain += " and affine == none";
+    }
+  }
+}
+
 // No case may depend on those before it.
 const char* Create(const void* row, const lf_call*, void** state) {
   EmptyCache();
@@ -146,6 +149,8 @@ const char* Create(const void* row, const lf_call*, void** state) {
 // A primitive is made for one shape, so nothing outlives a run but the library's own cache.
 const char* Run(void* state, const lf_call* call) {
   const auto& row = *static_cast<const Row*>(state);
+  if (call->host->vector_bytes(call->host, LF_VECTORS_SVE) > 512 / 8)
+    return "oneDNN has kernels for SVE of up to 512 bits";
   try {
     Translation translation(*call, row.blocked);
     row.compute(translation);
@@ -160,23 +165,25 @@ void AddKernels(const lf_host* host, const Isa& isa) {
   static auto& rows = *new std::vector(ClassicRows());
 #if DNNL_VERSION_MAJOR >= 3
   AddFunctionRows(rows);
-  AddMoveRows(rows);
   AddProductRows(rows);
+  AddNarrowRows(isa, rows);
+  AddMoveRows(rows);
 #endif
   for (Row& row : rows) {
     row.contract.domain = row.domain.empty() ? nullptr : row.domain.c_str();
     row.contract.cpu = isa.cpu;
     if (row.contract.tiles == nullptr) row.contract.tiles = isa.tiles;
-    const std::string name =
-        recorder::Join({row.format.empty() ? TypeName(row.type) : row.format, "-", row.op,
-                        "-onednn", row.suffix.empty() ? "" : "-", row.suffix, "-", isa.name});
+    row.contract.extremes_start_finite = true;
+    const std::string name = KernelName(row.format.empty() ? TypeName(row.type) : row.format,
+                                        row.op, "onednn", row.suffix, isa.name);
     const lf_kernel kernel = {.name = name.c_str(),
                               .op = row.op,
                               .type = row.type,
                               .isa = isa.name,
                               .context = &row,
                               .create = Create,
-                              .run = Run};
+                              .run = Run,
+                              .vectors = isa.vectors};
     lf_add_kernel(host, kernel, row.contract);
   }
 }
@@ -194,7 +201,7 @@ LF_PLUGIN(host) {
   namespace onednn = lanefuzz::onednn;
   lanefuzz::recorder::Attach(host);
   host->set_library(host, onednn::Identity().c_str());
-  for (const onednn::Isa& isa : onednn::kIsas) {
+  for (const onednn::Isa& isa : onednn::Isas()) {
     if (host->variant == nullptr) host->add_variant(host, isa.name);
     if (host->variant != nullptr && std::strcmp(host->variant, isa.name) == 0) {
       onednn::AddKernels(host, isa);

@@ -26,7 +26,7 @@ void Initialize(Named<dnnl_cpu_isa_t> isa) {
   recorder::Record(LF_SECTION_FILE, "#include <oneapi/dnnl/dnnl.h>");
   recorder::Record(LF_SECTION_FILE, "void omp_set_num_threads(int threads);");
   recorder::Record(LF_SECTION_LINK, "-ldnnl -lgomp");
-  Require(LF_NAMED(dnnl_set_max_cpu_isa), isa);
+  if (isa.value != 0) Require(LF_NAMED(dnnl_set_max_cpu_isa), isa);
   engine = LF_VARIABLE("engine", dnnl_engine_t);
   Require(LF_NAMED(dnnl_engine_create), AddressOf(engine), LF_NAMED(dnnl_cpu), 0);
   stream = LF_VARIABLE("stream", dnnl_stream_t);

@@ -16,7 +16,8 @@ struct Buffer {
   Term<void*> data;
 };
 
-// Holds the library to an ISA. It starts no thread, so the process may fork afterwards.
+// Holds the library to an ISA, unless that is 0. It starts no thread, so the process may fork
+// afterwards.
 void Initialize(Named<dnnl_cpu_isa_t> isa);
 
 // A cached primitive can serve a case that would otherwise get another implementation.

@@ -1,5 +1,6 @@
 #include "kernels/adapters/onednn/translation.h"
 
+#include "kernels/adapters/onednn/isa.h"
 #include "kernels/adapters/tensors.h"
 
 namespace lanefuzz::onednn {
@@ -65,10 +66,8 @@ Buffer Translation::Matrix(const lf_tensor& tensor) {
 
 Desc Translation::Working(const lf_tensor& tensor, const Buffer& image) {
   if (!blocked) return image.desc;
-  const bool is_wide =
-      (dnnl_get_effective_cpu_isa() & dnnl_cpu_isa_avx512_core) == dnnl_cpu_isa_avx512_core;
   return scope.Tagged(ImageDims(tensor), DataType(tensor),
-                      is_wide ? LF_NAMED(dnnl_nChw16c) : LF_NAMED(dnnl_nChw8c));
+                      HasWideVectors() ? LF_NAMED(dnnl_nChw16c) : LF_NAMED(dnnl_nChw8c));
 }
 
 Buffer Translation::Convert(const char* name, const Buffer& from, const Desc& to,

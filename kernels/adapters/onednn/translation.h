@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "kernels/adapters/onednn/primitive.h"
 #include "kernels/api/lanefuzz.h"
@@ -42,12 +41,6 @@ struct Translation {
   }
   void NameImplementation() {
     call.host->set_implementation(call.host, primitive.Implementation());
-  }
-
-  // The value of a field of the case, and whether that of a choice is this one.
-  float Real(const char* field) const { return static_cast<float>(lf_value(&call, field)); }
-  bool Is(const char* field, std::string_view choice) const {
-    return lf_find_field(&params, field)->choice == choice;
   }
 
   // These two reorder a buffer if the primitive wants another layout.

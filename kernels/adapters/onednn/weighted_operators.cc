@@ -26,7 +26,7 @@ Buffer Weights(Translation& t, const WeightFormat& format) {
   const auto [least, greatest] = std::minmax_element(stored.begin(), stored.end());
   if (*least - weights.zero_point < kLeastWeight ||
       *greatest - weights.zero_point > kGreatestWeight) {
-    throw Declined{"oneDNN needs weights within [-64, 63] of their zero point"};
+    throw Declined{"a weight is too far from its zero point for oneDNN"};
   }
   const Desc symmetric = t.scope.Tagged(format.dims, LF_NAMED(dnnl_s8), format.tag);
   return t.Convert("signed weights", given, symmetric, {}, weights.zero_point);
