@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "testers/case/edit.h"
 #include "testers/case/validity.h"
@@ -25,13 +26,19 @@ constexpr double kLeastShare = 0.2;
 // An entry that quotes its symptom hides no other, so it may be for data that is seldom drawn.
 constexpr double kLeastShareIfQuoted = 0.01;
 
-std::vector<KnownBug> Entries() {
+std::vector<KnownBug> EntriesOfAnySuite() {
   const char* path = "corpus/known_bugs.txt";
-  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(path), path);
-  std::erase_if(bugs, [](const KnownBug& bug) {
-    return bug.backend != std::getenv("BACKEND") || !bug.IsOn(std::getenv("ARCH")) ||
-           !bug.IsIn(std::getenv("SUITE"), "");
-  });
+  TestBackend();  // it may declare formats
+  std::vector<KnownBug> bugs = ParseKnownBugs(ReadFile(path), path, std::getenv("BACKEND"));
+  std::erase_if(bugs, [](const KnownBug& bug) { return !bug.IsOn(std::getenv("ARCH")); });
+  return bugs;
+}
+
+bool IsHere(const KnownBug& bug) { return bug.IsABug() && bug.IsIn(std::getenv("SUITE"), ""); }
+
+std::vector<KnownBug> Entries() {
+  std::vector<KnownBug> bugs = EntriesOfAnySuite();
+  std::erase_if(bugs, std::not_fn(IsHere));
   return bugs;
 }
 
@@ -99,6 +106,21 @@ TEST(KnownBugs, EachCaseFailsAsItsEntrySays) {
            bug.scope.Covers({kernel->name(), bug.c, TestBackend().Check(*kernel, bug.c, {})}));
     }
     EXPECT_TRUE(covered || KernelsOf(bug.scope).empty()) << bug.Id();
+  }
+}
+
+// So the catalogue's word on other versions holds, and a convention is in the contract.
+TEST(KnownBugs, TheCasesOfOtherEntriesPass) {
+  const std::vector<KnownBug> here = Entries();
+  for (const KnownBug& bug : EntriesOfAnySuite()) {
+    if (IsHere(bug)) continue;
+    for (const Kernel* kernel : KernelsOf(bug.scope)) {
+      if (kernel->declared.type != bug.c.type()) continue;
+      const Failure run = {kernel->name(), bug.c, TestBackend().Check(*kernel, bug.c, {})};
+      const auto covers = [&](const KnownBug& other) { return other.scope.Covers(run); };
+      EXPECT_TRUE(!run.verdict.failed() || std::ranges::any_of(here, covers))
+          << bug.Id() << " on " << kernel->name() << ": " << run.verdict.summary;
+    }
   }
 }
 

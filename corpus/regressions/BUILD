@@ -8,3 +8,12 @@ load("//testers/gtest:plugin_test.bzl", "promoted_test")
         allow_empty = True,
     )
 ]
+
+filegroup(
+    name = "sources",
+    srcs = glob(
+        ["*_test.cc"],
+        allow_empty = True,
+    ),
+    visibility = ["//tools/manual:__pkg__"],
+)

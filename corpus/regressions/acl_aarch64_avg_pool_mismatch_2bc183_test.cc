@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong, each with a result near or past the range of int32.
+// average-offset-overflows: mismatch: 1 of 1 outputs wrong, each with a result near or past the range of int32.
 //
 // avg_pool type=qu8 input_scale=4 output_scale=1.1920929e-07 input_data=64
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// planar-average-rounds: mismatch: 1 of 1 outputs wrong.
 //
 // avg_pool type=qu8 input=1x2 kernel=1x2 layout=nchw input_scale=0.03125 output_scale=0.00390625
 // input_data=131,128

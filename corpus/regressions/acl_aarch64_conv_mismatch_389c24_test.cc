@@ -1,4 +1,4 @@
-// mismatch: 1 of 9 outputs wrong.
+// small-direct-output: mismatch: 1 of 9 outputs wrong.
 //
 // conv type=f32 padding=0,0,0,8 layout=nchw
 

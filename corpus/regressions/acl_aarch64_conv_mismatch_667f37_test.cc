@@ -1,4 +1,4 @@
-// mismatch: 1 of 5 outputs wrong.
+// small-direct-stride: mismatch: 1 of 5 outputs wrong.
 //
 // conv type=f32 input=1x6 stride=1x2 padding=0,3,0,0 layout=nchw
 

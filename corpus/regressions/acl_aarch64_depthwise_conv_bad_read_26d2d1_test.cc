@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of input (32 bytes); the slack allowed is 0.
+// depthwise-left-padding: bad_read: read byte 1 past the end of input (32 bytes); the slack allowed is 0.
 //
 // depthwise_conv type=f32 input=2x1 padding=0,0,0,1
 

@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of input (9 bytes); the slack allowed is 0.
+// depthwise-channel-tail: bad_read: read byte 1 past the end of input (9 bytes); the slack allowed is 0.
 //
 // depthwise_conv type=qu8 channels=9
 

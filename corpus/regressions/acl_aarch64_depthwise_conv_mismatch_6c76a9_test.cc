@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong, as if every result were zero.
+// unit-multiplier: mismatch: 1 of 1 outputs wrong, as if every result were zero.
 //
 // depthwise_conv type=qu8 input=3x3 kernel=3x3 input_scale=1 weight_scale=1 output_scale=1
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 2 outputs wrong.
+// depthwise-one-row: mismatch: 1 of 2 outputs wrong.
 //
 // depthwise_conv type=qu8 input=1x2
 

@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of input (1 bytes); the slack allowed is 0.
+// row-sums-tail: bad_read: read byte 1 past the end of input (1 bytes); the slack allowed is 0.
 //
 // fully_connected type=qu8
 

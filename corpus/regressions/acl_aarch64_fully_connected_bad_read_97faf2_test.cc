@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of bias (4 bytes); the slack allowed is 0.
+// bias-tail: bad_read: read byte 1 past the end of bias (4 bytes); the slack allowed is 0.
 //
 // fully_connected type=f32 batch=2 input_channels=4
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong, each with a result near or past the range of int32.
+// left-shift-wraps: mismatch: 1 of 1 outputs wrong, each with a result near or past the range of int32.
 //
 // fully_connected type=qs8 input_scale=1 weight_scale=16 output_scale=0.00012207031 input_data=-64
 // weight_data=-64 bias_data=8192

@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// signed-clamp: mismatch: 1 of 1 outputs wrong.
 //
 // fully_connected type=qs8 output_min=-1
 

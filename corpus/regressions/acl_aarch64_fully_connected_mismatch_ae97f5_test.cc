@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong, as if every result were zero.
+// vanishing-multiplier: mismatch: 1 of 1 outputs wrong, as if every result were zero.
 //
 // fully_connected type=qs8 bias_data=8388608
 

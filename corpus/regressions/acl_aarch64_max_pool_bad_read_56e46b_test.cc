@@ -1,4 +1,4 @@
-// bad_read: read 16 bytes before the start of input (32 bytes); no slack is allowed there.
+// pooling-dropped-axis: bad_read: read 16 bytes before the start of input (32 bytes); no slack is allowed there.
 //
 // max_pool type=f32 padding=0,0,0,1
 

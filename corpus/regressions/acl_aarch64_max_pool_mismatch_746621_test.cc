@@ -1,4 +1,4 @@
-// mismatch: 1 of 2 outputs wrong.
+// pooling-wide-stride: mismatch: 1 of 2 outputs wrong.
 //
 // max_pool type=u8 input=2x5 kernel=2x2 stride=1x3 layout=nchw
 

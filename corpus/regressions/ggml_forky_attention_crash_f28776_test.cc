@@ -1,4 +1,4 @@
-// crash: Floating point exception in run.
+// empty-batch: crash: Floating point exception in run.
 
 #include "testers/gtest/regression.h"
 

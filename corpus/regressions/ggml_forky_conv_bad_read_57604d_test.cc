@@ -1,4 +1,4 @@
-// bad_read: read 2147483648 bytes before the start of input (2147483652 bytes); no slack is allowed
+// im2col-far-stride: bad_read: read 2147483648 bytes before the start of input (2147483652 bytes); no slack is allowed
 // there.
 //
 // conv type=f32 batch=2 layout=nchw input_stride=536870912

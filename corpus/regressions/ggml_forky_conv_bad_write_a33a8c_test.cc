@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of intermediate (2 bytes); the slack allowed is 0.
+// direct-f16-image: bad_write: wrote byte 1 past the end of intermediate (2 bytes); the slack allowed is 0.
 //
 // conv type=f16
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 2 outputs wrong.
+// im2col-row-stride: mismatch: 1 of 2 outputs wrong.
 //
 // conv type=f32 input=2x1 layout=nchw input_stride=2
 

@@ -1,4 +1,4 @@
-// mismatch: 17 of 17 outputs wrong.
+// mxfp4-tiny-scale: mismatch: 17 of 17 outputs wrong.
 
 #include "testers/gtest/regression.h"
 

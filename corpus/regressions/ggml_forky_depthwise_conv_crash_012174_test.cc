@@ -1,4 +1,4 @@
-// crash: Aborted in run.
+// depthwise-one-column: crash: Aborted in run.
 //
 // depthwise_conv type=f32 input=2x1 channels=2
 

@@ -1,4 +1,4 @@
-// mismatch: 2 of 4 outputs wrong.
+// depthwise-one-pixel: mismatch: 2 of 4 outputs wrong.
 //
 // depthwise_conv type=f32 channels=2 kernel=1x2 padding=0,1,0,1
 

@@ -1,4 +1,4 @@
-// mismatch: 24 of 32 outputs wrong.
+// repacked-row-stride: mismatch: 24 of 32 outputs wrong.
 
 #include "testers/gtest/regression.h"
 

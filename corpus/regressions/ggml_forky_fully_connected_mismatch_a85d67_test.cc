@@ -1,4 +1,4 @@
-// mismatch: 1024 of 1024 outputs wrong.
+// amx-one-block: mismatch: 1024 of 1024 outputs wrong.
 
 #include "testers/gtest/regression.h"
 

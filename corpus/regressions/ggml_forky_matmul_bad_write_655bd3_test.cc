@@ -1,4 +1,4 @@
-// bad_write: wrote byte 257 past the end of output (256 bytes); the slack allowed is 0.
+// amx-batches: bad_write: wrote byte 257 past the end of output (256 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

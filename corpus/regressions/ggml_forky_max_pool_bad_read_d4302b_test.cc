@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of input (8 bytes); the slack allowed is 0.
+// pool-1d-strides: bad_read: read byte 1 past the end of input (8 bytes); the slack allowed is 0.
 //
 // max_pool type=f32 channels=2
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of output (8 bytes); the slack allowed is 0.
+// pool-2d-strides: bad_write: wrote byte 1 past the end of output (8 bytes); the slack allowed is 0.
 //
 // max_pool type=f32 input=1x2
 

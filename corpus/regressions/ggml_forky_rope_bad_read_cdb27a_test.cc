@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of factors (4 bytes); the slack allowed is 0.
+// rope-factors-of-whole-head: bad_read: read byte 1 past the end of factors (4 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

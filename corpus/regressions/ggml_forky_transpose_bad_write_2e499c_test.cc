@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of output (36 bytes); the slack allowed is 0.
+// copy-of-blocks: bad_write: wrote byte 1 past the end of output (36 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// crash: Segmentation fault in run.
+// sse41-average-alignment: crash: Segmentation fault in run.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// mismatch: 3 of 16 outputs wrong, each with a result near or past the range of int32.
+// byte-average-overflow: mismatch: 3 of 16 outputs wrong, each with a result near or past the range of int32.
 //
 // avg_pool type=qs8 channels=16 input_scale=16 output_scale=4.7683716e-07
 

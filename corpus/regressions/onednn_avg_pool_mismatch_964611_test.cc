@@ -1,4 +1,4 @@
-// mismatch: 11 of 48 outputs wrong.
+// byte-average-saturation: mismatch: 11 of 48 outputs wrong.
 //
 // avg_pool type=qu8 input=1x6 channels=8 output_scale=0.00012207031
 

@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of input (2 bytes); the slack allowed is 0.
+// strided-1x1-tail: bad_read: read byte 1 past the end of input (2 bytes); the slack allowed is 0.
 //
 // conv type=qs8 input=1x2 stride=1x2
 

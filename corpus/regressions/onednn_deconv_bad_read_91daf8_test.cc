@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of output (8 bytes); the slack allowed is 0.
+// deconv-deep-tail: bad_read: read byte 1 past the end of output (8 bytes); the slack allowed is 0.
 //
 // deconv type=f32 input_channels=513 kernel=1x2 bias=false
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of scratchpad (136 bytes); the slack allowed is 0.
+// deconv-scratchpad-gaps: bad_write: wrote byte 1 past the end of scratchpad (136 bytes); the slack allowed is 0.
 //
 // deconv type=f32 input=1x2 output_stride=18
 

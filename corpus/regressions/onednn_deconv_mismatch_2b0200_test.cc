@@ -1,4 +1,4 @@
-// mismatch: 1 of 3 outputs wrong.
+// deconv-adjusted-width: mismatch: 1 of 3 outputs wrong.
 //
 // deconv type=qc8 kernel=1x2 stride=1x2 adjustment=0x1
 

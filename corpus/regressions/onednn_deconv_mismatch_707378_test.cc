@@ -1,4 +1,4 @@
-// mismatch: 317 of 325 outputs wrong.
+// five-pixel-1x1: mismatch: 317 of 325 outputs wrong.
 //
 // deconv type=qs8 input=1x5 output_channels=65
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 4 outputs wrong.
+// deconv-empty-rows: mismatch: 1 of 4 outputs wrong.
 //
 // deconv type=qu8 input=2x1 stride=3x1
 

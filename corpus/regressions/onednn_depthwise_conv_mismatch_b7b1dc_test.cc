@@ -1,4 +1,4 @@
-// mismatch: 51 of 51 outputs wrong.
+// depthwise-zero-point: mismatch: 51 of 51 outputs wrong.
 //
 // depthwise_conv type=qs8 input=1x3 channels=17 input_zero_point=-1
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 4 of output (12 bytes), which is in a gap, a border or a row outside its
+// gemm-batch-stride: bad_write: wrote byte 4 of output (12 bytes), which is in a gap, a border or a row outside its
 // range.
 //
 // conv type=f32 batch=2 output_batch_stride=2

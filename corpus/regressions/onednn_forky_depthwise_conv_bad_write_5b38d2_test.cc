@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of output (333 bytes); the slack allowed is 0.
+// left-padding-last-block: bad_write: wrote byte 1 past the end of output (333 bytes); the slack allowed is 0.
 //
 // depthwise_conv type=qc8 input=1x13 channels=9 padding=0,0,0,24 threads=2
 

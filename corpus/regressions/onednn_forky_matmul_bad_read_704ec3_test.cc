@@ -1,4 +1,4 @@
-// bad_read: read byte 1 past the end of weights (20 bytes); the slack allowed is 0.
+// matmul-single-row-weights: bad_read: read byte 1 past the end of weights (20 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 617 past the end of output (88 bytes); the slack allowed is 0.
+// matmul-unit-batch-axis: bad_write: wrote byte 617 past the end of output (88 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// mismatch: 2 of 4 outputs wrong.
+// matmul-batch-strides: mismatch: 2 of 4 outputs wrong.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 4 of output (12 bytes), which is in a gap, a border or a row outside its
+// layer-norm-strides: bad_write: wrote byte 4 of output (12 bytes), which is in a gap, a border or a row outside its
 // range.
 
 #include "testers/gtest/regression.h"

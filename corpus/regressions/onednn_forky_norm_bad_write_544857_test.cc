@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of output (8 bytes); the slack allowed is 0.
+// group-norm-six-axes: bad_write: wrote byte 1 past the end of output (8 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// bad_write: wrote byte 1 past the end of output (20 bytes); the slack allowed is 0.
+// eltwise-six-axes: bad_write: wrote byte 1 past the end of output (20 bytes); the slack allowed is 0.
 
 #include "testers/gtest/regression.h"
 

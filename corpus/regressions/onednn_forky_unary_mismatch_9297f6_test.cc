@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// log-of-denormal: mismatch: 1 of 1 outputs wrong.
 
 #include "testers/gtest/regression.h"
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 2 outputs wrong.
+// gemv-saturation: mismatch: 1 of 2 outputs wrong.
 //
 // fully_connected type=qs8 batch=2 input_channels=2 input_data=125,96,0,0 weight_data=32,8
 

@@ -1,4 +1,4 @@
-// mismatch: 16 of 16 outputs wrong, each as it was before the call.
+// matmul-lost-status: mismatch: 16 of 16 outputs wrong, each as it was before the call.
 
 #include "testers/gtest/regression.h"
 

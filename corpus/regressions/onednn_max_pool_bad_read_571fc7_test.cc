@@ -1,4 +1,4 @@
-// bad_read: read 16 bytes before the start of input (32 bytes); no slack is allowed there.
+// byte-pooling-tail: bad_read: read 16 bytes before the start of input (32 bytes); no slack is allowed there.
 //
 // max_pool type=s8 batch=2 input=1x2 channels=8
 

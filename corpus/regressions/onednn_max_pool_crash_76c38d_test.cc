@@ -1,4 +1,4 @@
-// crash: Segmentation fault in run.
+// sse41-pooling-clamp: crash: Segmentation fault in run.
 //
 // max_pool type=f32 output_min=0
 

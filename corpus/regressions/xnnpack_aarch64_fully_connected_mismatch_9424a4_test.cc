@@ -1,4 +1,4 @@
-// mismatch: 3 of 11 outputs wrong.
+// shuffled-weight-stride: mismatch: 3 of 11 outputs wrong.
 //
 // fully_connected type=f32 output_channels=11 threads=2
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// negative-same-pooling: mismatch: 1 of 1 outputs wrong.
 //
 // avg_pool type=f32 input=2x1 kernel=1x2 stride=2x1 padding=same
 

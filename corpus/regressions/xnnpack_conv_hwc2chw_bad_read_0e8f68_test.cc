@@ -1,4 +1,4 @@
-// bad_read: read byte 97 past the end of XNNPACK's own buffer (160 bytes); the slack allowed is 0.
+// stem-channels: bad_read: read byte 97 past the end of XNNPACK's own buffer (160 bytes); the slack allowed is 0.
 //
 // conv_hwc2chw type=f32 kernel=3x3 stride=2x2 padding=1,1,1,1
 

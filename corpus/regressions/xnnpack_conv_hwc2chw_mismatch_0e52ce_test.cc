@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// stem-pixel-stride: mismatch: 1 of 1 outputs wrong.
 //
 // conv_hwc2chw type=f32 input=1x2 input_channels=3 kernel=3x3 stride=2x2 padding=1,1,1,1
 // input_stride=4

@@ -1,4 +1,4 @@
-// mismatch: 1 of 1 outputs wrong.
+// negative-same-padding: mismatch: 1 of 1 outputs wrong.
 //
 // conv type=qu8 input=2x1 kernel=1x2 stride=2x1 padding=same
 

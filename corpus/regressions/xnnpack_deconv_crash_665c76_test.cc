@@ -1,4 +1,4 @@
-// crash: Segmentation fault in run.
+// deconv-small-output: crash: Segmentation fault in run.
 //
 // deconv type=f32 kernel=3x1 stride=3x1 padding=0,0,2,0
 

@@ -1,4 +1,4 @@
-// mismatch: 1 of 2 outputs wrong.
+// deconv-stale-adjustment: mismatch: 1 of 2 outputs wrong.
 //
 // deconv type=f16 stride=2x1 then adjustment=1x0
 

@@ -1,4 +1,4 @@
-// bad_read: read byte 17 past the end of input (8 bytes); the slack allowed is 16.
+// planar-3x3s2-tail: bad_read: read byte 17 past the end of input (8 bytes); the slack allowed is 16.
 //
 // depthwise_conv type=f32 input=2x1 kernel=3x3 stride=2x2 padding=0,1,1,1 layout=nchw
 

@@ -1,4 +1,4 @@
-// crash: Aborted in create.
+// tiny-multiplier: crash: Aborted in create.
 //
 // fully_connected type=qu8 input_scale=3.8146973e-06 weight_scale=3.0517578e-05 output_scale=1
 

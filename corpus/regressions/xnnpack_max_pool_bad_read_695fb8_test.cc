@@ -1,4 +1,4 @@
-// bad_read: read byte 17 past the end of input (4 bytes); the slack allowed is 16.
+// dilated-pooling: bad_read: read byte 17 past the end of input (4 bytes); the slack allowed is 16.
 //
 // max_pool type=f32 kernel=2x1 dilation=2x1 padding=1,1,1,0
 

@@ -1,4 +1,4 @@
-// mismatch: 514 of 514 outputs wrong.
+// softmax-sum-wraps: mismatch: 514 of 514 outputs wrong.
 //
 // softmax type=qu8 channels=514 input_scale=2.3841858e-07 data=extremes
 
