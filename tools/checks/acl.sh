@@ -9,10 +9,10 @@ acl() { tools/lanefuzz "$1" --backend acl --suite bookworm "${@:2}"; }
 
 acl fuzz --runs 5000 --seed 1 --jobs 1 --require '*' --out "$scratch/run" | tail -n 2
 
-# The library fills this input's border. Without its infinity, the file has nothing to report.
-expect_exit 1 acl repro --standalone --out "$scratch/repro.cc" \
-  'max_pool input=2x1 channels=2 kernel=2x1 padding=1,0,0,0 layout=nchw input_data=-inf,1,2,3' >/dev/null
+# Without its check of the output, the file has nothing to report.
+expect_exit 1 acl repro --kernel '*-neon' --no-explain --standalone --out "$scratch/repro.cc" \
+  'fully_connected type=qs8 bias_data=20000000' >/dev/null
 expect_exit 1 run_standalone repro.cc 2>&1 | tee "$log"
 expect_log '^FAILED: output 0 is'
-sed -i 's/-INFINITY/-1/g' "$scratch/repro.cc"
+sed -i '/^  check_output(/d' "$scratch/repro.cc"
 run_standalone repro.cc

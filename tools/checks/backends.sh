@@ -1,20 +1,32 @@
 #!/usr/bin/env bash
 # Each backend, from each suite and on each architecture of its row: a short search, and the tests
-# of the later suites, which no wildcard runs.
+# of the later suites, which no wildcard runs. Under qemu it takes `forky` alone, and does not
+# measure how wide a known bug is, unless it is given --all.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
 need base suites emulator
 
 sort_libraries
-bazel query "attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))" >"$scratch/tests"
-bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests"
+[[ ${1:-} == --all ]] || mapfile -t current < <(printf '%s\n' "${current[@]}" | grep -E '/forky/|/x86_64$')
+tests="attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))"
+run_tests() {
+  bazel query "$1" >"$scratch/tests"
+  [[ ! -s $scratch/tests ]] || bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests" "${@:2}"
+}
+if [[ ${1:-} == --all ]]; then
+  run_tests "$tests" --test_timeout=1800
+else
+  slow="attr(tags, emulated, $tests) + filter(trixie_known_bugs, $tests)"
+  run_tests "$tests except ($slow)"
+  run_tests "$slow" --test_filter='-KnownBugs.*Wide*'
+fi
 
 # What a search finds depends on the CPU, so a finding is no failure here. The time bounds the work
 # of explaining one.
 for group in "${current[@]}"; do
   IFS=/ read -r backend suite arch <<<"$group"
   status=0
-  tools/lanefuzz fuzz --backend "$backend" --suite "$suite" --arch "$arch" --runs 600 --time 30 --seed 1 --jobs 1 \
+  tools/lanefuzz fuzz --backend "$backend" --suite "$suite" --arch "$arch" --runs 600 --time 15 --seed 1 --jobs 1 \
     --out "$scratch/$group" >"$log" 2>&1 || status=$?
   expect_log '^[1-9][0-9]* cases in '
   ((status <= 1)) || fail "exit $status from $group"

@@ -11,14 +11,17 @@ tidy() {
     --target_pattern_file="$scratch/targets" "${@:2}"
 }
 
-# An adapter is checked against its first suite, and for Arm only what differs there.
-later='filter(":.*/", attr(tags, adapter, //...))'
+# An adapter is checked against the last of its suites, and for another architecture only what
+# differs there. A suite comes first in an adapter's name, unless it is the adapter's first.
+later='(attr(tags, adapter, //...) except (filter(":forky/", //...) + //kernels/adapters/ggml/...))'
 # One may no longer compile once its suite has moved.
 sort_libraries
 for group in "${moved[@]}"; do later+=" + attr(deps, ':${group%/*}', //kernels/adapters/...)"; done
 later="($later)"
 arm_only="(attr(target_compatible_with, aarch64, //...) + attr(deps, :acl/, //...) except $later)"
+riscv_only='attr(target_compatible_with, riscv64, //...)'
 generated='(//corpus/regressions/... + //tools/tests:promoted + attr(tags, "emulated|suite", //...))'
-tidy "//... except $generated except $later except $arm_only"
-tidy "$arm_only + //kernels/builtin:kernels + //kernels/adapters/xnnpack:xnnpack.so" \
+tidy "//... except $generated except $later except $arm_only except $riscv_only"
+tidy "$arm_only + //kernels/builtin:kernels + //kernels/adapters/xnnpack:forky/xnnpack.so except $later" \
   --platforms=//tools/toolchain:linux_aarch64 --platform_suffix=aarch64
+tidy "$riscv_only" --platforms=//tools/toolchain:linux_riscv64 --platform_suffix=riscv64

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each known bug shows with its library alone, and the files of passing cases pass under GCC too.
+# Each known bug shows with the last of its libraries alone, and the files of passing cases pass under GCC too.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/../common.bash"
 
@@ -17,7 +17,8 @@ sort_libraries
 shown=0
 declare -A built
 while IFS=$'\x1f' read -r name backend kernels line arch suites; do
-  read -r suite _ <<<"${suites:-bookworm}"
+  suites=${suites:-bookworm}
+  suite=${suites##* } arch=${arch%% *}
   subject=(--backend "$backend" --suite "$suite" ${arch:+--arch "$arch"}) key=$backend-$suite-$arch
   if [[ " ${moved[*]}" == *" $backend/$suite/"* ]]; then
     echo "skipped $name: $suite has moved"
@@ -30,7 +31,7 @@ while IFS=$'\x1f' read -r name backend kernels line arch suites; do
   read -ra globs <<<"$kernels"
   for glob in "${globs[@]}"; do
     status=0
-    built_lanefuzz repro "${subject[@]}" --kernel "$glob" --standalone \
+    built_lanefuzz repro "${subject[@]}" --kernel "$glob" --no-explain --standalone \
       --out "$file" "$line" >/dev/null 2>"$scratch/error" </dev/null || status=$?
     ((status != 1)) || break
   done
@@ -48,7 +49,7 @@ while IFS=$'\x1f' read -r name backend kernels line arch suites; do
   shown=$((shown + 1))
 done < <(awk -v OFS=$'\x1f' '
   function flush() {
-    if (v["bug"] != "")
+    if (v["bug"] != "" && !seen[v["backend"], v["bug"]]++ && v["class"] ~ /ordinary|extreme/)
       print v["bug"], v["backend"], v["kernels"], v["case"], v["arch"], v["suite"]
   }
   { sub(/[ \t]*#.*/, ""); key = $1; sub(/^[ \t]*[^ \t]*[ \t]*/, " ") }
