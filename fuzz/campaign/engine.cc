@@ -27,6 +27,7 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
   shared_->centres.Assign(group.centres);
   shared_->without_mutator = engine.without_mutator;
   shared_->without_features = engine.without_features;
+  shared_->shares_inputs = true;
   shared_->loads_late = engine.name == Engine::kAfl && backend.starts_threads();
   kernels_ = SelectKernels(backend.kernels(), *shared_);
 }

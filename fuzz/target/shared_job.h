@@ -97,6 +97,7 @@ struct SharedJob {
   Clock::duration time_limit;
   bool replaying;  // for merging and coverage: no failure and no limit ends the run
   bool without_mutator, without_features;
+  bool shares_inputs;  // among types, so that an input alone no longer says which kernels it runs
   bool loads_late;  // at the first case, since the engine forks before that and would lose threads
   FirstInputs first_inputs;
   std::atomic<bool> stop;

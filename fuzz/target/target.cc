@@ -48,8 +48,10 @@ std::optional<Failure> Target::Run(std::string_view input) {
   const Placement placement =
       Hash(shared_.input.view()) % 2 == 0 ? Placement::kEnd : Placement::kStart;
 
+  ++inputs_;
   for (size_t g = 0; g < groups_.size(); ++g) {
     if (!TakeCase(g, decoded)) continue;
+    ++groups_[g].inputs;
     facts_.clear();
     traits_ = 0;
     for (size_t i = 0; i < case_.setups.size(); ++i)
@@ -65,7 +67,7 @@ std::optional<Failure> Target::Run(std::string_view input) {
         return Interrupted(verdict);
       // Only a pass that means something earns features, which leads the engine away from weak
       // cases, from cases that are declined, and from bugs that are already found.
-      if (verdict.kind != Kind::kPass || verdict.weak) continue;
+      if (verdict.kind != Kind::kPass || verdict.weak || is_shared_) continue;
       meaningful = true;
       NoteKernelFeatures(member, verdict);
     }
@@ -80,7 +82,11 @@ bool Target::TakeCase(size_t group, const Case& decoded) {
   const Kernel& kernel = *groups_[group].first;
   if (near_.is_everything()) {
     const Type type = ChooseType(decoded.type(), types_);
-    if (kernel.declared.type != type) return false;
+    // On a slow library, a slice can end before the corpus has given each type a case.
+    constexpr uint64_t kLeastShare = 32;
+    const bool is_starved = groups_[group].inputs < inputs_ / kLeastShare;
+    is_shared_ = kernel.declared.type != type;
+    if (is_shared_ && !(shared_.shares_inputs && is_starved)) return false;
     if (decoded.growth != 0 && group != GroupForGrowth(type, decoded.growth)) return false;
     case_ = kernel.Fit(decoded);
   } else if (std::optional<Case> near = near_.CaseFor(kernel, shared_.input.view())) {

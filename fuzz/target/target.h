@@ -44,6 +44,7 @@ class Target {
   struct Group {
     const Kernel* first;
     std::vector<Member> members;
+    uint64_t inputs = 0;  // that it has taken
   };
 
   bool TakeCase(size_t group, const Case& decoded);
@@ -69,6 +70,8 @@ class Target {
   const Kernel* kernel_ = nullptr;
   std::vector<Facts> facts_;  // of each of the case's set-ups
   uint64_t traits_ = 0;
+  uint64_t inputs_ = 0;
+  bool is_shared_ = false;  // the input is of another type than the case, and earns no features
 };
 
 }  // namespace lanefuzz
