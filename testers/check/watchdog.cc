@@ -51,9 +51,12 @@ bool OthersAreAsleep() {
   return true;
 }
 
+std::atomic<bool> is_wanted = false;
+std::thread* watchdog = nullptr;  // never destroyed, since a forked child cannot join its parent's
+
 // Sleep is counted in looks, and not read off a clock that runs on while the process is stopped.
-[[noreturn]] void Watch(void (*on_hang)(uint64_t, int)) {
-  while (true) {
+void Watch(void (*on_hang)(uint64_t, int)) {
+  while (is_wanted) {
     const uint64_t call = activity.calls;
     std::this_thread::sleep_for(kLookPeriod);
     const auto lasts = [&] { return activity.function != nullptr && activity.calls == call; };
@@ -78,8 +81,14 @@ void StartWatchdog(void (*on_hang)(uint64_t, int)) {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread(Watch, on_hang).detach();
+  is_wanted = true;
+  watchdog = new std::thread(Watch, on_hang);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void StopWatchdog() {
+  is_wanted = false;
+  watchdog->join();
 }
 
 }  // namespace lanefuzz

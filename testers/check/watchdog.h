@@ -16,5 +16,6 @@ inline constexpr std::chrono::milliseconds kDefaultPatience{1000};
 // The watchdog's thread calls `on_hang` at every look while that call lasts, with the number of
 // earlier times. A forked child must start its own.
 void StartWatchdog(void (*on_hang)(uint64_t call, int earlier));
+void StopWatchdog();
 
 }  // namespace lanefuzz

@@ -16,6 +16,7 @@
 #include "testers/check/plugin.h"
 #include "testers/check/sanitizer.h"
 #include "testers/check/sentinel.h"
+#include "testers/check/watchdog.h"
 #include "testers/declared/declaration.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/process.h"
@@ -89,6 +90,7 @@ void Serve(const Plugin& plugin, bool transcribes, int warm_up = 0) {
     if (verdict.kind >= Kind::kBadWrite) return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
     if (verdict.kind == Kind::kPass && --warm_up == 0 && CountThreads() == threads) {
+      StopWatchdog();  // under qemu 7.2, a child cannot start a thread if its parent had two
       KeepForking([&](bool) { Serve(plugin, transcribes); }, /*has_run_cases=*/true);
       return;
     }
