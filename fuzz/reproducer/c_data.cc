@@ -140,7 +140,7 @@ std::vector<Definition> CData(const Transcript& t, bool is_brief) {
     for (size_t i = 0; i < op.operands.size(); ++i) {
       const std::string name = transcriber::ArrayName(op.operands[i], setup);
       const std::span scales = problem.quantization(i).channel_scales;
-      if (setup == 0) {
+      if (!scales.empty() && setup == 0) {
         arrays.push_back(ElementArray(transcriber::ScalesName(op.operands[i]) + "_values",
                                       reference::kF32, std::as_bytes(scales)));
       }

@@ -239,10 +239,11 @@ const char* Run(void* kernel_state, const lf_call* call) {
       ForEachTensor(*call, use, AcceptBorder);
   }
   ForEachTensor(*call, Operand::kOutput, [](const Operand& operand, size_t, const lf_tensor& t) {
-    // A quantized format is loaded as the plain integer that its name ends in.
-    const std::string_view format = FindFormat(t.format).stored().name;
+    // A quantized format is loaded as a plain byte.
+    const reference::Format& format = FindFormat(t.format).stored();
+    const std::string_view byte = format.lowest < 0 ? "s8" : "u8";
     Say("check_output({}, {}, load_{});", operand.name, ArrayName(operand, state->setup),
-        format.substr(format.starts_with('q') ? 1 : 0));
+        format.name.starts_with('q') ? byte : format.name);
   });
   Say("check_memory();");
   return nullptr;

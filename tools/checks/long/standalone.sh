@@ -39,8 +39,8 @@ while IFS=$'\x1f' read -r name backend kernels line arch suites; do
     echo "skipped $name: this CPU runs none of its kernels"
     continue
   fi
-  if grep -q 'too large for a standalone file' "$scratch/error"; then
-    echo "skipped $name: its case is too large for a standalone file"
+  if grep -qE 'too large for a standalone file|cannot make allocations fail' "$scratch/error"; then
+    echo "skipped $name: $(<"$scratch/error")"
     continue
   fi
   [[ -f $file ]] || fail "$name has no standalone file: $(<"$scratch/error")"
@@ -49,6 +49,7 @@ while IFS=$'\x1f' read -r name backend kernels line arch suites; do
   shown=$((shown + 1))
 done < <(awk -v OFS=$'\x1f' '
   function flush() {
+    if (v["kinds"] == "bad_state") return # a file of C cannot see its registers
     if (v["bug"] != "" && !seen[v["backend"], v["bug"]]++ && v["class"] ~ /ordinary|extreme/)
       print v["bug"], v["backend"], v["kernels"], v["case"], v["arch"], v["suite"]
   }
