@@ -137,6 +137,14 @@ class PredictedSum {
   Exact& sum_;
 };
 
+// A sum of inputs times codes may underflow before it is scaled.
+double LargestWeightScale(const Operands& o) {
+  double largest = 0;
+  for (const double scale : o[kWeightScales].values) largest = std::max(largest, std::abs(scale));
+  for (const double scale : o[kWeights].channel_scales) largest = std::max(largest, scale);
+  return largest;
+}
+
 void AllowMixedSum(const Reference& plain, const Operands& o, const lf_contract& contract,
                    std::span<Allowed> allowed) {
   thread_local Exact sum;
@@ -146,7 +154,7 @@ void AllowMixedSum(const Reference& plain, const Operands& o, const lf_contract&
   const int64_t step = scaled ? std::max<int64_t>(contract.terms_per_addition, 1) : 1;
   const int64_t additions = (sum.terms + step - 1) / step + (o[kBias].shape.rank > 0 ? 1 : 0);
   FloatSum(o, sum, contract, additions + (scaled ? kScalingRoundings : 0),
-           scaled ? kLargestSumOfCodes : 1)
+           scaled ? std::max(kLargestSumOfCodes, LargestWeightScale(o)) : 1)
       .AllowAll(allowed);
 }
 

@@ -71,10 +71,13 @@ void AllowFloats(const Operands& o, const Exact& exact, const lf_contract& contr
   const Precision& precision = PrecisionOf(contract.accumulator);
   const double flushed = contract.flushes_denormals ? 4 * o[0].format->precision->min_normal : 0;
   const double least = output.Near(0, 0).low;
+  const bool states_cutoff = contract.argument_min < 0 && contract.argument_max == 0;
+  const double cutoff =
+      std::max(Cutoff(precision), states_cutoff ? std::exp(contract.argument_min) : 0);
   const auto relative = [&](size_t i) { return RelativeError(precision, exact, i) + flushed; };
   output.Fill(allowed, [&](size_t i) {
     const double p = exact.value[i];
-    return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + Cutoff(precision)};
+    return Estimate{p, p * (Compounded(relative(i)) + contract.extra_error) + cutoff};
   });
   for (Allowed& a : allowed) a.low = std::max(a.low, least);
   // A NaN anywhere in a row reaches all of it.

@@ -79,10 +79,10 @@ TEST_F(OutsideTest, AConventionAllowsItsOwnResultAndNoOther) {
   };
   for (const auto& [member, line, its_own, wrong] : conventions) {
     const Strings contract = {"--contract", member + "=true"};
-    EXPECT_TRUE(Exits(1, Run({"repro", line + " output_data=" + its_own}))) << line;
-    EXPECT_TRUE(Exits(0, Run(Strings{"repro", line + " output_data=" + its_own} + contract)))
-        << line;
-    EXPECT_TRUE(Exits(1, Run(Strings{"repro", line + " output_data=" + wrong} + contract))) << line;
+    const auto with = [&](auto& output) { return fmt::format("{} output_data={}", line, output); };
+    EXPECT_TRUE(Exits(1, Run({"repro", with(its_own)}))) << line;
+    EXPECT_TRUE(Exits(0, Run(Strings{"repro", with(its_own)} + contract))) << line;
+    EXPECT_TRUE(Exits(1, Run(Strings{"repro", with(wrong)} + contract))) << line;
   }
 }
 
@@ -95,6 +95,28 @@ TEST_F(OutsideTest, ADenormalThatIsFlushedMayCountAsZero) {
   const std::string range = "argument_min=1 argument_max=2";
   EXPECT_TRUE(Exits(1, Run({"repro", log, "--contract", range})));
   EXPECT_TRUE(Exits(0, Run({"repro", log, "--contract", range + " flushes_denormals=true"})));
+}
+
+TEST_F(OutsideTest, ASoftmaxMayDeclareAHigherCutOff) {
+  const Strings softmax = {"repro", "softmax channels=2 input_data=0,-86.5 output_data=1,0"};
+  EXPECT_TRUE(Exits(1, Run(softmax)));
+  EXPECT_TRUE(Exits(0, Run(softmax + Strings{"--contract", "argument_min=-86"})));
+}
+
+TEST_F(OutsideTest, ASumMayBeFlushedBeforeItIsScaled) {
+  const std::string line =
+      "fully_connected weight_type=qc4 input_channels=2 bias=false input_data=-2.2e-38,2.35e-38 "
+      "weight_data=153 weight_scales_data=2.7e11 output_data=0";
+  EXPECT_TRUE(Exits(1, Run({"repro", line})));
+  EXPECT_TRUE(Exits(0, Run({"repro", line, "--contract", "flushes_denormals=true"})));
+}
+
+TEST_F(OutsideTest, EveryTypeRunsThoughTheBudgetEndsInSeedsOfOne) {
+  std::string seeds;
+  for (int extent = 20; extent < 220; ++extent) seeds += fmt::format("add shape={}\n", extent);
+  Write("corpus/seeds/add.txt", seeds);
+  EXPECT_TRUE(Exits(0, Run({"fuzz", "--op", "add", "--kernel", "*-scalar", "--runs", "150",
+                            "--jobs", "1", "--seed", "1", "--require", "*"})));
 }
 
 TEST_F(OutsideTest, ASearchAroundACaseRunsItAndStaysWithItsKernels) {

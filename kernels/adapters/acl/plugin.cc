@@ -144,13 +144,30 @@ std::vector<Row> TensorRows() {
   const std::vector f32 = {LF_TYPE_F32}, scaled = {LF_TYPE_F32, LF_TYPE_QU8, LF_TYPE_QS8};
   rows.push_back({"add", &Layer::Add, scaled, "", kUnclamped});
   rows.push_back({"mul", &Layer::Mul, scaled, "", kUnclamped});
-  rows.push_back({"softmax", &Layer::Softmax, scaled, "", kNoGaps + " and " + kUnclamped});
+  // vexpq_f32 in src/core/NEON/NEMath.inl gives 0 below -86.64, a little above twice the least
+  // normal.
+  rows.push_back({"softmax",
+                  &Layer::Softmax,
+                  scaled,
+                  "",
+                  kNoGaps + " and " + kUnclamped,
+                  Isa::kNeon,
+                  {.argument_min = -86.639}});
   const std::string matrices =
       kNoGaps + " and weight_batch_stride == dense and order2 <= nk and order == ";
   rows.push_back({"matmul", &Layer::Matmul, f32, "", matrices + "mk"});
   rows.push_back({"matmul", &Layer::Matmul, f32, "km", matrices + "km"});
-  rows.push_back(
-      {"reduce", &Layer::Reduce, f32, "", kNoGaps + " and shape.4 == 0 and shape.5 == 0"});
+  const std::string reduction = kNoGaps + " and shape.4 == 0 and shape.5 == 0 and function ";
+  rows.push_back({"reduce", &Layer::Reduce, f32, "sum", reduction + "== sum"});
+  rows.push_back({"reduce", &Layer::Reduce, f32, "extreme", reduction + ">= max"});
+  // Its reciprocal is vinvq_f32, in the same file: an estimate, and two steps of Newton's.
+  rows.push_back({"reduce",
+                  &Layer::Reduce,
+                  f32,
+                  "mean",
+                  reduction + "== mean",
+                  Isa::kNeon,
+                  {.extra_error = 2 * FLT_EPSILON}});
   for (const auto& f : kFunctions) {
     rows.push_back({"unary",
                     &Layer::Unary,

@@ -166,7 +166,8 @@ void Rotate(const auto& reshape, const auto& setup, Operator& op, const lf_call&
   std::vector<float> table;
   for (size_t i = 0; i < shape[1] * shape[3]; ++i) {
     const double exponent = -static_cast<double>(i % pairs) / static_cast<double>(pairs);
-    const double angle = positions[i / shape[3]] * std::pow(lf_value(&call, "base"), exponent);
+    const int32_t position = positions[i / shape[3]];
+    const double angle = position * std::pow(lf_value(&call, "base"), exponent);
     table.push_back(static_cast<float>(i / pairs % 2 == 0 ? std::cos(angle) : std::sin(angle)));
   }
   std::vector<uint16_t> halves(table.size());
