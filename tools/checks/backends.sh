@@ -1,25 +1,19 @@
 #!/usr/bin/env bash
 # Each backend, from each suite and on each architecture of its row: a short search, and the tests
-# of the later suites, which no wildcard runs. Under qemu it takes `forky` alone, and does not
-# measure how wide a known bug is, unless it is given --all.
+# of the later suites, which no wildcard runs. Only with --all does it take `trixie`, emulate
+# `bookworm`, and measure how wide a known bug is.
 # shellcheck source=tools/checks/common.bash
 source "$(dirname "$0")/common.bash"
 need base suites emulator
 
 sort_libraries
-[[ ${1:-} == --all ]] || mapfile -t current < <(printf '%s\n' "${current[@]}" | grep -E '/forky/|/x86_64$')
-tests="attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))"
-run_tests() {
-  bazel query "$1" >"$scratch/tests"
-  [[ ! -s $scratch/tests ]] || bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests" "${@:2}"
-}
-if [[ ${1:-} == --all ]]; then
-  run_tests "$tests" --test_timeout=1800
-else
-  slow="attr(tags, emulated, $tests) + filter(trixie_known_bugs, $tests)"
-  run_tests "$tests except ($slow)"
-  run_tests "$slow" --test_filter='-KnownBugs.*Wide*'
+options=(--test_timeout=1800)
+if [[ ${1:-} != --all ]]; then
+  mapfile -t current < <(printf '%s\n' "${current[@]}" | grep -E '/forky/|/bookworm/x86_64$')
+  options=('--test_filter=-KnownBugs.*Wide*')
 fi
+bazel query "attr(tags, '$(IFS='|' && echo "${current[*]}")', attr(tags, suite, tests(//...)))" >"$scratch/tests"
+bazel test --show_progress_rate_limit=15 --target_pattern_file="$scratch/tests" "${options[@]}"
 
 # What a search finds depends on the CPU, so a finding is no failure here. The time bounds the work
 # of explaining one.
