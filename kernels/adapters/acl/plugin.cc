@@ -25,8 +25,7 @@
 // - signed 8-bit weights lie in [−127, 127], as TensorFlow Lite's do: `a64_gemm_s8_4x4` adds two
 //   products in 16 bits.
 // - a maximum starts from the lowest finite number: `use_inf_as_limit` in `PoolingLayerInfo` has
-// since
-//   made that a choice.
+//   since made that a choice.
 // - NaN in a maximum or a clamp is unspecified, and padding may be multiplied or skipped: the
 //   headers are silent, and kernels mix `vmaxq_f32` with `std::max`.
 // - no gap between images: `TensorInfo` derives every stride from the shape and the padding.
