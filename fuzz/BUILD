@@ -31,7 +31,7 @@ cc_library(
     alwayslink = True,
 )
 
-# The two programs that `lanefuzz fuzz` runs, for any operator and plug-in.
+# The programs that `lanefuzz fuzz` runs, for any operator and plug-in.
 cc_binary(
     name = "libfuzzer_target",
     features = ["sanitizer_runtimes"],
@@ -44,6 +44,14 @@ cc_binary(
 cross_built(
     binary = "libfuzzer_target",
     visibility = ["//visibility:public"],
+)
+
+cc_binary(
+    name = "unsanitized_target",
+    deps = [
+        ":libfuzzer",
+        ":supervised",
+    ],
 )
 
 cc_binary(

@@ -36,7 +36,7 @@ class Campaign {
         report_(report),
         state_(report),
         groups_(GroupsOf(plan.kernels, plan.kernel_glob, plan.centres)),
-        schedule_(groups_, plan.budget),
+        schedule_(groups_, plan.budget, plan.engine.unsanitized.has_value()),
         jobs_(plan.budget.jobs),
         engine_failures_(groups_.size()),
         random_(plan.seed),
@@ -71,13 +71,12 @@ class Campaign {
   }
 
  private:
-  // A report of thousands of kernels takes longer to write than a slice takes to run.
+  // A report can take longer to write than a slice takes to run.
   void Save() {
     const Clock::time_point start = Clock::now();
     state_.WriteTo(report_);
     folder_.Save(report_);
-    const Clock::duration taken = Clock::now() - start;
-    next_save_ = taken < std::chrono::milliseconds(100) ? start : start + 20 * taken;
+    next_save_ = start + 50 * (Clock::now() - start);
   }
 
   void Prepare() {

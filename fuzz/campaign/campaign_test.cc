@@ -82,6 +82,25 @@ TEST(Schedule, AllLanesPayForSlowStarts) {
   for (const double seconds : std::span(fuzzed).subspan(1)) EXPECT_NEAR(seconds, 0.7, 0.05);
 }
 
+TEST(Schedule, TriesEveryGroupSoonInBothWaysAndKeepsTheSanitizedShare) {
+  for (const double seconds : {60.0, 600.0, 36000.0}) {
+    Schedule schedule(Groups(), {.seconds = seconds}, true);
+    std::vector<double> all(Groups().size()), sanitized(all);
+    std::set<std::pair<size_t, bool>> early;
+    double wall = 0;
+    while (const std::optional<Slice> slice = schedule.Take(wall)) {
+      if (wall < 3) early.emplace(slice->group, slice->is_sanitized);
+      all[slice->group] += slice->seconds;
+      sanitized[slice->group] += slice->is_sanitized ? slice->seconds : 0;
+      schedule.Return(*slice, wall += slice->seconds + 0.01, 1);
+    }
+    EXPECT_EQ(early.size(), 2 * all.size());
+    EXPECT_NEAR(all[0], seconds / 3, seconds / 50);
+    for (size_t i = 0; i < all.size(); ++i)
+      EXPECT_NEAR(sanitized[i] / all[i], kSanitizedShare, 0.04) << seconds;
+  }
+}
+
 TEST(Schedule, GivesOutEveryCaseAndKeepsThoseOfAHeldOperator) {
   const std::vector<KernelGroup> groups = Groups();
   Schedule schedule(groups, {.cases = 1001, .jobs = 2});

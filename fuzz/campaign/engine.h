@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,12 +17,19 @@ namespace lanefuzz {
 struct Engine {
   enum Name { kLibFuzzer, kAfl };
 
+  // What runs the same kernels with no sanitizer, and so faster.
+  struct Unsanitized {
+    std::filesystem::path target, plugin;
+  };
+
   Name name = kLibFuzzer;
   std::filesystem::path target;
   std::filesystem::path mutator;  // AFL++ loads it as a shared object
   std::filesystem::path plugin;   // as instrumented for this engine
   bool without_mutator = false;
   bool without_features = false;
+  bool without_large_cases = false;
+  std::optional<Unsanitized> unsanitized;
 };
 
 // The kernels that one process can run: those of an operator in a variant.
@@ -36,7 +44,8 @@ using Centres = std::map<const Operator*, std::string>;
 class EngineRun {
  public:
   // Sets the job up in shared memory, for the caller to add its limits and scopes to.
-  EngineRun(const Engine& engine, const Backend& backend, const KernelGroup& group);
+  EngineRun(const Engine& engine, const Backend& backend, const KernelGroup& group,
+            bool is_sanitized = true);
   EngineRun(const EngineRun&) = delete;
   EngineRun& operator=(const EngineRun&) = delete;
   ~EngineRun();
@@ -56,6 +65,7 @@ class EngineRun {
 
   const Engine& engine_;
   const Backend& backend_;
+  const std::filesystem::path target_;
   Descriptor shared_file_;
   SharedJob* shared_;
   std::vector<const Kernel*> kernels_;

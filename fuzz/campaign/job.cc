@@ -19,7 +19,7 @@ constexpr size_t kLongestLog = 1 << 20;
 
 Job::Job(const Engine& engine, const Backend& backend, const KernelGroup& group, const Slice& slice,
          const std::vector<Finding>& findings)
-    : run_(engine, backend, group), slice_(slice) {
+    : run_(engine, backend, group, slice.is_sanitized), slice_(slice) {
   std::string scopes;
   for (const Finding& finding : findings) {
     if (finding.example.c.op == group.op) Expect(finding, scopes);

@@ -13,12 +13,15 @@ namespace {
 constexpr double kUsualSeconds = 30, kSlicesInALongRun = 200;
 constexpr double kMostCases = 500'000;
 constexpr double kShortestSeconds = 0.02, kShortestShare = 0.02;
+// A turn lasts this long at least, and this many times what its group has had or a start takes.
+constexpr double kShortestTurn = 0.1, kTurnGrowth = 3;
 constexpr double kUnlimitedSeconds = 1e9, kUnlimitedCases = 1e15;
 
 }  // namespace
 
-Schedule::Schedule(const std::vector<KernelGroup>& groups, const Budget& budget)
+Schedule::Schedule(const std::vector<KernelGroup>& groups, const Budget& budget, bool takes_turns)
     : budget_(budget),
+      takes_turns_(takes_turns),
       cases_left_(budget.cases ? static_cast<double>(*budget.cases) : kUnlimitedCases) {
   std::multiset<const Operator*> ops;
   for (const KernelGroup& group : groups) ops.insert(group.op);
@@ -57,10 +60,11 @@ std::optional<Slice> Schedule::Take(double now, const std::set<const Operator*>&
     const double longest = std::max(kUsualSeconds, *budget_.seconds / kSlicesInALongRun);
     slice.seconds = std::min({std::max(due, shortest), longest, left});
     if (!next->has_run) slice.seconds = std::min(slice.seconds, FairFirstSlice(*next, left));
+    if (takes_turns_) TakeTurn(*next, slice);
   }
   slice.seconds = std::max(slice.seconds, kShortestSeconds);
   slice.cases = static_cast<uint64_t>(cases);
-  next->spent += Charge(slice);
+  Book(slice, Charge(slice));
   next->has_run = true;
   if (budget_.cases) cases_left_ -= cases;
   ++busy_;
@@ -76,8 +80,7 @@ void Schedule::Return(const Slice& slice, double now, uint64_t cases, double sec
   }
   const double excused = Extend(seconds_sorting / budget_.jobs) * budget_.jobs;
   seconds_used_ -= excused;
-  accounts_[slice.group].spent +=
-      Charge({slice.group, now - slice.start - excused, cases}) - Charge(slice);
+  Book(slice, Charge({slice.group, now - slice.start - excused, cases}) - Charge(slice));
   if (budget_.cases) cases_left_ += static_cast<double>(slice.cases) - static_cast<double>(cases);
 }
 
@@ -97,10 +100,25 @@ double Schedule::FairFirstSlice(const Account& account, double left) const {
   double seconds = left * budget_.jobs, shares = 0;
   for (const Account& other : accounts_) {
     if (other.has_run) continue;
-    seconds -= overrun_ / std::max(returned_, 1);
+    seconds -= MeanOverrun();
     shares += other.share;
   }
   return seconds * account.share / shares;
+}
+
+// The second turn is sanitized. Each later one that is pays in advance for the next.
+void Schedule::TakeTurn(const Account& account, Slice& slice) const {
+  const double least = std::max(kShortestTurn, kTurnGrowth * MeanOverrun());
+  const double turn = std::min(std::max(least, kTurnGrowth * account.spent), slice.seconds);
+  const double owed = kSanitizedShare * (account.spent + turn) - account.sanitized;
+  slice.is_sanitized = account.has_run && (account.sanitized == 0 || owed >= least);
+  slice.seconds = slice.is_sanitized ? std::min(std::max(owed, least), turn) : turn;
+}
+
+void Schedule::Book(const Slice& slice, double amount) {
+  Account& account = accounts_[slice.group];
+  account.spent += amount;
+  if (slice.is_sanitized) account.sanitized += amount;
 }
 
 double Schedule::Charge(const Slice& slice) const {

@@ -1,9 +1,13 @@
 // Shares a campaign's time, or its cases, equally among operators, and an operator's among its
 // variants. With a count of cases and no limit of time it ignores the clock, so a run repeats.
 //
+// Where the kernels can also run without sanitizers, a group takes turns with and without them, in
+// slices that start short and grow. So every group is soon tried in both ways.
+//
 // Times are seconds on the wall since the run began.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -12,6 +16,8 @@
 #include "fuzz/campaign/engine.h"
 
 namespace lanefuzz {
+
+inline constexpr double kSanitizedShare = 0.125;  // of a group's time, where it takes turns
 
 struct Budget {
   std::optional<double> seconds;  // for each job
@@ -24,11 +30,13 @@ struct Slice {
   double seconds;
   uint64_t cases;
   double start;
+  bool is_sanitized = true;
 };
 
 class Schedule {
  public:
-  Schedule(const std::vector<KernelGroup>& groups, const Budget& budget);
+  // Only a budget of time alone takes turns.
+  Schedule(const std::vector<KernelGroup>& groups, const Budget& budget, bool takes_turns = false);
 
   // A slice of the group that is furthest behind, if one whose operator is not `held` is due any.
   // Every group gets one slice, however late.
@@ -44,16 +52,21 @@ class Schedule {
   struct Account {
     const Operator* op;
     double share;
-    double spent = 0;  // in cases if the budget has them, or else in seconds
+    double spent = 0;      // in cases if the budget has them, or else in seconds
+    double sanitized = 0;  // of those seconds
     bool has_run = false;
   };
 
   void Advance(double now);
   // For a first slice: its part of the time that the groups which have not run can still expect.
   double FairFirstSlice(const Account& account, double left) const;
+  void TakeTurn(const Account& account, Slice& slice) const;
+  double MeanOverrun() const { return overrun_ / std::max(returned_, 1); }
   double Charge(const Slice& slice) const;
+  void Book(const Slice& slice, double amount);
 
   Budget budget_;
+  bool takes_turns_;
   std::vector<Account> accounts_;
   double extension_ = 0;
   double cases_left_;

@@ -52,7 +52,9 @@ bool Sorting::FinishFindings(Until until) {
 void Sorting::Change(const std::function<void(std::vector<Finding>&)>& change) {
   std::vector<Finding> findings = state_.findings;
   progress_.SetShrinking(true);
+  const auto start = Allowance::Clock::now();
   change(findings);
+  state_.triage_seconds += std::chrono::duration<double>(Allowance::Clock::now() - start).count();
   progress_.SetShrinking(false);
   std::vector<Finding> before = std::exchange(state_.findings, std::move(findings));
   for (const Finding& finding : state_.findings) {

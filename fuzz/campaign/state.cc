@@ -9,7 +9,8 @@ CampaignState::CampaignState(const Report& stored)
       timeline(stored.timeline),
       waiting(stored.unsorted),
       fixed(stored.fixed),
-      stale(stored.stale) {
+      stale(stored.stale),
+      triage_seconds(stored.triage_seconds) {
   for (const Finding& bug : stored.findings) {
     findings.emplace_back(bug).also_in.clear();
     findings.insert(findings.end(), bug.also_in.begin(), bug.also_in.end());
@@ -25,6 +26,7 @@ void CampaignState::WriteTo(Report& report) const {
   report.unsorted = waiting;
   report.fixed = fixed;
   report.stale = stale;
+  report.triage_seconds = triage_seconds;
 }
 
 size_t CampaignState::CountNew() const {

@@ -24,6 +24,7 @@ struct CampaignState {
   std::vector<Failure> waiting;   // to be sorted
   std::vector<Finding> fixed;
   std::vector<std::string> stale;
+  double triage_seconds;
 };
 
 }  // namespace lanefuzz

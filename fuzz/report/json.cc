@@ -86,6 +86,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, backend, library, engine, repro, seed
 std::string ToJson(const Report& report) {
   json j = report;
   j["format"] = kFormat;
+  j["triage_seconds"] = report.triage_seconds;
   j.update({{"version", report.version}, {"package", report.package}, {"suite", report.suite}});
   return j.dump(1, ' ', false, json::error_handler_t::replace) + "\n";
 }
@@ -99,6 +100,7 @@ Report ReportFromJson(std::string_view text) {
     report.version = j.value("version", "");
     report.package = j.value("package", "");
     report.suite = j.value("suite", "");
+    report.triage_seconds = j.value("triage_seconds", 0.0);
     for (const KernelReport& kernel : report.kernels) {
       for (const TileReport& tile : kernel.tiles) {
         if (tile.size < 1 || tile.size > kMaxScalingTileSize)

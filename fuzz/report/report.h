@@ -76,6 +76,7 @@ struct Report {
   std::vector<Sample> timeline;
   // The library's own version, and the Debian package and suite that it came from, where known.
   std::string version, package, suite;
+  double triage_seconds = 0;  // on the wall
 
   // Findings that are not known, and unsorted failures.
   size_t CountNew() const;

@@ -31,7 +31,8 @@ uint32_t DrawGrowth(uint64_t seed, int highest_rung) {
 }
 
 uint32_t NextGrowth(const SharedJob& job, std::string_view input) {
-  if (!job.first_inputs.HaveRun() || job.cases < kCasesPerLargeCase) return 0;
+  if (job.without_large_cases || !job.first_inputs.HaveRun() || job.cases < kCasesPerLargeCase)
+    return 0;
   const bool is_due = CountsCases(job) ? job.cases % kCasesPerLargeCase == 0
                                        : job.large_time.count() < kShareOfLargeCases * job.elapsed;
   return is_due ? DrawGrowth(Mix(Hash(input), job.cases), HighestRung(job)) : 0;

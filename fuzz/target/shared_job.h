@@ -96,7 +96,8 @@ struct SharedJob {
   uint64_t case_limit;
   Clock::duration time_limit;
   bool replaying;  // for merging and coverage: no failure and no limit ends the run
-  bool without_mutator, without_features;
+  bool without_mutator, without_features, without_large_cases;
+  bool is_unsanitized, counts_shapes;
   bool shares_inputs;  // among types, so that an input alone no longer says which kernels it runs
   bool loads_late;  // at the first case, since the engine forks before that and would lose threads
   FirstInputs first_inputs;
@@ -117,6 +118,7 @@ struct SharedJob {
   FixedText<1 << 18> verdict;        // with kFailed, from PackVerdict
   KernelTally kernels[kMaxKernels];  // in the order of SelectKernels
   ScopeTally scope_tallies[kMaxScopes];
+  std::bitset<1 << 21> shapes;  // a bit for the hash of each case's extents, with `counts_shapes`
 };
 
 // The kernels that a job runs.

@@ -56,6 +56,7 @@ std::optional<Failure> Target::Run(std::string_view input) {
     traits_ = 0;
     for (size_t i = 0; i < case_.setups.size(); ++i)
       traits_ |= table_.Of(facts_.emplace_back(case_, i));
+    if (shared_.counts_shapes) NoteShape();
     bool meaningful = false;
     for (const Member& member : groups_[g].members) {
       if (Avoids(member)) continue;
@@ -191,6 +192,16 @@ void Target::NoteKernelFeatures(const Member& member, const Verdict& verdict) {
       feed(t, 2 * std::max(size, kMaxTileSize) + std::bit_width(value / size));
     }
   }
+}
+
+void Target::NoteShape() {
+  uint64_t hash = 0;
+  for (const Settings& setup : case_.setups) {
+    for (const Shape& shape : op().geometry(setup).shapes) {
+      for (const int64_t extent : shape.extents) hash = Mix(hash, extent);
+    }
+  }
+  shared_.shapes.set(hash % shared_.shapes.size());
 }
 
 // Faults hide where two features meet, such as padding in a set-up that has shrunk.

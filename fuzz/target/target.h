@@ -55,6 +55,7 @@ class Target {
   void Count(const Member& member, const Verdict& verdict);
   void NoteKernelFeatures(const Member& member, const Verdict& verdict);
   void NoteCaseFeatures(size_t group);
+  void NoteShape();
 
   SharedJob& shared_;
   std::vector<Kernel> kernels_;

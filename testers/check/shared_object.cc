@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <span>
 
 #include "testers/text/words.h"
 
@@ -72,11 +73,12 @@ class SharedObject {
 
   int machine() const { return header_.e_machine; }
 
-  std::vector<Instrumentation> Instrumentations() {
+  std::vector<Instrumentation> Instrumentations(
+      std::span<const Instrumentation> kinds = kInstrumentations) {
     const std::string table = DynamicStrings();
     const std::vector<std::string_view> names = Split(table, '\0');
     std::vector<Instrumentation> found;
-    for (const Instrumentation& kind : kInstrumentations) {
+    for (const Instrumentation& kind : kinds) {
       const auto marks = [&](std::string_view name) {
         return MatchesGlob(kind.marker, std::string(name));
       };
@@ -165,6 +167,14 @@ void RequireSuitsEngine(const std::string& path, std::string_view engine) {
                      engine, kFlags);
     }
   }
+}
+
+void RequireUnsanitized(const std::string& path) {
+  constexpr Instrumentation kSanitizers[] = {{"__asan_*", "AddressSanitizer"},
+                                             {"__ubsan_*", "UndefinedBehaviorSanitizer"}};
+  if (const auto found = SharedObject(path).Instrumentations(kSanitizers); !found.empty())
+    throw BadInput("{} was built with {}, which --unsanitized does without", path, found[0].name);
+  RequireSuitsEngine(path, "libfuzzer");
 }
 
 std::optional<FunctionSymbol> FunctionAt(const std::string& path, uint64_t address) {

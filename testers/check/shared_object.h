@@ -17,6 +17,9 @@ void RequireLoadable(const std::string& path);
 // Throws BadInput if the file has the edge coverage of an engine other than `engine`.
 void RequireSuitsEngine(const std::string& path, std::string_view engine);
 
+// Throws BadInput if the file needs ASan's or UBSan's runtime, or AFL++'s.
+void RequireUnsanitized(const std::string& path);
+
 struct FunctionSymbol {
   std::string name;
   uint64_t start;

@@ -50,6 +50,7 @@ class Process {
   // Ends it, and whatever it started.
   ~Process();
 
+  pid_t id() const { return pid_; }
   void Signal(int number) const { kill(pid_, number); }
   // The status from waitpid, if it ends within `timeout`.
   std::optional<int> Wait(std::chrono::milliseconds timeout);

@@ -22,6 +22,7 @@ struct Options {
   int jobs = 1;
   double seconds = 0;
   std::string arch;  // of faults that need an emulator
+  bool chooses = false;
 
   // The items whose name matches `only`, shuffled if a sample is wanted.
   template <typename Item>
@@ -47,6 +48,7 @@ using Figures = std::vector<std::pair<std::string, double>>;
 Figures Faults(const Options& options);
 Figures Mutants(const Options& options);
 Figures Throughput(const Options& options);
+Figures Campaign(const Options& options);
 Figures Kernels(const Options& options);
 Figures Scaling(const Options& options);
 Figures Triage(const Options& options);

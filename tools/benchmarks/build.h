@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "testers/worker/backend.h"
+
 namespace lanefuzz::bench {
 
 struct Build {
@@ -20,6 +22,12 @@ struct Build {
   }
 
   std::filesystem::path File(const std::string& path) const { return root / "bazel-bin" / path; }
+
+  BackendSpec Library(const std::string& name) const {
+    return {.worker = File("testers/worker/worker"),
+            .plugin = File("kernels/adapters/" + name) / (name + ".so"),
+            .environment = {"OMP_WAIT_POLICY=passive"}};
+  }
 
   // Runs its `lanefuzz`. `variables` are NAME=value.
   std::vector<std::string> CommandLine(const std::vector<std::string>& arguments,

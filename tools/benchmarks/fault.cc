@@ -6,7 +6,7 @@
 
 namespace lanefuzz::bench {
 
-std::vector<Fault> ParseFaults(std::string_view text) {
+std::vector<Fault> ParseFaults(std::string_view text, const std::filesystem::path& checkout) {
   std::vector<Fault> faults;
   std::string kind, arch, file, old;
   ForEachLine(text, "faults", [&](std::string_view line) {
@@ -19,8 +19,8 @@ std::vector<Fault> ParseFaults(std::string_view text) {
     } else if (key == "fault" && (words.size() == 4 || words.size() == 5)) {
       file = fmt::format("kernels/{}", words[3]);
       faults.push_back({std::string(words[1]), kind, std::string(FindOperator(words[2]).name),
-                        fmt::format("kernels/{}", words.back()), Edits{{file, ReadFile(file)}},
-                        arch});
+                        fmt::format("kernels/{}", words.back()),
+                        Edits{{file, ReadFile(checkout / file)}}, arch});
     } else if (key == "-" && !faults.empty() && old.empty()) {
       old = rest;
     } else if (key == "+" && !old.empty()) {
@@ -36,6 +36,16 @@ std::vector<Fault> ParseFaults(std::string_view text) {
     }
   });
   return faults;
+}
+
+std::vector<Fault> FaultsOf(const std::filesystem::path& checkout) {
+  return ParseFaults(ReadFile(checkout / "tools/benchmarks/faults.txt"), checkout);
+}
+
+void Plant(const Fault& fault, const Workshop& workshop, const std::filesystem::path& plugin) {
+  const auto object = workshop.Compile(fault.unit, fault.edits);
+  if (!object) throw BadInput("the fault {} does not compile", fault.name);
+  workshop.Link({{fault.unit, *object}}, plugin);
 }
 
 }  // namespace lanefuzz::bench

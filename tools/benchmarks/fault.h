@@ -1,6 +1,7 @@
 // Planted faults, as faults.txt describes them.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,10 @@ struct Fault {
 };
 
 // Reads the files that the faults are in. Throws BadInput if one no longer applies.
-std::vector<Fault> ParseFaults(std::string_view text);
+std::vector<Fault> ParseFaults(std::string_view text, const std::filesystem::path& checkout = ".");
+std::vector<Fault> FaultsOf(const std::filesystem::path& checkout);
+
+// Links a plug-in that has the fault.
+void Plant(const Fault& fault, const Workshop& workshop, const std::filesystem::path& plugin);
 
 }  // namespace lanefuzz::bench

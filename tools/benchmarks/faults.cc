@@ -30,18 +30,12 @@ Trial Try(Search search, const Options& options) {
     search.seconds = options.seconds;
     search.shrinks = search.shrinks && !trial.shrunk;
     const Search::Result result = search.Run();
-    seconds.push_back(result.seconds);
+    seconds.push_back(result.failure.wall);
     if (search.shrinks) trial.shrunk = result.shrunk;
   }
   trial.seconds = Median(seconds);
   trial.slowest = *std::max_element(seconds.begin(), seconds.end());
   return trial;
-}
-
-void Plant(const Fault& fault, const Workshop& workshop, const std::filesystem::path& plugin) {
-  const auto object = workshop.Compile(fault.unit, fault.edits);
-  if (!object) throw BadInput("the fault {} does not compile", fault.name);
-  workshop.Link({{fault.unit, *object}}, plugin);
 }
 
 void Summarize(const std::string& prefix, const std::vector<Trial>& trials, double limit,
@@ -66,7 +60,7 @@ Figures EmulatedFaults(const std::vector<Fault>& faults, const Options& options)
     const TemporaryFolder folder;
     const std::filesystem::path plugin = folder.path() / "faulty.so";
     Plant(faults[i], workshop, plugin);
-    trials[i] = Try({.plugin = plugin, .op = faults[i].op, .arch = options.arch}, options);
+    trials[i] = Try({{"--plugin", plugin, "--op", faults[i].op, "--arch", options.arch}}, options);
     fmt::print("{:28} {:.2f} s ({:.2f})\n", faults[i].name, trials[i].seconds, trials[i].slowest);
   });
   Figures figures = {{"planted", faults.size()}};
@@ -77,35 +71,39 @@ Figures EmulatedFaults(const std::vector<Fault>& faults, const Options& options)
 }  // namespace
 
 Figures Faults(const Options& options) {
-  std::vector<Fault> faults = ParseFaults(ReadFile("tools/benchmarks/faults.txt"));
+  std::vector<Fault> faults = FaultsOf(".");
   std::erase_if(faults, [&](const Fault& fault) { return fault.arch != options.arch; });
   faults = options.Choose(std::move(faults));
   if (!options.arch.empty()) return EmulatedFaults(faults, options);
-  const Workshop for_libfuzzer("libfuzzer"), for_afl("afl");
-  if (BaselineFinds("bazel-bin/kernels/builtin/builtin.libfuzzer.so") == true)
-    throw std::runtime_error("the baseline tester fails kernels that have no fault");
+  const Workshop for_libfuzzer("libfuzzer"), unsanitized("unsanitized"), for_afl("afl");
+  RequireQuietBaselines(options.seconds);
 
   std::vector<Trial> libfuzzer(faults.size()), afl(faults.size());
-  std::vector<std::optional<bool>> baseline(faults.size());
-  constexpr const char* kRow = "{:28} {:14} {:>15} {:>15} {:9} {}\n";
-  fmt::print(kRow, "fault", "kind", "libFuzzer (max)", "AFL++ (max)", "baseline", "shrunk case");
+  std::vector<std::optional<bool>> baseline(faults.size()), loop(faults.size());
+  constexpr const char* kRow = "{:28} {:14} {:>15} {:>15} {:9} {:9} {}\n";
+  fmt::print(kRow, "fault", "kind", "libFuzzer (max)", "AFL++ (max)", "grid", "loop",
+             "shrunk case");
   InParallel(faults.size(), options.jobs, [&](size_t i) {
     const Fault& fault = faults[i];
     const TemporaryFolder folder;
-    const std::filesystem::path plugin = folder.path() / "faulty.so";
+    const std::string plugin = folder.path() / "faulty.so", twin = folder.path() / "twin.so";
     Plant(fault, for_libfuzzer, plugin);
-    libfuzzer[i] = Try({.plugin = plugin, .op = fault.op, .shrinks = true}, options);
+    Plant(fault, unsanitized, twin);
+    libfuzzer[i] = Try(
+        {.options = {"--plugin", plugin, "--unsanitized", twin, "--op", fault.op}, .shrinks = true},
+        options);
     baseline[i] = BaselineFinds(plugin, fault.op);
+    loop[i] = BaselineFinds(plugin, fault.op, options.seconds);
     Plant(fault, for_afl, plugin);
-    afl[i] = Try({.plugin = plugin, .op = fault.op, .engine = "afl"}, options);
+    afl[i] = Try({{"--plugin", plugin, "--op", fault.op, "--engine=afl"}}, options);
     const auto times = [](const Trial& t) {
       return fmt::format("{:.2f} s ({:.2f})", t.seconds, t.slowest);
     };
-    fmt::print(kRow, fault.name, fault.kind, times(libfuzzer[i]), times(afl[i]),
-               !baseline[i]          ? "no test"
-               : baseline[i] == true ? "found"
-                                     : "missed",
-               libfuzzer[i].shrunk ? AbridgeCase(*libfuzzer[i].shrunk) : "");
+    const auto word = [](std::optional<bool> found) {
+      return !found ? "no test" : *found ? "found" : "missed";
+    };
+    fmt::print(kRow, fault.name, fault.kind, times(libfuzzer[i]), times(afl[i]), word(baseline[i]),
+               word(loop[i]), libfuzzer[i].shrunk ? AbridgeCase(*libfuzzer[i].shrunk) : "");
   });
 
   Figures figures = {{"planted", faults.size()},
@@ -114,6 +112,7 @@ Figures Faults(const Options& options) {
   Summarize("afl_", afl, options.seconds, figures);
   figures.emplace_back("baseline_untested",
                        std::count(baseline.begin(), baseline.end(), std::nullopt));
+  figures.emplace_back("loop_found", std::count(loop.begin(), loop.end(), true));
   std::vector<double> fields, elements;
   for (const Trial& trial : libfuzzer) {
     if (!trial.shrunk) continue;

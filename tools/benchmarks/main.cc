@@ -22,6 +22,7 @@ constexpr Benchmark kBenchmarks[] = {
     {"faults", Faults, 60, "How soon planted faults are found"},
     {"mutants", Mutants, 10, "How many program-made mutants are killed"},
     {"throughput", Throughput, 0.3, "Cases a second, beside the usual hand-written fuzz target"},
+    {"campaign", Campaign, 30, "Time to find, beside the released commit; where a run's time goes"},
     {"kernels", Kernels, 0.1, "The speed of the built-in AVX2 kernels, beside XNNPACK"},
     {"scaling", Scaling, 20, "A campaign with one job and two, and repro on large layers"},
     {"triage", Triage, 60, "Whether each bug is one finding, with true conditions"},
@@ -55,6 +56,8 @@ int Main(int argc, char** argv) {
         ->check(CLI::Range(0.01, 1e5));
     if (benchmark.run == Faults)
       command.add_option("--arch", options.arch, "Plant those of an emulated architecture instead");
+    if (benchmark.run == Campaign)
+      command.add_flag("--choose", options.chooses, "List what the released commit finds slowest");
     command.callback([&] {
       if (!(options.seconds > 0)) options.seconds = benchmark.seconds;
       Print(benchmark.run(options));

@@ -61,14 +61,14 @@ Figures Mutants(const Options& options) {
     const auto object = workshop.Compile(mutant.unit, mutant.mutated);
     if (!object) return;
     const TemporaryFolder folder;
-    const Search search{
-        .plugin = folder.path() / "mutant.so", .seed = options.seed, .seconds = options.seconds};
+    const std::string plugin = folder.path() / "mutant.so";
     Objects objects = population.empty_tables;
     objects[mutant.unit] = *object;
-    workshop.Link(objects, search.plugin);
+    workshop.Link(objects, plugin);
 
-    const double seconds = search.Run().seconds;
-    const bool by_baseline = BaselineFinds(search.plugin) == true;
+    const double seconds =
+        Search{{"--plugin", plugin}, options.seed, options.seconds}.Run().failure.wall;
+    const bool by_baseline = BaselineFinds(plugin) == true;
     const bool has_reason = reasons.contains(mutant.name);
     std::string verdict = "SURVIVED";
     if (seconds != kNever) {

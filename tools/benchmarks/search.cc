@@ -6,52 +6,66 @@
 #include "testers/text/words.h"
 #include "testers/worker/process.h"
 #include "testers/worker/temporary_folder.h"
+#include "tools/benchmarks/processor_time.h"
 #include "tools/benchmarks/run.h"
 
 namespace lanefuzz::bench {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-Search::Result Search::Run() const {
+void Search::Watch(const std::function<bool(const Report&, Moment)>& is_enough) const {
   const TemporaryFolder out;
   const Log log;
-  Command command{{"bazel-bin/tools/cli/lanefuzz", "fuzz", "--no-seeds", "--no-known", "--jobs=1",
-                   "--plugin", plugin, "--engine", engine, "--seed", std::to_string(seed), "--time",
-                   std::to_string(seconds), "--out", out.path()}};
-  if (!op.empty()) command.arguments.push_back("--op=" + op);
-  if (!arch.empty()) command.arguments.push_back("--arch=" + arch);
-  command.output = log.fd();
-  command.stop_signal = SIGTERM;  // lets AFL++ free its shared memory
+  Command command{.arguments = build.CommandLine({"fuzz", "--no-seeds", "--no-known", "--jobs=1",
+                                                  "--seed", std::to_string(seed), "--time",
+                                                  std::to_string(seconds), "--out", out.path()}),
+                  .output = log.fd(),
+                  .stop_signal = SIGTERM};  // lets AFL++ free its shared memory
+  command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   const Stopwatch stopwatch;
   Process fuzz(command);
 
-  // A campaign saves its report when a case fails, and again once that is shrunk.
   const fs::path file = out.path() / "report.json";
-  Result result;
-  std::string text;
-  while (true) {
-    const std::optional<int> status = fuzz.Wait(10ms);
+  for (std::string text;;) {
+    const std::optional<int> status = fuzz.Wait(4ms);
     if (std::string now = fs::exists(file) ? ReadFile(file) : ""; now != text) {
-      const Report report = ReportFromJson(text = std::move(now));
-      if (!report.findings.empty()) result.shrunk = report.findings[0].example.c;
-      if (result.shrunk || !report.unsorted.empty()) {
-        result.seconds = std::min(result.seconds, stopwatch.Seconds());
-        if (result.shrunk || !shrinks) return result;
-      }
+      text = std::move(now);
+      // Parsing would delay the look at the next.
+      if (text.find(R"("case":)") == std::string::npos) continue;
+      const Moment moment{stopwatch.Seconds(), ProcessorTimeOfTree(fuzz.id())};
+      if (is_enough(ReportFromJson(text), moment)) return;
     }
-    if (status) {
-      Outcome{*status, log.Tail()}.Checked();
-      return result;
-    }
+    if (!status) continue;
+    if (status != W_EXITCODE(1, 0)) Outcome{*status, log.Tail()}.Checked();
+    return;
   }
 }
 
-std::optional<bool> BaselineFinds(const fs::path& plugin, const std::string& op) {
+Search::Result Search::Run() const {
+  Result result;
+  Watch([&](const Report& report, Moment now) {
+    if (result.failure.wall == kNever) result.failure = now;
+    if (!report.findings.empty()) result.shrunk = report.findings[0].example.c;
+    return result.shrunk || !shrinks;
+  });
+  return result;
+}
+
+std::optional<bool> BaselineFinds(const fs::path& plugin, const std::string& op, double seconds) {
   constexpr int kHasNoTest = 2, kNothingRan = 3;
-  const Outcome outcome = Run({"bazel-bin/tools/benchmarks/baseline/tester", plugin, op}, 20s);
+  const Outcome outcome =
+      Run({"bazel-bin/tools/benchmarks/baseline/tester", plugin, op, std::to_string(seconds)},
+          20s + std::chrono::ceil<std::chrono::seconds>(seconds * 1s));
   if (outcome.status == W_EXITCODE(kNothingRan, 0)) outcome.Checked();
   if (outcome.status == W_EXITCODE(kHasNoTest, 0)) return std::nullopt;
   return outcome.status != 0;
+}
+
+void RequireQuietBaselines(double seconds) {
+  for (const double time : {0.0, seconds}) {
+    if (BaselineFinds("bazel-bin/kernels/builtin/builtin.libfuzzer.so", "", time) == true)
+      throw std::runtime_error("a baseline tester fails kernels that have no fault");
+  }
 }
 
 }  // namespace lanefuzz::bench

@@ -1,13 +1,16 @@
-// Sets the fuzzer, or the baseline tester, on a plug-in that may be faulty.
+// Sets the fuzzer, or a baseline tester, on kernels that may be faulty.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "testers/case/case.h"
+#include "fuzz/report/report.h"
+#include "tools/benchmarks/build.h"
 
 namespace lanefuzz::bench {
 
@@ -15,22 +18,32 @@ inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 // An unaided `lanefuzz fuzz` with one job.
 struct Search {
-  std::filesystem::path plugin;
-  std::string op;  // empty for all
-  std::string engine = "libfuzzer";
-  std::string arch;  // empty for this machine's
+  std::vector<std::string> options;  // that choose the kernels, and the engine
   uint32_t seed = 0;
   double seconds = 0;
   bool shrinks = false;  // otherwise it ends at the first failure
+  Build build = Build::Current();
+
+  // Seconds since the program started.
+  struct Moment {
+    double wall = kNever, processor = kNever;
+  };
+  // A campaign saves its report when a case fails, and again once that is shrunk. This shows each
+  // to `is_enough`, until that returns true or the campaign ends.
+  void Watch(const std::function<bool(const Report&, Moment)>& is_enough) const;
 
   struct Result {
-    double seconds = kNever;  // on the wall, from starting the program to the first failure
+    Moment failure;  // the first
     std::optional<Case> shrunk;
   };
   Result Run() const;
 };
 
-// Nothing if it has no test for the operator.
-std::optional<bool> BaselineFinds(const std::filesystem::path& plugin, const std::string& op = "");
+// On its fixed grid, or else on random shapes for so many seconds. Nothing if it has no test for
+// the operator.
+std::optional<bool> BaselineFinds(const std::filesystem::path& plugin, const std::string& op = "",
+                                  double seconds = 0);
+// Throws std::runtime_error if either kind fails the built-in kernels as they are.
+void RequireQuietBaselines(double seconds);
 
 }  // namespace lanefuzz::bench

@@ -5,6 +5,9 @@
 #include <sstream>
 
 #include "fuzz/campaign/engine.h"
+#include "fuzz/campaign/schedule.h"
+#include "fuzz/campaign/tally.h"
+#include "testers/case/types.h"
 #include "testers/case/validity.h"
 #include "testers/text/case_line.h"
 #include "testers/worker/temporary_folder.h"
@@ -48,9 +51,25 @@ constexpr Subject kSubjects[] = {
     {"f32-softmax-c8-avx2 qu8-softmax-c8-avx2", "softmax batch=5 channels=1001"},
 };
 
+// The usual fuzz target has no test for these, so they have no ratio.
+constexpr Subject kNewSubjects[] = {
+    {"f32-fully_connected-q4_0-2x2-avx2",
+     "fully_connected weight_type=q4_0 batch=7 input_channels=32 output_channels=21"},
+    {"f32-matmul-6x16-avx2", "matmul shape=7x34 shape2=34x21"},
+    {"f32-unary-swish-c8-avx2", "unary function=silu shape=5x1001"},
+    {"f32-reduce-c16-avx2", "reduce shape=5x1001 axes=1"},
+    {"f32-norm-c8-avx2", "norm shape=5x1001"},
+    {"f32-rope-c8-avx2", "rope tokens=9 heads=4 head_size=138"},
+    {"f32-attention-16x32-avx2", "attention queries=5 keys=33 head_size=17"},
+    {"f32-convert-q8_0-c8-avx2", "convert output_type=q8_0 shape=5x992"},
+    {"f32-transpose-8x8-avx2", "transpose shape=67x75 axes=1,0"},
+    {"f32-concat-b32-avx2", "concat shape=5x501 shape2=5x501 axis=1"},
+};
+
 struct Row {
   std::string name;  // of the kernel
   std::string line;
+  bool has_usual = true;
 };
 
 // Seconds for each case.
@@ -58,11 +77,37 @@ struct Pace {
   double total = 0, kernel = 0;
 };
 
-// The target that campaigns run, under libFuzzer. It is fed the case under ever new seeds, so that
-// no data and no reference is used twice.
-double TimeOurs(const Backend& backend, const Kernel& kernel, Case c, double seconds) {
-  const Engine engine{.target = "bazel-bin/fuzz/libfuzzer_target", .plugin = kPlugin};
-  EngineRun run(engine, backend, {kernel.op, "", kernel.name()});
+const Engine& Ours() {
+  static const Engine engine{.target = "bazel-bin/fuzz/libfuzzer_target",
+                             .plugin = kPlugin,
+                             .unsanitized = {{"bazel-bin/fuzz/unsanitized_target",
+                                              "bazel-bin/kernels/builtin/builtin.so"}}};
+  return engine;
+}
+
+// Returns the seconds that it took.
+double RunToItsEnd(EngineRun& run, double seconds) {
+  SharedJob& shared = run.shared();
+  shared.time_limit = std::chrono::duration_cast<SharedJob::Clock::duration>(seconds * 1s);
+  const TemporaryFolder work;
+  run.Fuzz(work.path(), 1);
+  while (shared.state == SharedJob::kRunning && !run.process().Wait(10ms)) {
+  }
+  if (shared.state != SharedJob::kFinished)
+    throw std::runtime_error("the fuzz target did not pass every case:\n" + run.log().Tail());
+  return SecondsOf(shared);
+}
+
+// A campaign's rate, from those of its turns with and without sanitizers.
+double InTurns(double sanitized, double unsanitized) {
+  return std::lerp(unsanitized, sanitized, kSanitizedShare);
+}
+
+// Cases a second in a target that campaigns run, under libFuzzer. It is fed the case under ever new
+// seeds, so that no data and no reference is used twice.
+double OurRate(const Backend& backend, const Kernel& kernel, Case c, double seconds,
+               bool is_sanitized) {
+  EngineRun run(Ours(), backend, {kernel.op, "", kernel.name()}, is_sanitized);
   SharedJob& shared = run.shared();
   for (Input& input : shared.first_inputs.inputs) {
     c.setups[0].Set(fields::kSeed, static_cast<int32_t>(shared.first_inputs.count++));
@@ -71,14 +116,27 @@ double TimeOurs(const Backend& backend, const Kernel& kernel, Case c, double sec
   if (kernel.Fit(Decode(*c.op, Encode(c))) != c)
     throw std::runtime_error("the fuzz target would alter " + FormatCase(c));
   shared.case_limit = shared.first_inputs.required = shared.first_inputs.count;
-  shared.time_limit = std::chrono::duration_cast<SharedJob::Clock::duration>(seconds * 1s);
-  const TemporaryFolder work;
-  run.Fuzz(work.path(), 1);
-  while (shared.state == SharedJob::kRunning && !run.process().Wait(10ms)) {
+  const double taken = RunToItsEnd(run, seconds);
+  if (shared.kernels[0].cases != shared.cases) throw std::runtime_error("a case was skipped");
+  return static_cast<double>(shared.cases) / taken;
+}
+
+// Cases and distinct shapes a second, in the first seconds of a search with no large cases.
+std::pair<double, double> SearchRates(const Backend& backend, const Kernel& kernel,
+                                      double seconds) {
+  double cases[2], shapes[2];
+  for (const bool is_sanitized : {false, true}) {
+    EngineRun run(Ours(), backend, {kernel.op, "", kernel.name()}, is_sanitized);
+    SharedJob& shared = run.shared();
+    shared.case_limit = UINT64_MAX;
+    shared.counts_shapes = shared.without_large_cases = true;
+    const double taken = RunToItsEnd(run, seconds);
+    const auto bits = static_cast<double>(shared.shapes.size());
+    cases[is_sanitized] = shared.cases / taken;
+    shapes[is_sanitized] =
+        -bits * std::log1p(shared.shapes.count() / -bits) / taken;  // with collisions
   }
-  if (shared.state != SharedJob::kFinished || shared.kernels[0].cases != shared.cases)
-    throw std::runtime_error("the fuzz target did not pass every case:\n" + run.log().Tail());
-  return SharedJob::Clock::duration(shared.elapsed) / 1.0s / static_cast<double>(shared.cases);
+  return {InTurns(cases[1], cases[0]), InTurns(shapes[1], shapes[0])};
 }
 
 Pace TimeUsual(const Kernel& kernel, const Case& c, double seconds) {
@@ -91,41 +149,56 @@ Pace TimeUsual(const Kernel& kernel, const Case& c, double seconds) {
   return pace;
 }
 
+std::vector<Row> RowsOf(std::span<const Subject> subjects) {
+  std::vector<Row> rows;
+  for (const auto& [kernels, line] : subjects) {
+    for (const std::string_view name : Words(kernels)) rows.push_back({std::string(name), line});
+  }
+  return rows;
+}
+
 }  // namespace
 
 Figures Throughput(const Options& options) {
-  std::vector<Row> rows;
-  for (const auto& [kernels, line] : kSubjects) {
-    for (const std::string_view name : Words(kernels)) rows.push_back({std::string(name), line});
-  }
+  std::vector<Row> rows = RowsOf(kSubjects);
+  for (const Row& row : RowsOf(kNewSubjects)) rows.push_back({row.name, row.line, false});
   const Backend backend({"bazel-bin/testers/worker/worker", kPlugin});
 
-  fmt::print("{:32} {:>6} {:>19} {:>19} {:>6}\n", "kernel", "work", "cases/s (in kernel)",
-             "usual (in kernel)", "ratio");
-  std::vector<double> ratios, rates, shares;
+  constexpr const char* kRow = "{:36} {:>6} {:>8} {:>9} {:>7} {:>6} {:>9} {:>9} {:>8}\n";
+  fmt::print(kRow, "kernel", "work", "cases/s", "sanitized", "usual", "ratio", "sanitized",
+             "in search", "shapes/s");
+  std::map<std::string, std::vector<double>> columns;
   for (const Row& row : options.Choose(rows)) {
     const Kernel& kernel = KernelNamed(backend.kernels(), row.name);
-    const Case c = ParseCase(fmt::format("{} type={}", row.line, Split(row.name, '-')[0]));
-    std::vector<double> our_times, usual_times, kernel_times;
+    const Case c =
+        ParseCase(fmt::format("{} type={}", row.line, PresetOf(kernel.declared.type).name));
+    std::vector<double> sanitized_rates, unsanitized_rates, usual_times, kernel_times;
     for (int i = 0; i < kRepetitions; ++i) {
-      our_times.push_back(TimeOurs(backend, kernel, c, options.seconds));
-      const Pace pace = TimeUsual(kernel, c, options.seconds);
+      sanitized_rates.push_back(OurRate(backend, kernel, c, options.seconds, true));
+      unsanitized_rates.push_back(OurRate(backend, kernel, c, options.seconds, false));
+      const Pace pace = row.has_usual ? TimeUsual(kernel, c, options.seconds) : Pace{};
       usual_times.push_back(pace.total);
       kernel_times.push_back(pace.kernel);
     }
-    const double ours = Median(our_times), usual = Median(usual_times);
-    const double in_kernel = Median(kernel_times);
-    ratios.push_back(usual / ours);
-    rates.push_back(1 / ours);
-    shares.push_back(in_kernel / ours);
-    fmt::print("{:32} {:6.0f} {:13.0f} ({:2.0f}%) {:13.0f} ({:2.0f}%) {:5.1f}x\n", row.name,
-               Measure(c).work, 1 / ours, 100 * in_kernel / ours, 1 / usual,
-               100 * in_kernel / usual, ratios.back());
+    const double sanitized = Median(sanitized_rates), usual = Median(usual_times);
+    const double ours = InTurns(sanitized, Median(unsanitized_rates));
+    const auto [searched, shapes] = SearchRates(backend, kernel, options.seconds);
+    const auto note = [&](const char* column, double value, int digits = 0) {
+      if (row.has_usual) columns[column].push_back(value);
+      return std::isnormal(value) ? fmt::format("{:.{}f}", value, digits) : "";
+    };
+    fmt::print(kRow, row.name, std::lround(Measure(c).work), note("cases_per_second", ours),
+               std::lround(sanitized), row.has_usual ? note("usual_per_second", 1 / usual) : "",
+               note("ratio", ours * usual, 1), note("sanitized_ratio", sanitized * usual, 1),
+               note("searched_per_second", searched), note("shapes_per_second", shapes));
+    note("kernel_share", Median(kernel_times) * sanitized);
   }
-  return {{"ratio", GeometricMean(ratios)},
-          {"worst", *std::min_element(ratios.begin(), ratios.end())},
-          {"cases_per_second", std::round(GeometricMean(rates))},
-          {"kernel_share", GeometricMean(shares)}};
+  if (columns.empty()) return {};
+  Figures figures = {{"ratio", GeometricMean(columns["ratio"])},
+                     {"worst", std::ranges::min(columns["ratio"])}};
+  columns.erase("ratio");
+  for (const auto& [name, values] : columns) figures.emplace_back(name, GeometricMean(values));
+  return figures;
 }
 
 }  // namespace lanefuzz::bench

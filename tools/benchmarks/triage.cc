@@ -92,11 +92,7 @@ Score ScoreLibrary(const std::string& name, const Options& options) {
   std::vector<KnownBug> bugs =
       ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt", name);
   std::erase_if(bugs, [](const KnownBug& bug) { return !bug.IsABug(); });
-  LibraryTruth truth({build.File("testers/worker/worker"),
-                      build.File(fmt::format("kernels/adapters/{0}/{0}.so", name)),
-                      {},
-                      {"OMP_WAIT_POLICY=passive"}},
-                     bugs, options.seed);
+  LibraryTruth truth(build.Library(name), bugs, options.seed);
   const Score score = ScoreRun(findings, truth.Get());
   PrintRow(name, score, findings, "");
   return score;

@@ -21,8 +21,8 @@ constexpr const char* kFolder = "lanefuzz-out/bench";
 
 }  // namespace
 
-Workshop::Workshop(const std::string& engine) {
-  const auto graph = nlohmann::json::parse(ReadFile(fmt::format("{}/{}.json", kFolder, engine)));
+Workshop::Workshop(const std::string& mode, fs::path checkout) : checkout_(std::move(checkout)) {
+  const auto graph = nlohmann::json::parse(ReadFile(checkout_ / kFolder / (mode + ".json")));
   for (const auto& action : graph.at("actions")) {
     const auto arguments = action.at("arguments").get<std::vector<std::string>>();
     compiler_ = arguments[0];
@@ -32,7 +32,7 @@ Workshop::Workshop(const std::string& engine) {
       if (arguments[i] == "-c") {
         source = arguments[++i];
       } else if (arguments[i] == "-o") {
-        unit.object = arguments[++i];
+        unit.object = checkout_ / arguments[++i];
       } else if (arguments[i] == "-MF") {
         ++i;
       } else if (arguments[i] != "-MD") {
@@ -70,8 +70,9 @@ std::optional<fs::path> Workshop::Compile(const std::string& unit, const Edits& 
       WriteFile(copy.path() / path, text);
     }
     const fs::path output = copy.path() / "output";
-    flags.insert(flags.begin(), {compiler_, "-iquote", copy.path(), "-o", output,
-                                 edits.contains(unit) ? (copy.path() / unit).string() : unit});
+    flags.insert(flags.begin(),
+                 {"env", "-C", checkout_, compiler_, "-iquote", copy.path(), "-o", output,
+                  edits.contains(unit) ? (copy.path() / unit).string() : unit});
     const Outcome outcome = Run(flags);
     if (outcome.status != W_EXITCODE(1, 0)) outcome.Checked();
     ReplaceFile(kept, outcome.status == 0 ? ReadFile(output) : "");

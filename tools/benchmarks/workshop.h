@@ -23,8 +23,8 @@ class Workshop {
     kListing,       // assembly with source lines
   };
 
-  // Reads the commands that tools/bench has asked Bazel for.
-  explicit Workshop(const std::string& engine);
+  // Reads the commands that tools/bench has asked Bazel for. `mode` is an engine, or "unsanitized".
+  explicit Workshop(const std::string& mode, std::filesystem::path checkout = ".");
 
   // The plug-in's source files.
   std::vector<std::string> Units() const;
@@ -42,6 +42,7 @@ class Workshop {
     std::filesystem::path object;
   };
 
+  std::filesystem::path checkout_;
   std::string compiler_;
   std::map<std::string, Unit> units_;
 };

@@ -34,15 +34,25 @@ fs::path DefaultFolder() {
                      getpid());
 }
 
-CampaignPlan MakePlan(const Options& options, const Subject& subject) {
-  if (options.time && std::isnan(*options.time)) throw BadInput("--time is not a number");
+Engine ChooseEngine(const Options& options, const Subject& subject) {
   const bool is_afl = options.engine == "afl";
   if (is_afl && !options.run_under.empty()) throw BadInput("--run-under works with libFuzzer only");
+  Engine engine{is_afl ? Engine::kAfl : Engine::kLibFuzzer,
+                subject.Program(fmt::format("//fuzz:{}_target", options.engine)),
+                is_afl ? BuiltFile("//fuzz:afl_mutator.so") : "",
+                subject.PluginFor(options.engine),
+                options.no_mutator,
+                options.no_features,
+                options.no_large};
+  if (subject.platform().TakesTurns())
+    engine.unsanitized = {BuiltFile("//fuzz:unsanitized_target"), subject.UnsanitizedPlugin()};
+  return engine;
+}
+
+CampaignPlan MakePlan(const Options& options, const Subject& subject) {
+  if (options.time && std::isnan(*options.time)) throw BadInput("--time is not a number");
   return {
-      .engine = {is_afl ? Engine::kAfl : Engine::kLibFuzzer,
-                 subject.Program(fmt::format("//fuzz:{}_target", options.engine)),
-                 is_afl ? BuiltFile("//fuzz:afl_mutator.so") : "",
-                 subject.PluginFor(options.engine), options.no_mutator, options.no_features},
+      .engine = ChooseEngine(options, subject),
       .kernels = subject.kernels(),
       .kernel_glob = options.kernel,
       .budget = {options.runs ? options.time : options.time.value_or(kDefaultSeconds), options.runs,

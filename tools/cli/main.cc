@@ -94,6 +94,15 @@ void AddFuzzOptions(CLI::App& command, Options& options) {
   command
       .add_option("--around", options.cases, "A case line, or a file of them, to run and stay near")
       ->allow_extra_args(false);
+  CLI::Option* unsanitized =
+      command
+          .add_option("--unsanitized", options.unsanitized,
+                      "The --plugin built without sanitizers, for most of the search")
+          ->check(CLI::ExistingFile)
+          ->needs("--plugin");
+  command.add_flag("--always-sanitize", options.always_sanitize, "Never search without sanitizers")
+      ->excludes(unsanitized);
+  command.add_flag("--no-large", options.no_large, "Leave out large cases");
   command.add_flag("--no-seeds", options.no_seeds, "Ignore the committed corpus");
   command.add_flag("--no-mutator", options.no_mutator,
                    "Mutate plain bytes, to measure what the mutator adds");

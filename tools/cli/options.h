@@ -68,6 +68,9 @@ struct Options {
   std::optional<uint64_t> runs;
   std::optional<int> jobs;
   std::optional<uint32_t> seed;
+  std::string unsanitized;
+  bool always_sanitize = false;
+  bool no_large = false;
   bool no_seeds = false;
   bool no_mutator = false;
   bool no_features = false;

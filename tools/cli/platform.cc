@@ -79,9 +79,21 @@ std::string Platform::ForKernels(std::string_view label) const {
 }
 
 std::string Platform::BackendPlugin(std::string_view mode) const {
-  if (backend_ == nullptr) return ForKernels(fmt::format("//kernels/builtin:builtin.{}.so", mode));
+  if (backend_ == nullptr)
+    return ForKernels(
+        fmt::format("//kernels/builtin:builtin{}{}.so", mode.empty() ? "" : ".", mode));
   return ForKernels(fmt::format("//kernels/adapters/{0}:{1}{0}.so", options_.backend,
                                 suite_ == backend_->suites[0] ? "" : suite_ + "/"));
+}
+
+// Under an emulator there is no ASan to go without, and a library from a prefix may need it.
+bool Platform::TakesTurns() const {
+  const bool can = !is_foreign_ && options_.engine == "libfuzzer" && !options_.runs;
+  if (options_.unsanitized.empty())
+    return can && !options_.always_sanitize && options_.plugin.empty() &&
+           options_.library_prefix.empty();
+  if (!can) throw BadInput("--unsanitized needs libFuzzer, no emulator and no --runs");
+  return true;
 }
 
 std::string Platform::OriginLabel() const {
@@ -103,6 +115,10 @@ std::vector<std::string> Platform::Needs(std::string_view command) const {
   need("target", ForKernels("//testers/worker:worker"));
   std::vector<std::string> modes = {"libfuzzer"};
   if (command == "fuzz") need("target", ForKernels("//fuzz:" + options_.engine + "_target"));
+  if (command == "fuzz" && TakesTurns()) {
+    need("target", "//fuzz:unsanitized_target");
+    modes.emplace_back();
+  }
   if (command == "corpus") need("target", ForKernels("//fuzz:probe"));
   if (command == "coverage") modes.emplace_back("coverage");
   if (options_.engine == "afl") {

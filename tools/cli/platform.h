@@ -46,7 +46,11 @@ class Platform {
 
   // Labels. The first is for a program or plug-in that holds kernels, given that of the native one.
   std::string ForKernels(std::string_view label) const;
-  std::string BackendPlugin(std::string_view mode) const;
+  std::string BackendPlugin(std::string_view mode) const;  // with no mode, uninstrumented
+
+  // Whether a search takes turns with and without sanitizers. Throws BadInput if it was asked to,
+  // and cannot.
+  bool TakesTurns() const;
 
   // What tools/lanefuzz must install and build before `command` runs, as lines of KIND=VALUE.
   std::vector<std::string> Needs(std::string_view command) const;

@@ -77,6 +77,18 @@ fs::path Subject::PluginFor(const std::string& mode) const {
   return BuiltFile(platform_.BackendPlugin(mode));
 }
 
+fs::path Subject::UnsanitizedPlugin() const {
+  if (options_.plugin.empty()) return PluginFor("");
+  RequireUnsanitized(options_.unsanitized);
+  BackendSpec spec = backend_.spec();
+  spec.plugin = options_.unsanitized;
+  const auto identity = [](const Kernel& k) { return std::tie(k.name(), k.op, k.domain); };
+  if (!std::ranges::equal(Backend(spec).kernels(), backend_.kernels(), {}, identity, identity))
+    throw BadInput("{} does not have the same kernels as {}", options_.unsanitized,
+                   options_.plugin);
+  return spec.plugin;
+}
+
 std::string Subject::ReproCommand() const {
   std::string command = ShellQuote(ProgramName()) + " repro";
   const auto add = [&](std::string_view flag, const std::string& value) {

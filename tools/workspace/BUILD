@@ -11,7 +11,10 @@ PROGRAMS = [
 # What `lanefuzz` starts, for each engine.
 filegroup(
     name = "libfuzzer",
-    srcs = PROGRAMS + ["//fuzz:libfuzzer_target"],
+    srcs = PROGRAMS + [
+        "//fuzz:libfuzzer_target",
+        "//fuzz:unsanitized_target",
+    ],
     visibility = ["//visibility:public"],
 )
 

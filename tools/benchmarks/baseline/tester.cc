@@ -1,9 +1,11 @@
-// tester PLUGIN [OP]: the usual test on a fixed grid of shapes. It exits 0 if every kernel passes,
-// 2 if it has no test for the operator, and 3 if it could not test them.
+// tester PLUGIN [OP [SECONDS]]: the usual test on a fixed grid of shapes, or on random ones for
+// that long. It exits 0 if every kernel passes, 2 if it has no test for the operator, and 3 if it
+// could not test them.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "testers/case/edit.h"
 #include "testers/case/validity.h"
@@ -12,6 +14,7 @@
 #include "testers/text/case_line.h"
 #include "testers/text/words.h"
 #include "tools/benchmarks/baseline/usual.h"
+#include "tools/benchmarks/run.h"
 
 namespace lanefuzz::bench {
 namespace {
@@ -81,6 +84,12 @@ constexpr std::string_view kVariations[] = {
     "then shape=2x9 shape2=9",
 };
 
+// The timed loop draws each of these uniformly, all at once.
+constexpr std::tuple<std::string_view, int, int> kRanges[] = {
+    {"batch", 1, 4},           {"input", 1, 15},           {"channels", 1, 70},
+    {"input_channels", 1, 20}, {"output_channels", 1, 40}, {"kernel", 1, 5},
+    {"stride", 1, 3},          {"dilation", 1, 2},         {"padding", 0, 2}};
+
 // What naive.h computes.
 constexpr std::string_view kOperators[] = {
     "add",      "avg_pool", "conv",   "conv_hwc2chw", "deconv", "depthwise_conv", "fully_connected",
@@ -117,11 +126,16 @@ std::optional<Case> Vary(const Kernel& kernel, std::string_view variation) {
   }
 }
 
-std::vector<Case> Grid(const Kernel& kernel) {
-  std::vector<Case> grid;
+std::vector<Case> Variations(const Kernel& kernel) {
+  std::vector<Case> cases;
   for (const std::string_view variation : kVariations) {
-    if (const std::optional<Case> c = Vary(kernel, variation)) grid.push_back(*c);
+    if (const std::optional<Case> c = Vary(kernel, variation)) cases.push_back(*c);
   }
+  return cases;
+}
+
+std::vector<Case> Grid(const Kernel& kernel) {
+  std::vector<Case> grid = Variations(kernel);
   // Every size up to two tiles and one more, along each tiled axis.
   for (const auto& [term, size] : kernel.tiles) {
     for (const char* variation :
@@ -138,17 +152,46 @@ std::vector<Case> Grid(const Kernel& kernel) {
   return grid;
 }
 
-int Test(const std::string& path, std::string_view op) {
-  if (!op.empty() && !HasUsualTest(op)) return 2;
-  uint32_t tests = 0;
-  for (const Kernel& kernel : LoadPlugin(path, "").kernels) {
-    if (!kernel.runnable() || (!op.empty() && kernel.op->name != op)) continue;
-    for (const Case& c : Grid(kernel)) {
-      if (RunUsualTest(kernel, LayersOf(c), ++tests).passed) continue;
-      fmt::print("{} fails {}\n", kernel.name(), FormatCase(c));
-      return 1;
-    }
+// One of the variations, with its sizes drawn anew.
+Case Redrawn(const Kernel& kernel, Case c, Random& random) {
+  for (const auto& [name, least, most] : kRanges) {
+    const Field* field = kernel.op->FindField(name);
+    for (int slot = 0; field != nullptr && slot < field->Slots(); ++slot)
+      SetSlot(c, 0, *field, slot, least + random.Below(most - least + 1));
   }
+  if (kernel.op->FindField("shape") != nullptr &&
+      c.setups[0][fields::kShape] == c.setups[0][fields::kShape2]) {
+    SetSlot(c, 0, fields::kShape, fields::kShape.Slots() - 1, 1 + random.Below(100));
+    c.setups[0].Set(fields::kShape2, c.setups[0][fields::kShape]);
+  }
+  return kernel.Fit(c);
+}
+
+int Test(const std::string& path, std::string_view op, double seconds) {
+  if (!op.empty() && !HasUsualTest(op)) return 2;
+  const Stopwatch stopwatch;
+  const Plugin plugin = LoadPlugin(path, "");
+  std::vector<std::pair<const Kernel*, std::vector<Case>>> grids;
+  for (const Kernel& kernel : plugin.kernels) {
+    if (!kernel.runnable() || (!op.empty() && kernel.op->name != op)) continue;
+    if (std::vector<Case> grid = seconds > 0 ? Variations(kernel) : Grid(kernel); !grid.empty())
+      grids.emplace_back(&kernel, std::move(grid));
+  }
+  uint32_t tests = 0;
+  const auto passes = [&](const Kernel& kernel, const Case& c) {
+    if (RunUsualTest(kernel, LayersOf(c), ++tests).passed) return true;
+    fmt::print("{} fails {}\n", kernel.name(), FormatCase(c));
+    return false;
+  };
+  Random random(1);
+  do {
+    for (const auto& [kernel, grid] : grids) {
+      for (const Case& c :
+           seconds > 0 ? std::vector{Redrawn(*kernel, random.Among(grid), random)} : grid) {
+        if (!passes(*kernel, c)) return 1;
+      }
+    }
+  } while (tests > 0 && stopwatch.Seconds() < seconds);
   if (tests == 0) throw BadInput("no kernel ran");
   fmt::print("{} tests passed\n", tests);
   return 0;
@@ -161,8 +204,9 @@ extern "C" int __lsan_is_turned_off() { return 1; }
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 2) throw lanefuzz::BadInput("usage: tester PLUGIN [OP]");
-    return lanefuzz::bench::Test(argv[1], argc > 2 ? argv[2] : "");
+    if (argc < 2) throw lanefuzz::BadInput("usage: tester PLUGIN [OP [SECONDS]]");
+    return lanefuzz::bench::Test(argv[1], argc > 2 ? argv[2] : "",
+                                 argc > 3 ? std::atof(argv[3]) : 0);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 3;
