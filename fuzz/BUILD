@@ -48,10 +48,8 @@ cross_built(
 
 cc_binary(
     name = "unsanitized_target",
-    deps = [
-        ":libfuzzer",
-        ":supervised",
-    ],
+    srcs = ["own_engine.cc"],
+    deps = [":supervised"],
 )
 
 cc_binary(

@@ -2,7 +2,6 @@
 // engine: at the end of the job, or at a failure that is new, it says so on the shared job and
 // waits to be ended.
 
-#include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -88,14 +87,6 @@ void FollowParents() {
                  });
 }
 
-// Fresh memory is to be as dirty as ASan's, and freed memory is kept for the next case.
-void SetUpAllocator() {
-  if (!shared->is_unsanitized) return;
-  mallopt(M_PERTURB, 0x41);
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-}
-
 void LoadTarget() {
   Plugin plugin = LoadPlugin(std::string(shared->plugin.view()),
                              std::string(shared->variant.view()), shared->op.view());
@@ -112,7 +103,7 @@ const Operator* StartTarget() {
   FollowParents();
   shared = MapSharedJob(kChannelFd);
   first_inputs = &shared->first_inputs;
-  SetUpAllocator();
+  population = &shared->population;
   if (shared->loads_late) return nullptr;
   LoadTarget();
   return shared->without_mutator ? nullptr : &target->op();

@@ -44,16 +44,21 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
 }
 
 // A quick test that Revise would change nothing in an element without marks.
-inline bool FloatSum::Ordinary(size_t i) const {
-  const double magnitude = exact_.magnitude[i];
-  const bool above = magnitude > ordinary_above_,
-             below = magnitude + std::abs(exact_.value[i]) < ordinary_below_;
-  return above && below;
+inline bool FloatSum::Ordinary(double value, double magnitude) const {
+  // Without a branch, so that it vectorises.
+  const int above = magnitude > ordinary_above_ ? 1 : 0;
+  return (above & (magnitude + std::abs(value) < ordinary_below_ ? 1 : 0)) != 0;
+}
+
+inline bool FloatSum::NeedsRevising(size_t i) const {
+  return !Ordinary(exact_.value[i], exact_.magnitude[i]) || exact_.marks[i] != 0;
 }
 
 bool FloatSum::AllOrdinary() const {
-  return !exact_.IsMarked() &&
-         !Any(exact_.value.size(), [*this](size_t i) { return !Ordinary(i); });
+  const double *value = exact_.value.data(), *magnitude = exact_.magnitude.data();
+  return !exact_.IsMarked() && !Any(exact_.value.size(), [=, *this](size_t i) {
+    return !Ordinary(value[i], magnitude[i]);
+  });
 }
 
 // All that an interval around the value leaves out: NaN, overflow, and errors too large to help.
@@ -91,7 +96,7 @@ void FloatSum::AllowAll(std::span<Allowed> allowed) const {
   Fill(allowed, 0, [](double sum, double error) { return Estimate{sum, error}; });
   if (AllOrdinary()) return;
   for (size_t i = 0; i < allowed.size(); ++i) {
-    if (!Ordinary(i) || exact_.marks[i] != 0) Revise(i, 1, allowed[i]);
+    if (NeedsRevising(i)) Revise(i, 1, allowed[i]);
   }
 }
 
@@ -108,7 +113,7 @@ void FloatSum::AllowMeans(std::span<Allowed> allowed) const {
     });
     if (all_ordinary && divisor <= accumulator_.exact_integers) continue;
     for (size_t i = first; i < first + channels; ++i) {
-      if (!Ordinary(i) || exact_.marks[i] != 0) Revise(i, divisor, allowed[i]);
+      if (NeedsRevising(i)) Revise(i, divisor, allowed[i]);
       if (divisor > accumulator_.exact_integers) allowed[i] = output_.Anything(exact_.value[i]);
     }
   }

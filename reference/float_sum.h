@@ -30,7 +30,8 @@ class FloatSum {
   double Error(double magnitude) const;
   double ErrorOf(size_t i) const;
   bool Unbounded(double magnitude, double largest_partial_sum) const;
-  bool Ordinary(size_t i) const;
+  bool Ordinary(double value, double magnitude) const;
+  bool NeedsRevising(size_t i) const;
   bool AllOrdinary() const;
   void Revise(size_t i, double divisor, Allowed& allowed) const;
 

@@ -3,7 +3,6 @@ load("//tools/toolchain:test.bzl", "unit_test")
 
 folder_library(
     name = "campaign",
-    optimized = False,
     deps = [
         "//fuzz/report",
         "//fuzz/target",

@@ -36,7 +36,7 @@ class Campaign {
         report_(report),
         state_(report),
         groups_(GroupsOf(plan.kernels, plan.kernel_glob, plan.centres)),
-        schedule_(groups_, plan.budget, plan.engine.unsanitized.has_value()),
+        schedule_(groups_, plan.budget, !plan.engine.unsanitized.target.empty()),
         jobs_(plan.budget.jobs),
         engine_failures_(groups_.size()),
         random_(plan.seed),
@@ -158,7 +158,12 @@ class Campaign {
   void Launch(size_t index, const Slice& slice) {
     const KernelGroup& group = groups_[slice.group];
     auto job = std::make_unique<Job>(plan_.engine, backend_, group, slice, state_.findings);
-    pools_.at(group.op).Open(group.variant, random_, job->shared().first_inputs);
+    InputPool& pool = pools_.at(group.op);
+    if (slice.is_sanitized) {
+      pool.Open(group.variant, random_, job->shared().first_inputs);
+    } else {
+      pool.Resume(group.variant, random_, job->shared().first_inputs, job->shared().population);
+    }
     job->Start(folder_.StartWork(*group.op, index), random_.Next());
     jobs_[index] = std::move(job);
   }
@@ -187,8 +192,12 @@ class Campaign {
 
   void Harvest(const Job& job) {
     const KernelGroup& group = GroupOf(job);
-    pools_.at(group.op).Close(group.variant, job.shared().first_inputs,
-                              CampaignFolder::Harvest(job.work()));
+    InputPool& pool = pools_.at(group.op);
+    if (job.slice().is_sanitized) {
+      pool.Close(group.variant, job.shared().first_inputs, CampaignFolder::Harvest(job.work()));
+    } else {
+      pool.Suspend(group.variant, job.shared().first_inputs, job.shared().population);
+    }
     std::filesystem::remove_all(job.work());
   }
 

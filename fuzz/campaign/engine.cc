@@ -16,7 +16,7 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
                      bool is_sanitized)
     : engine_(engine),
       backend_(backend),
-      target_(is_sanitized ? engine.target : engine.unsanitized.value().target),
+      is_sanitized_(is_sanitized),
       shared_file_(memfd_create("shared", MFD_CLOEXEC), "cannot make shared memory") {
   if (ftruncate(shared_file_.get(), sizeof(SharedJob)) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot make shared memory");
@@ -24,14 +24,13 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
   shared_->op.Assign(group.op->name);
   shared_->declarations.Assign(Declarations());
   shared_->plugin.Assign(
-      fs::absolute(is_sanitized ? engine.plugin : engine.unsanitized.value().plugin).string());
+      fs::absolute(is_sanitized ? engine.plugin : engine.unsanitized.plugin).string());
   shared_->variant.Assign(group.variant);
   shared_->kernel_glob.Assign(group.kernel_glob);
   shared_->centres.Assign(group.centres);
   shared_->without_mutator = engine.without_mutator;
   shared_->without_features = engine.without_features;
   shared_->without_large_cases = engine.without_large_cases;
-  shared_->is_unsanitized = !is_sanitized;
   shared_->shares_inputs = true;
   shared_->loads_late = engine.name == Engine::kAfl && backend.starts_threads();
   kernels_ = SelectKernels(backend.kernels(), *shared_);
@@ -53,6 +52,12 @@ void EngineRun::Launch(Command command) {
 
 void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
   const auto launcher = backend_.spec().LauncherFor(std::string(shared_->variant.view()));
+  if (!is_sanitized_) {
+    shared_->population.seed = seed;
+    Command command{launcher};
+    command.arguments.push_back(engine_.unsanitized.target);
+    return Launch(std::move(command));
+  }
   if (engine_.name == Engine::kLibFuzzer) {
     fs::create_directories(work / "queue");
     Command command{launcher};
@@ -61,7 +66,7 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
     // tenth of the time.
     command.arguments.insert(
         command.arguments.end(),
-        {target_, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
+        {engine_.target, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0",
          "-print_funcs=0", "-use_cmp=0", "-use_memmem=0", "-reload=0", "-reduce_inputs=0",
          "-len_control=0", "-entropic=0", fmt::format("-max_len={}", kMaxInputBytes),
          fmt::format("-seed={}", seed | 1), "-artifact_prefix=" + work.string() + "/",
@@ -86,7 +91,7 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
       .stop_signal = SIGTERM,  // lets it free its shared memory
   };
   command.arguments.insert(command.arguments.end(), launcher.begin(), launcher.end());
-  command.arguments.push_back(target_);
+  command.arguments.push_back(engine_.target);
   // It would read these facts from the launcher's file, and not the target's.
   if (!launcher.empty()) {
     command.environment.insert(command.environment.end(),

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ namespace lanefuzz {
 struct Engine {
   enum Name { kLibFuzzer, kAfl };
 
-  // What runs the same kernels with no sanitizer, and so faster.
+  // Our own engine, and the same kernels with no sanitizer.
   struct Unsanitized {
     std::filesystem::path target, plugin;
   };
@@ -29,7 +28,7 @@ struct Engine {
   bool without_mutator = false;
   bool without_features = false;
   bool without_large_cases = false;
-  std::optional<Unsanitized> unsanitized;
+  Unsanitized unsanitized;  // empty if every slice is sanitized
 };
 
 // The kernels that one process can run: those of an operator in a variant.
@@ -50,7 +49,8 @@ class EngineRun {
   EngineRun& operator=(const EngineRun&) = delete;
   ~EngineRun();
 
-  // Fuzzes from the shared job's first inputs, and keeps inputs in a folder `queue` below `work`.
+  // Fuzzes from the shared job's first inputs. A sanitized run keeps inputs in a folder `queue`
+  // below `work`, and another in the shared job's population.
   void Fuzz(const std::filesystem::path& work, uint32_t seed);
   void Stop() { process_.reset(); }
 
@@ -65,7 +65,7 @@ class EngineRun {
 
   const Engine& engine_;
   const Backend& backend_;
-  const std::filesystem::path target_;
+  const bool is_sanitized_;
   Descriptor shared_file_;
   SharedJob* shared_;
   std::vector<const Kernel*> kernels_;

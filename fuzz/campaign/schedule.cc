@@ -15,6 +15,7 @@ constexpr double kMostCases = 500'000;
 constexpr double kShortestSeconds = 0.02, kShortestShare = 0.02;
 // A turn lasts this long at least, and this many times what its group has had or a start takes.
 constexpr double kShortestTurn = 0.1, kTurnGrowth = 3;
+constexpr double kLeastForTurns = 0.5;  // a group with fewer seconds is sanitized throughout
 constexpr double kUnlimitedSeconds = 1e9, kUnlimitedCases = 1e15;
 
 }  // namespace
@@ -106,13 +107,14 @@ double Schedule::FairFirstSlice(const Account& account, double left) const {
   return seconds * account.share / shares;
 }
 
-// The second turn is sanitized. Each later one that is pays in advance for the next.
+// The second turn is sanitized. Each one that is pays in advance for the next turn.
 void Schedule::TakeTurn(const Account& account, Slice& slice) const {
+  if (*budget_.seconds * budget_.jobs * account.share < kLeastForTurns) return;
   const double least = std::max(kShortestTurn, kTurnGrowth * MeanOverrun());
   const double turn = std::min(std::max(least, kTurnGrowth * account.spent), slice.seconds);
   const double owed = kSanitizedShare * (account.spent + turn) - account.sanitized;
   slice.is_sanitized = account.has_run && (account.sanitized == 0 || owed >= least);
-  slice.seconds = slice.is_sanitized ? std::min(std::max(owed, least), turn) : turn;
+  slice.seconds = slice.is_sanitized ? std::min(owed, turn) : turn;
 }
 
 void Schedule::Book(const Slice& slice, double amount) {

@@ -6,7 +6,6 @@ load("//tools/toolchain:test.bzl", "unit_test")
 folder_library(
     name = "report",
     exclude = ["hostile_plugin.cc"],
-    optimized = False,
     deps = [
         "//fuzz/triage",
         "//third_party:json",

@@ -1,5 +1,5 @@
 // How an engine's entry points reach a target. A program links one way of running, supervised.cc
-// or service_target.cc, and one engine, libfuzzer.cc or afl.cc.
+// or service_target.cc, and one engine, libfuzzer.cc, afl.cc or own_engine.cc.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,7 @@ const Operator* StartTarget();
 // Returns false if it ran another case in the input's place, whose features are not the input's.
 bool RunTarget(std::string_view input);
 inline FirstInputs* first_inputs = nullptr;  // if StartTarget has any
+inline Population* population = nullptr;     // likewise
 
 // From the engine.
 void FeedEngine(uint32_t feature);

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string_view>
 
+#include "fuzz/target/features.h"
 #include "testers/case/bytes.h"
 #include "testers/check/kernel.h"
 #include "testers/check/verdict.h"
@@ -48,6 +49,20 @@ struct FirstInputs {
     if (Left() > 0) return inputs[next++].view();
     if (next == (cut ? required : count)) ++next;
     return std::nullopt;
+  }
+};
+
+// All that our own engine has learned of a group of kernels.
+struct Population {
+  uint32_t seed;
+  std::bitset<kFeatureCounters> features;
+  size_t inherited, count;  // the first so many parents are from earlier turns
+  Input parents[kFeatureCounters];
+
+  void Add(std::string_view input) {
+    if (count == std::size(parents)) return;
+    parents[count].Assign(input);
+    ++count;
   }
 };
 
@@ -97,10 +112,11 @@ struct SharedJob {
   Clock::duration time_limit;
   bool replaying;  // for merging and coverage: no failure and no limit ends the run
   bool without_mutator, without_features, without_large_cases;
-  bool is_unsanitized, counts_shapes;
+  bool counts_shapes;
   bool shares_inputs;  // among types, so that an input alone no longer says which kernels it runs
   bool loads_late;  // at the first case, since the engine forks before that and would lose threads
   FirstInputs first_inputs;
+  Population population;
   std::atomic<bool> stop;
 
   // The target's progress. Once it leaves kRunning, the target waits to be ended.

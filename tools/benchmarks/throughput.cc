@@ -59,9 +59,9 @@ constexpr Subject kNewSubjects[] = {
     {"f32-unary-swish-c8-avx2", "unary function=silu shape=5x1001"},
     {"f32-reduce-c16-avx2", "reduce shape=5x1001 axes=1"},
     {"f32-norm-c8-avx2", "norm shape=5x1001"},
-    {"f32-rope-c8-avx2", "rope tokens=9 heads=4 head_size=138"},
+    {"f32-rope-c8-avx2", "rope tokens=5 heads=4 head_size=66"},
     {"f32-attention-16x32-avx2", "attention queries=5 keys=33 head_size=17"},
-    {"f32-convert-q8_0-c8-avx2", "convert output_type=q8_0 shape=5x992"},
+    {"f32-convert-q8_0-c8-avx2", "convert output_type=q8_0 shape=5x480"},
     {"f32-transpose-8x8-avx2", "transpose shape=67x75 axes=1,0"},
     {"f32-concat-b32-avx2", "concat shape=5x501 shape2=5x501 axis=1"},
 };
@@ -78,10 +78,10 @@ struct Pace {
 };
 
 const Engine& Ours() {
-  static const Engine engine{.target = "bazel-bin/fuzz/libfuzzer_target",
-                             .plugin = kPlugin,
-                             .unsanitized = {{"bazel-bin/fuzz/unsanitized_target",
-                                              "bazel-bin/kernels/builtin/builtin.so"}}};
+  static const Engine engine{
+      .target = "bazel-bin/fuzz/libfuzzer_target",
+      .plugin = kPlugin,
+      .unsanitized = {"bazel-bin/fuzz/unsanitized_target", "bazel-bin/kernels/builtin/builtin.so"}};
   return engine;
 }
 
@@ -103,7 +103,7 @@ double InTurns(double sanitized, double unsanitized) {
   return std::lerp(unsanitized, sanitized, kSanitizedShare);
 }
 
-// Cases a second in a target that campaigns run, under libFuzzer. It is fed the case under ever new
+// Cases a second in a target that campaigns run. It is fed the case under ever new
 // seeds, so that no data and no reference is used twice.
 double OurRate(const Backend& backend, const Kernel& kernel, Case c, double seconds,
                bool is_sanitized) {

@@ -88,11 +88,15 @@ std::string Platform::BackendPlugin(std::string_view mode) const {
 
 // Under an emulator there is no ASan to go without, and a library from a prefix may need it.
 bool Platform::TakesTurns() const {
-  const bool can = !is_foreign_ && options_.engine == "libfuzzer" && !options_.runs;
+  const bool can = !is_foreign_ && options_.engine == "libfuzzer" && !options_.runs &&
+                   !options_.no_mutator && !options_.no_features;
   if (options_.unsanitized.empty())
     return can && !options_.always_sanitize && options_.plugin.empty() &&
            options_.library_prefix.empty();
-  if (!can) throw BadInput("--unsanitized needs libFuzzer, no emulator and no --runs");
+  if (!can)
+    throw BadInput(
+        "--unsanitized does not work with an emulator, --engine afl, --runs, --no-mutator or "
+        "--no-features");
   return true;
 }
 
