@@ -2,8 +2,6 @@
 // the guidance, and all that a search has learned fits in the shared job. It scans no counters,
 // writes no files, and goes on where its last turn ended.
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -17,13 +15,6 @@ namespace {
 constexpr int kLongestChain = 5;  // of mutations, each of the one before
 
 std::vector<uint32_t> new_features;  // of the input at hand
-
-// Fresh memory is as dirty as ASan's, and freed memory is kept for the next case.
-void SetUpAllocator() {
-  mallopt(M_PERTURB, 0x41);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-}
 
 // Returns whether the input became a parent.
 bool Try(std::string_view input) {
@@ -51,7 +42,6 @@ std::string Vary(const Operator& op, std::string input, Random& random) {
 }
 
 [[noreturn]] void Search() {
-  SetUpAllocator();
   const Operator& op = *StartTarget();
   Random random(population->seed);
   while (const auto opening = first_inputs->Take()) Try(*opening);

@@ -41,7 +41,8 @@ class Campaign {
         engine_failures_(groups_.size()),
         random_(plan.seed),
         progress_(plan.budget, state_),
-        sorting_(backend, state_, progress_) {
+        sorting_(backend, {backend, plan.engine.unsanitized, [this] { TendWhileChecking(); }},
+                 state_, progress_) {
     backend_.WhileChecking([this] { TendWhileChecking(); });
   }
   Campaign(const Campaign&) = delete;

@@ -101,6 +101,14 @@ TEST(Schedule, TriesEveryGroupSoonInBothWaysAndKeepsTheSanitizedShare) {
   }
 }
 
+TEST(Schedule, AShortRunOrOneThatCountsCasesIsSanitizedThroughout) {
+  for (const Budget& budget : {Budget{.seconds = 1}, Budget{.seconds = 60, .cases = 1000}})
+    EXPECT_TRUE(Schedule(Groups(), budget, true)
+                    .Take(0)
+                    .value_or(Slice{.is_sanitized = false})
+                    .is_sanitized);
+}
+
 TEST(Schedule, GivesOutEveryCaseAndKeepsThoseOfAHeldOperator) {
   const std::vector<KernelGroup> groups = Groups();
   Schedule schedule(groups, {.cases = 1001, .jobs = 2});
@@ -135,6 +143,34 @@ TEST(InputPool, ALargeCorpusGrowsOnlyFromAnEngineThatSawAllOfIt) {
   EXPECT_EQ(slice(true, many), 2000U);
   EXPECT_EQ(slice(true, {"fresh"}), 2000U);
   EXPECT_EQ(slice(false, {"fresh", many[0]}), 2001U);
+  std::filesystem::remove_all(folder.path());
+}
+
+TEST(InputPool, OurEngineGoesOnWhereItEndedAndTriesEachInputOnce) {
+  const Operator& op = Operators().front();
+  const CorpusFolder folder(std::filesystem::path(testing::TempDir()) / "turns" / op.name);
+  InputPool pool(op, folder);
+  pool.Add("stored");
+  Random random(1);
+  const auto resume = [&](const std::string& variant) {
+    auto job = std::make_unique<SharedJob>();
+    pool.Resume(variant, random, job->first_inputs, job->population);
+    return job;
+  };
+  const auto first = resume("avx2");
+  EXPECT_EQ(first->first_inputs.Take(), "stored");
+  EXPECT_EQ(first->first_inputs.Take(), std::nullopt);
+  first->population.Add("parent");
+  first->population.features.set(7);
+  pool.Suspend("avx2", first->first_inputs, first->population);
+  EXPECT_EQ(FilesBelow(folder.path()).size(), 2U);
+
+  const auto second = resume("avx2"), other = resume("sse41");
+  EXPECT_EQ(second->first_inputs.count, 0U);
+  EXPECT_EQ(second->population.parents[0].view(), "parent");
+  EXPECT_TRUE(second->population.features[7]);
+  EXPECT_EQ(other->first_inputs.count, 2U);
+  EXPECT_TRUE(other->population.features.none());
   std::filesystem::remove_all(folder.path());
 }
 

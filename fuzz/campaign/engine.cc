@@ -12,6 +12,17 @@
 namespace lanefuzz {
 namespace fs = std::filesystem;
 
+BackendSpec Engine::Unsanitized::InPlaceOf(BackendSpec sanitized) const {
+  sanitized.worker = worker;
+  sanitized.plugin = plugin;
+  // glibc is to make fresh memory as dirty as ASan does, and to keep freed memory for the next
+  // case.
+  sanitized.environment.insert(
+      sanitized.environment.end(),
+      {"MALLOC_PERTURB_=65", "MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=67108864"});
+  return sanitized;
+}
+
 EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelGroup& group,
                      bool is_sanitized)
     : engine_(engine),
@@ -42,8 +53,10 @@ EngineRun::~EngineRun() {
 }
 
 void EngineRun::Launch(Command command) {
+  const BackendSpec spec =
+      is_sanitized_ ? backend_.spec() : engine_.unsanitized.InPlaceOf(backend_.spec());
   const std::vector<std::string> environment =
-      backend_.spec().EnvironmentFor(std::string(shared_->variant.view()));
+      spec.EnvironmentFor(std::string(shared_->variant.view()));
   command.environment.insert(command.environment.end(), environment.begin(), environment.end());
   command.channel = shared_file_.get();
   command.output = log_.fd();

@@ -16,9 +16,11 @@ namespace lanefuzz {
 struct Engine {
   enum Name { kLibFuzzer, kAfl };
 
-  // Our own engine, and the same kernels with no sanitizer.
+  // Our own engine, the same kernels and a worker, all with no sanitizer.
   struct Unsanitized {
-    std::filesystem::path target, plugin;
+    std::filesystem::path target, plugin, worker;
+
+    BackendSpec InPlaceOf(BackendSpec sanitized) const;
   };
 
   Name name = kLibFuzzer;

@@ -19,8 +19,8 @@ auto FindById(std::vector<Finding>& findings, const std::string& id) {
 }  // namespace
 
 void Sorting::Sort(const Failure& failure, Until until) {
-  Change([&](std::vector<Finding>& findings) {
-    if (!sorter_.Sort(failure, findings, AllowanceFor(until))) return;
+  Change(failure, [&](Sorter& sorter, std::vector<Finding>& findings) {
+    if (!sorter.Sort(failure, findings, AllowanceFor(until))) return;
     state_.waiting.erase(std::find_if(
         state_.waiting.begin(), state_.waiting.end(),
         [&](const Failure& f) { return f.kernel == failure.kernel && f.c == failure.c; }));
@@ -41,19 +41,22 @@ bool Sorting::FinishFindings(Until until) {
       ids.push_back(finding.id);
   }
   for (const std::string& id : ids) {
-    Change([&](std::vector<Finding>& findings) {
-      sorter_.Finish(FindById(findings, id) - findings.begin(), findings, AllowanceFor(until));
+    Change(FindById(state_.findings, id)->example, [&](Sorter& sorter,
+                                                       std::vector<Finding>& findings) {
+      sorter.Finish(FindById(findings, id) - findings.begin(), findings, AllowanceFor(until));
     });
   }
   return !ids.empty();
 }
 
 // On a copy, since other jobs start and the report is saved meanwhile.
-void Sorting::Change(const std::function<void(std::vector<Finding>&)>& change) {
+void Sorting::Change(const Failure& failure,
+                     const std::function<void(Sorter&, std::vector<Finding>&)>& change) {
   std::vector<Finding> findings = state_.findings;
   progress_.SetShrinking(true);
   const auto start = Allowance::Clock::now();
-  change(findings);
+  Sorter& sorter = quick_.Suits(failure, findings) ? quick_sorter_ : sorter_;
+  change(sorter, findings);
   state_.triage_seconds += std::chrono::duration<double>(Allowance::Clock::now() - start).count();
   progress_.SetShrinking(false);
   std::vector<Finding> before = std::exchange(state_.findings, std::move(findings));
@@ -64,7 +67,7 @@ void Sorting::Change(const std::function<void(std::vector<Finding>&)>& change) {
                                    NameOf(finding.example.verdict.kind), finding.example.kernel,
                                    FormatCase(finding.example.c)));
   }
-  sorter_.ThrowIfStopped();
+  sorter.ThrowIfStopped();
 }
 
 }  // namespace lanefuzz

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "fuzz/campaign/progress.h"
+#include "fuzz/campaign/quick_judge.h"
 #include "fuzz/campaign/state.h"
 #include "fuzz/triage/triage.h"
 
@@ -15,8 +16,8 @@ class Sorting {
  public:
   using Until = std::optional<Allowance::Clock::time_point>;
 
-  Sorting(Judge& judge, CampaignState& state, Progress& progress)
-      : judge_(judge), sorter_(judge), state_(state), progress_(progress) {}
+  Sorting(Judge& judge, QuickJudge quick, CampaignState& state, Progress& progress)
+      : judge_(judge), quick_(std::move(quick)), state_(state), progress_(progress) {}
 
   // Of a waiting failure. It waits on if there was no time to confirm it.
   void Sort(const Failure& failure, Until until);
@@ -26,10 +27,12 @@ class Sorting {
   bool FinishFindings(Until until);
 
  private:
-  void Change(const std::function<void(std::vector<Finding>&)>& change);
+  void Change(const Failure& failure,
+              const std::function<void(Sorter&, std::vector<Finding>&)>& change);
 
   Judge& judge_;
-  Sorter sorter_;
+  QuickJudge quick_;
+  Sorter sorter_{judge_}, quick_sorter_{quick_};  // each remembers its own verdicts
   CampaignState& state_;
   Progress& progress_;
 };

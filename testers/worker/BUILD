@@ -15,13 +15,24 @@ folder_library(
     ],
 )
 
+cc_library(
+    name = "main",
+    srcs = ["worker_main.cc"],
+    deps = [":client"],
+)
+
 # It holds the runtimes that instrumented plug-ins call, and is not instrumented itself.
 cc_binary(
     name = "worker",
-    srcs = ["worker_main.cc"],
     features = ["sanitizer_runtimes"],
     visibility = ["//visibility:public"],
-    deps = [":client"],
+    deps = [":main"],
+)
+
+cc_binary(
+    name = "unsanitized_worker",
+    visibility = ["//visibility:public"],
+    deps = [":main"],
 )
 
 cross_built(

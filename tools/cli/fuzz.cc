@@ -44,8 +44,7 @@ Engine ChooseEngine(const Options& options, const Subject& subject) {
                 options.no_mutator,
                 options.no_features,
                 options.no_large};
-  if (subject.platform().TakesTurns())
-    engine.unsanitized = {BuiltFile("//fuzz:unsanitized_target"), subject.UnsanitizedPlugin()};
+  if (subject.platform().TakesTurns()) engine.unsanitized = subject.Unsanitized();
   return engine;
 }
 

@@ -121,6 +121,7 @@ std::vector<std::string> Platform::Needs(std::string_view command) const {
   if (command == "fuzz") need("target", ForKernels("//fuzz:" + options_.engine + "_target"));
   if (command == "fuzz" && TakesTurns()) {
     need("target", "//fuzz:unsanitized_target");
+    need("target", "//testers/worker:unsanitized_worker");
     modes.emplace_back();
   }
   if (command == "corpus") need("target", ForKernels("//fuzz:probe"));

@@ -77,6 +77,19 @@ TEST(Platform, RefusesWhatCannotRun) {
   EXPECT_THROW(PluginOf({.backend = "onednn", .library_prefix = "/dev"}, kDebian12), BadInput);
 }
 
+TEST(Platform, SearchesWithoutSanitizersOnlyWhereNothingNeedsThem) {
+  const auto takes_turns = [](const Options& options) {
+    return Platform(options, kDebian12).TakesTurns();
+  };
+  EXPECT_TRUE(takes_turns({}));
+  EXPECT_TRUE(takes_turns({.backend = "xnnpack"}));
+  EXPECT_FALSE(takes_turns({.backend = "acl"}));
+  EXPECT_FALSE(takes_turns({.plugin = "my.so"}));
+  EXPECT_FALSE(takes_turns({.engine = "afl"}));
+  EXPECT_FALSE(takes_turns({.always_sanitize = true}));
+  EXPECT_TRUE(Needs({}, kDebian12, "target=//kernels/builtin:builtin.so"));
+}
+
 TEST(Platform, BuildsNoBackendForAUsersPlugin) {
   EXPECT_EQ(Platform({.plugin = "my.so"}, kDebian12).Needs("list"),
             std::vector<std::string>{"target=//testers/worker:worker"});

@@ -77,16 +77,19 @@ fs::path Subject::PluginFor(const std::string& mode) const {
   return BuiltFile(platform_.BackendPlugin(mode));
 }
 
-fs::path Subject::UnsanitizedPlugin() const {
-  if (options_.plugin.empty()) return PluginFor("");
-  RequireUnsanitized(options_.unsanitized);
-  BackendSpec spec = backend_.spec();
-  spec.plugin = options_.unsanitized;
+Engine::Unsanitized Subject::Unsanitized() const {
+  Engine::Unsanitized files{
+      BuiltFile("//fuzz:unsanitized_target"),
+      options_.plugin.empty() ? PluginFor("") : fs::path(options_.unsanitized),
+      BuiltFile("//testers/worker:unsanitized_worker")};
+  if (options_.plugin.empty()) return files;
+  RequireUnsanitized(files.plugin);
+  const Backend twin(files.InPlaceOf(backend_.spec()));
   const auto identity = [](const Kernel& k) { return std::tie(k.name(), k.op, k.domain); };
-  if (!std::ranges::equal(Backend(spec).kernels(), backend_.kernels(), {}, identity, identity))
+  if (!std::ranges::equal(twin.kernels(), backend_.kernels(), {}, identity, identity))
     throw BadInput("{} does not have the same kernels as {}", options_.unsanitized,
                    options_.plugin);
-  return spec.plugin;
+  return files;
 }
 
 std::string Subject::ReproCommand() const {

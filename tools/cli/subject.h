@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/campaign/engine.h"
 #include "fuzz/triage/known_bugs.h"
 #include "testers/worker/backend.h"
 #include "tools/cli/options.h"
@@ -35,8 +36,8 @@ class Subject {
   // The plug-in as built for `mode`: libfuzzer, afl or coverage. Only our own kernels have several.
   // Throws BadInput if a user's was built for the other engine.
   std::filesystem::path PluginFor(const std::string& mode) const;
-  // Throws BadInput if a user's is instrumented, or has other kernels than the plug-in.
-  std::filesystem::path UnsanitizedPlugin() const;
+  // Throws BadInput if a user's build has sanitizers after all, or other kernels than the plug-in.
+  Engine::Unsanitized Unsanitized() const;
   // `lanefuzz repro` with the options that choose this backend.
   std::string ReproCommand() const;
   // The entries for the chosen kernels, unless --no-known.

@@ -76,6 +76,7 @@ unit_test(
         "//kernels/builtin:builtin.so",
         "//testers/models:layers",
         "//testers/worker",
+        "//testers/worker:unsanitized_worker",
         "//tools/cli:lanefuzz",
     ],
     shard_count = 2,

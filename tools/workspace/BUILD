@@ -14,6 +14,7 @@ filegroup(
     srcs = PROGRAMS + [
         "//fuzz:libfuzzer_target",
         "//fuzz:unsanitized_target",
+        "//testers/worker:unsanitized_worker",
     ],
     visibility = ["//visibility:public"],
 )

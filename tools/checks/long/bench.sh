@@ -6,12 +6,16 @@ source "$(dirname "$0")/../common.bash"
 bench() { tools/bench "$@" | tee "$log"; }
 
 # Reading the faults, or the reasons of equivalent mutants, checks that all of them still apply.
-bench faults --only six-byte-load
+bench faults --only six-byte-load --seconds 5
 expect_log '^\{"planted":1,"baseline_found":1,"found":1,.*"afl_found":1,'
 bench mutants --only '*-avx2 lanes.h: static Vector M??(Vector a, Vector b) *' --sample 2
 expect_log '^\{"mutants":([1-9]),"killed":\1,"equivalent":0,"baseline_killed":[1-9]\}$'
 bench throughput --seconds 0.02
 expect_log '^\{"ratio":[0-9]'
+bench campaign --only 'fault/left-shift-wraps'
+expect_log '^\{"speedup":[0-9.]+,"misses":0,'
+bench campaign --only '*_share' --seconds 2
+expect_log '^\{"library_share":0\.[0-9]+,"triage_share":0\.'
 bench kernels --sample 3 --seconds 0.01
 expect_log '^\{"layers":3,"ratio":[0-9.]+,"worst":[0-9]'
 bench scaling --seconds 1

@@ -1,0 +1,29 @@
+#include "fuzz/campaign/quick_judge.h"
+
+#include <algorithm>
+
+#include "fuzz/triage/experiments.h"
+
+namespace lanefuzz {
+
+bool QuickJudge::Suits(const Failure& failure, const std::vector<Finding>& findings) {
+  const auto takes_sanitizer = [&](const Finding& f) {
+    return f.scope.op == failure.c.op && f.scope.kinds.Has(Kind::kSanitizer);
+  };
+  // A hang would have to be waited for twice more.
+  if (unsanitized_.worker.empty() || failure.verdict.kind == Kind::kHang ||
+      std::ranges::any_of(findings, takes_sanitizer))
+    return false;
+  const Kernel& kernel = *FindKernel(failure.kernel);
+  const Failure usual{failure.kernel, failure.c, usual_.Check(kernel, failure.c, {})};
+  return usual.verdict.failed() &&
+         LookAlike(usual, {failure.kernel, failure.c, Check(kernel, failure.c, {})});
+}
+
+Verdict QuickJudge::Check(const Kernel& kernel, const Case& c, const CheckOptions& options) {
+  if (options.thorough) return usual_.Check(kernel, c, options);
+  if (!quick_) quick_.emplace(unsanitized_.InPlaceOf(usual_.spec())).WhileChecking(tend_);
+  return quick_->Check(kernel, c, options);
+}
+
+}  // namespace lanefuzz
