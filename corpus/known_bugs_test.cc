@@ -57,12 +57,15 @@ std::vector<const Kernel*> KernelsOf(const Scope& scope) {
 // Only a large case has a far stride, so a small one is given those that the conditions ask for.
 // Returns whether it is still valid.
 bool SpreadOut(const Predicate& predicate, Case& c) try {
+  bool is_spread = false;
   for (const Condition& condition : predicate) {
     const Field* field = condition.term->field;
     if (field == nullptr || !field->Has(Field::kGap) || condition.value < field->fuzz_max) continue;
-    for (Settings& setup : c.setups) field->Set(setup, 0, field->limit);
-    Validate(c);
+    const double stride = condition.relation == Condition::kAtMost ? condition.value : field->limit;
+    for (Settings& setup : c.setups) field->Set(setup, 0, stride);
+    is_spread = true;
   }
+  if (is_spread) Validate(c);
   return true;
 } catch (const BadInput&) {
   return false;

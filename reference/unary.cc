@@ -112,6 +112,8 @@ class StatedBound {
     for (const double seen : {Flushed(x, stored_), Narrowed(x, contract_.argument_rounding)}) {
       if (seen != x) AddAround(seen, f_.At(seen), result);
     }
+    // A denormal that counts as 0 is not negative, so it may pass as a positive number does.
+    if (Flushed(x, stored_) != x && f_.At(std::abs(x)).value == std::abs(x)) result.Add(x);
     if (result.empty()) return result;
     result.Add(Narrowed(result.low, contract_.result_rounding));
     result.Add(Narrowed(result.high, contract_.result_rounding));

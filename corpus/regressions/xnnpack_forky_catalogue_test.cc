@@ -93,5 +93,37 @@ TEST(Catalogue, SignOfNegativeZero) {
   ExpectKnownBug("bf16-unary-xnnpack-sign-avx2", "unary function=sign type=bf16 input_data=-0");
 }
 
+// too-few-row-scales: a wrong last row; reads past the rows' scales.
+TEST(Catalogue, TooFewRowScales) {
+  ExpectKnownBug(
+      "qd8-fully_connected-xnnpack-qb4-f32-avx512gfni",
+      "fully_connected type=f32 input_type=qd8 weight_type=qb4 batch=2 input_channels=32");
+}
+
+// stale-reduce-workspace: writes past the output, after a set-up with nothing to add up.
+TEST(Catalogue, StaleReduceWorkspace) {
+  ExpectKnownBug("f16-reduce-xnnpack-avx2",
+                 "reduce function=mean type=f16 shape=1x0 then shape=1x2");
+}
+
+// zero-point-wraps: 127 in place of −128.
+TEST(Catalogue, ZeroPointWraps) {
+  ExpectKnownBug("qs8-fully_connected-xnnpack-strided-avx512",
+                 "fully_connected type=qs8 input_scale=1 weight_scale=2 output_zero_point=-1 "
+                 "output_scale=1 data=huge input_data=0 weight_data=0 bias_data=-2146304000");
+}
+
+// log-overflows: infinity, for an argument above 2.4·10³⁸.
+TEST(Catalogue, LogOverflows) {
+  ExpectKnownBug("f32-unary-xnnpack-log-avx512",
+                 "unary function=log type=f32 input_data=3.4028235e+38");
+}
+
+// sigmoid-no-cutoff: NaN, for some arguments near 10³⁰ and beyond.
+TEST(Catalogue, SigmoidNoCutoff) {
+  ExpectKnownBug("f32-unary-xnnpack-sigmoid-avx512",
+                 "unary function=sigmoid type=f32 input_data=1e+30");
+}
+
 }  // namespace
 }  // namespace lanefuzz

@@ -256,6 +256,15 @@ TEST(Reduce, ABoundCatchesOneDroppedTermAndANarrowSum) {
   EXPECT_FALSE(Passes(mean, summing(0, InHalf, 300)));
 }
 
+TEST(Functions, ADenormalThatCountsAsZeroMayPassAsAPositiveNumberDoes) {
+  const std::string relu = "unary function=leaky_relu alpha=0 input_data=";
+  const lf_contract flushes = {.flushes_denormals = true};
+  EXPECT_TRUE(Allows(relu + "-1e-40", {-1e-40F}, flushes));
+  EXPECT_FALSE(Allows(relu + "-1e-40", {-1e-40F}));
+  EXPECT_FALSE(Allows(relu + "-2e-38", {-2e-38F}, flushes));
+  EXPECT_FALSE(Allows("unary function=square input_data=-1e-40", {-1e-40F}, flushes));
+}
+
 TEST(Moves, GiveValuesWorkedOutByHand) {
   ExpectOnly("transpose shape=2x3 input_data=1,2,3,4,5,6", {1, 4, 2, 5, 3, 6});
   ExpectOnly("transpose shape=2x2x2 axes=2,0,1 input_data=1,2,3,4,5,6,7,8",

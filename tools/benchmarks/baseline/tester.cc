@@ -12,6 +12,7 @@
 #include "testers/check/plugin.h"
 #include "testers/operators/common.h"
 #include "testers/text/case_line.h"
+#include "testers/text/predicate_text.h"
 #include "testers/text/words.h"
 #include "tools/benchmarks/baseline/usual.h"
 #include "tools/benchmarks/run.h"
@@ -152,8 +153,17 @@ std::vector<Case> Grid(const Kernel& kernel) {
   return grid;
 }
 
+// Libraries differ on what pooling gives there, and the naive reference knows none of their rules.
+bool MayHaveEmptyWindow(const Case& c) {
+  const auto holds = [&](const char* text) { return Matches(ParsePredicate(*c.op, text), c); };
+  return c.op->name.ends_with("_pool") &&
+         (holds("padding_covers_window == 1") || holds("dilation.h > input.h") ||
+          holds("dilation.w > input.w"));
+}
+
 // One of the variations, with its sizes drawn anew.
-Case Redrawn(const Kernel& kernel, Case c, Random& random) {
+Case Redrawn(const Kernel& kernel, const Case& variation, Random& random) {
+  Case c = variation;
   for (const auto& [name, least, most] : kRanges) {
     const Field* field = kernel.op->FindField(name);
     for (int slot = 0; field != nullptr && slot < field->Slots(); ++slot)
@@ -164,7 +174,8 @@ Case Redrawn(const Kernel& kernel, Case c, Random& random) {
     SetSlot(c, 0, fields::kShape, fields::kShape.Slots() - 1, 1 + random.Below(100));
     c.setups[0].Set(fields::kShape2, c.setups[0][fields::kShape]);
   }
-  return kernel.Fit(c);
+  c = kernel.Fit(c);
+  return MayHaveEmptyWindow(c) ? variation : c;
 }
 
 int Test(const std::string& path, std::string_view op, double seconds) {
