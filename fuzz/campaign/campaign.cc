@@ -77,6 +77,7 @@ class Campaign {
     const Clock::time_point start = Clock::now();
     state_.WriteTo(report_);
     folder_.Save(report_);
+    is_saved_ = true;
     next_save_ = start + 50 * (Clock::now() - start);
   }
 
@@ -153,6 +154,7 @@ class Campaign {
       if (jobs_[i]) continue;
       if (const std::optional<Slice> slice = schedule_.Take(Now(), held)) Launch(i, *slice);
     }
+    if (!is_saved_ && Clock::now() >= next_save_) Save();
     ShowProgress();
   }
 
@@ -204,7 +206,8 @@ class Campaign {
 
   void Finish(std::unique_ptr<Job>& job) {
     Stop(*job);
-    if (job->failure() || Clock::now() >= next_save_) Save();
+    is_saved_ = false;
+    if (job->failure()) Save();
     Harvest(*job);
     int& failures = engine_failures_[job->slice().group];
     failures = job->failure() || job->shared().state == SharedJob::kFinished ? 0 : failures + 1;
@@ -293,6 +296,7 @@ class Campaign {
   Random random_;
   Progress progress_;
   Clock::time_point next_save_;  // after a slice without a failure
+  bool is_saved_ = false;
   Sorting sorting_;
   const Clock::time_point began_ = Clock::now();
   bool is_searching_ = false;
