@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//testers:library.bzl", "folder_library")
 load("//tools/toolchain:cross.bzl", "cross_built")
 load("//tools/toolchain:test.bzl", "unit_test")
