@@ -46,8 +46,7 @@ bool FloatSum::Unbounded(double magnitude, double largest_partial_sum) const {
 // A quick test that Revise would change nothing in an element without marks.
 inline bool FloatSum::Ordinary(double value, double magnitude) const {
   // Without a branch, so that it vectorises.
-  const int above = magnitude > ordinary_above_ ? 1 : 0;
-  return (above & (magnitude + std::abs(value) < ordinary_below_ ? 1 : 0)) != 0;
+  return (magnitude > ordinary_above_ ? magnitude + std::abs(value) : kInfinity) < ordinary_below_;
 }
 
 inline bool FloatSum::NeedsRevising(size_t i) const {

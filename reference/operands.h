@@ -2,6 +2,7 @@
 // of an operator's formats.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -104,8 +105,10 @@ struct Exact {
 
   // Starts a result of this many zeros, in the same storage.
   void Reset(size_t outputs) {
-    value.assign(outputs, 0);
-    magnitude.assign(outputs, 0);
+    for (std::vector<double>* sums : {&value, &magnitude}) {
+      sums->resize(outputs);
+      std::ranges::fill(*sums, 0.0);  // which is a memset, as `assign` is not
+    }
     marks.assign(outputs, 0);
     flushable.clear();
     doubt.clear();

@@ -3,39 +3,38 @@
 #include <cstring>
 #include <type_traits>
 
+#include "reference/lanes.h"
+
 namespace lanefuzz::reference {
 namespace {
 
-// Every output of every case passes through here, so this is written for four at a time.
-constexpr size_t kLanes = 4;
-using Floats = float __attribute__((ext_vector_type(kLanes)));
-using Doubles = double __attribute__((ext_vector_type(kLanes)));
-using Masks = int64_t __attribute__((ext_vector_type(kLanes)));
-using Words = uint32_t __attribute__((ext_vector_type(kLanes)));
+// All of these are for vectors of doubles, and some for a double beside one.
+LF_LANES auto Min(auto a, auto b) { return a < b ? a : b; }
+LF_LANES auto Max(auto a, auto b) { return a > b ? a : b; }
 
-// They are always inlined, so it does not matter how a vector would be passed.
-#pragma clang diagnostic ignored "-Wpsabi"
-#define LF_LANES [[gnu::always_inline]] inline
+template <typename Doubles>
+using LanesOf = AllowedLanes<sizeof(Doubles) / sizeof(double)>;
 
-LF_LANES Doubles Min(Doubles a, Doubles b) { return a < b ? a : b; }
-LF_LANES Doubles Max(Doubles a, Doubles b) { return a > b ? a : b; }
-LF_LANES Floats Narrow(Doubles x) { return __builtin_convertvector(x, Floats); }
+template <typename Doubles>
+LF_LANES auto Narrow(Doubles x) {
+  return __builtin_convertvector(x, typename LanesOf<Doubles>::Floats);
+}
 
 struct ToInteger {
-  LF_LANES Doubles operator()(Doubles x) const { return x + kIntegerCarrier - kIntegerCarrier; }
+  LF_LANES auto operator()(auto x) const { return x + kIntegerCarrier - kIntegerCarrier; }
 };
 
 struct ToSingle {
-  LF_LANES Doubles operator()(Doubles x) const {
-    return __builtin_convertvector(Narrow(x), Doubles);
-  }
+  LF_LANES auto operator()(auto x) const { return __builtin_convertvector(Narrow(x), decltype(x)); }
 };
 
 // Rounding twice is sound: the kernel's own result is an f32 before it is anything narrower.
 struct ToNarrower {
   double min_normal, max, carrier_of_one;
 
+  template <typename Doubles>
   LF_LANES Doubles operator()(Doubles wide) const {
+    using Masks = LanesOf<Doubles>::Masks;
     const Doubles x = ToSingle()(wide);
     const auto binade = __builtin_bit_cast(Doubles, __builtin_bit_cast(Masks, x) & 0x7ffL << 52);
     // The last place of `carrier` is that of the format in this binade, so adding it rounds.
@@ -46,8 +45,8 @@ struct ToNarrower {
 };
 
 // A value lies halfway if the reflection in it of the nearest output is another output.
-LF_LANES Masks IsTie(Doubles value, auto round) {
-  const Doubles nearest = round(value), reflection = 2 * value - nearest;
+LF_LANES auto IsTie(auto value, auto round) {
+  const auto nearest = round(value), reflection = 2 * value - nearest;
   return (round(reflection) == reflection) & (reflection != nearest) &
          (Max(nearest, -nearest) < HUGE_VAL);
 }
@@ -73,9 +72,11 @@ Output::Output(const Operand& output, double min, double max, const lf_contract&
   if (std::min(std::abs(min_), std::abs(max_)) < flush_limit_) nan_flags_ |= Allowed::kFlushedBound;
 }
 
-template <typename Round>
+template <size_t kLanes, typename Round>
 [[gnu::always_inline]] inline void Output::FinishAs(Round round, const Block& block, size_t count,
                                                     Allowed* allowed, size_t step) const {
+  using Doubles = AllowedLanes<kLanes>::Doubles;
+  using Masks = AllowedLanes<kLanes>::Masks;
   constexpr bool kIntegers = std::is_same_v<Round, ToInteger>;
   const Output self = *this;  // which the stores below cannot alias
   for (size_t j = 0; j < count; j += kLanes) {
@@ -89,30 +90,26 @@ template <typename Round>
     if (__builtin_reduce_or(tie) != 0) tie &= IsTie(exact, round);
     if (kIntegers) low += self.zero_point_, high += self.zero_point_, exact += self.zero_point_;
     const Masks clamped = (low > self.max_) | (high < self.min_);
-    const Words flags = __builtin_convertvector(
-        (clamped & int{Allowed::kClamped}) | (~clamped & tie & int{Allowed::kTie}), Words);
+    const Masks flags = (clamped & int{Allowed::kClamped}) | (~clamped & tie & int{Allowed::kTie});
     low = Min(self.max_, Max(self.min_, low));
     high = Min(self.max_, Max(self.min_, high));
     if (self.flush_limit_ > 0) {
       low = low > self.flush_limit_ ? low : Min(low, 0.0);
       high = high < -self.flush_limit_ ? high : Max(high, 0.0);
     }
-    const Floats shown = Narrow(exact);
-#pragma unroll
-    for (size_t i = 0; i < kLanes; ++i) {
-      if (j + i < count) allowed[(j + i) * step] = {low[i], high[i], shown[i], flags[i]};
-    }
+    AllowedLanes<kLanes>{low, high, Narrow(exact), flags}.Store(&allowed[j * step], count - j,
+                                                                step);
   }
 }
 
 void Output::Finish(Block& block, size_t count, Allowed* allowed, size_t step) const {
-  for (size_t j = count; j % kLanes != 0; ++j) block.Set(j, {});
-  Vectorized([&] {
-    if (precision_ == nullptr) return FinishAs(ToInteger(), block, count, allowed, step);
-    if (precision_ == &kSingle) return FinishAs(ToSingle(), block, count, allowed, step);
-    FinishAs(ToNarrower{precision_->min_normal, precision_->max,
-                        2 * kIntegerCarrier / precision_->exact_integers},
-             block, count, allowed, step);
+  Vectorized([&]<size_t kLanes>() {
+    for (size_t j = count; j % kLanes != 0; ++j) block.Set(j, {});
+    if (precision_ == nullptr) return FinishAs<kLanes>(ToInteger(), block, count, allowed, step);
+    if (precision_ == &kSingle) return FinishAs<kLanes>(ToSingle(), block, count, allowed, step);
+    FinishAs<kLanes>(ToNarrower{precision_->min_normal, precision_->max,
+                                2 * kIntegerCarrier / precision_->exact_integers},
+                     block, count, allowed, step);
   });
 }
 

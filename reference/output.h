@@ -89,7 +89,7 @@ class Output {
   };
 
   void Finish(Block& block, size_t count, Allowed* allowed, size_t step) const;
-  template <typename Round>
+  template <size_t kLanes, typename Round>
   void FinishAs(Round round, const Block& block, size_t count, Allowed* allowed, size_t step) const;
 
   const Precision* precision_;  // null for integers

@@ -5,25 +5,41 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace lanefuzz::reference {
 
-#ifdef __x86_64__
-template <typename Loops>
-[[gnu::target("avx2"), gnu::flatten]] auto WithAvx2(const Loops& loops) {
+// Loops with vectors of their own take the number of doubles in one as a template's argument.
+template <size_t kLanes, typename Loops>
+[[gnu::always_inline, gnu::flatten]] inline auto WithLanes(const Loops& loops) {
   const Loops own = loops;  // whose captures no store can alias
-  return own();
+  if constexpr (std::is_invocable_v<const Loops>) {
+    return own();
+  } else {
+    return own.template operator()<kLanes>();
+  }
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2"), gnu::flatten]] auto WithAvx2(const auto& loops) {
+  return WithLanes<4>(loops);
+}
+
+[[gnu::target("avx512f,avx512vl,avx512dq,avx512bw"), gnu::flatten,
+  clang::min_vector_width(512)]] auto
+WithAvx512(const auto& loops) {
+  return WithLanes<8>(loops);
 }
 #endif
 
 // Calls loops(). Only what the compiler inlines into it gains, and what it captures by reference
 // has to be loaded again after each store.
-template <typename Loops>
-auto Vectorized(const Loops& loops) {
+auto Vectorized(const auto& loops) {
 #ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl")) return WithAvx512(loops);  // it implies the others
   if (__builtin_cpu_supports("avx2")) return WithAvx2(loops);
 #endif
-  return loops();
+  return WithLanes<4>(loops);
 }
 
 // Whether test(i) holds for some i below `count`. It is for what seldom does, and asks them all.

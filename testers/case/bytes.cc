@@ -126,22 +126,19 @@ double DecodeChoice(const Field& field, uint32_t code, size_t codes, size_t choi
 }
 
 void Apply(const Operator& op, uint8_t tag, uint32_t code, bool is_marked, Case& c) {
-  if (!is_marked && tag > fields::kLastUnmarkedTag) return;
-  for (const Field& field : op.fields) {
-    const int slot = tag - field.tag;
-    if (slot < 0 || slot >= std::max(field.Slots(), 1)) continue;
-    // What only creation can set applies to every set-up, wherever its record stands.
-    for (Settings& setup :
-         std::span(c.setups).last(field.Has(Field::kPerSetup) ? 1 : c.setups.size())) {
-      if (field.syntax == Field::kElements) {
-        field.ElementsOf(setup).push_back(DecodeElement(code));
-      } else if (field.syntax == Field::kChoice && !is_marked) {
-        field.Set(setup, 0, DecodeChoice(field, code, field.fuzz_max + 1, field.unmarked_choices));
-      } else {
-        field.Set(setup, slot, DecodeSlot(field, slot, code));
-      }
+  if ((!is_marked && tag > fields::kLastUnmarkedTag) || op.by_tag[tag] == nullptr) return;
+  const Field& field = *op.by_tag[tag];
+  const int slot = tag - field.tag;
+  // What only creation can set applies to every set-up, wherever its record stands.
+  for (Settings& setup :
+       std::span(c.setups).last(field.Has(Field::kPerSetup) ? 1 : c.setups.size())) {
+    if (field.syntax == Field::kElements) {
+      field.ElementsOf(setup).push_back(DecodeElement(code));
+    } else if (field.syntax == Field::kChoice && !is_marked) {
+      field.Set(setup, 0, DecodeChoice(field, code, field.fuzz_max + 1, field.unmarked_choices));
+    } else {
+      field.Set(setup, slot, DecodeSlot(field, slot, code));
     }
-    return;
   }
 }
 

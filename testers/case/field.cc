@@ -1,6 +1,21 @@
 #include "testers/case/field.h"
 
+#include "testers/case/random.h"
+
 namespace lanefuzz {
+
+uint64_t Settings::Hash() const {
+  uint64_t hash = 0;
+  for (size_t tag = 0; tag < changes_.size(); ++tag) {
+    if (changes_[tag] != 0) hash = Mix(Mix(hash, tag), changes_[tag]);
+  }
+  for (const Elements& elements : spelled_) {
+    hash = Mix(hash, elements.size());
+    for (const auto& [index, value] : elements)
+      hash = Mix(Mix(hash, index), std::bit_cast<uint64_t>(value));
+  }
+  return hash;
+}
 namespace {
 
 constinit const Settings kDefaults;

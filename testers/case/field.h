@@ -27,6 +27,7 @@ class Settings {
   template <typename T>
   void Set(const FieldOf<T>& field, const std::type_identity_t<T>& value);
 
+  uint64_t Hash() const;
   bool operator==(const Settings&) const = default;
 
  private:

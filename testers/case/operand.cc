@@ -28,11 +28,6 @@ FormatTable& TheFormats() {
 
 }  // namespace
 
-const Format& Operand::FormatIn(const Settings& s) const {
-  const auto choice = static_cast<size_t>(Get(Field::kFormat, s));
-  return choice > 0 ? *Formats()[choice - 1] : PresetFormat(s);
-}
-
 double Operand::Within(double value, const Format& stored) const {
   if (Takes(value)) return value;
   int exponent = 0;

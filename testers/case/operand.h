@@ -9,6 +9,9 @@
 
 namespace lanefuzz {
 
+// Those of the reference, and then those that plug-ins have added.
+std::span<const Format* const> Formats();
+
 // An operand's generated values, before those that the case spells out replace some.
 struct Generated {
   const Format& format;
@@ -47,14 +50,16 @@ struct Operand {
     if (choose_format != nullptr) return *choose_format(s);
     return format != nullptr ? *format : *(PresetOf(s[fields::kType]).*preset);
   }
-  const Format& FormatIn(const Settings& s) const;
+  const Format& FormatIn(const Settings& s) const {
+    const uint32_t choice =
+        fields[Field::kFormat] != nullptr ? fields[Field::kFormat]->Bits(s, 0) : 0;
+    return choice > 0 ? *Formats()[choice - 1] : PresetFormat(s);
+  }
   bool Takes(double value) const { return least == most || (value >= least && value <= most); }
   // The value if it takes it, and otherwise one that it does. Different values mostly stay so.
   double Within(double value, const Format& stored) const;
 };
 
-// Those of the reference, and then those that plug-ins have added.
-std::span<const Format* const> Formats();
 // Throws BadInput if there is none.
 const Format& FindFormat(std::string_view name);
 // Takes the place of one that has its name. The operators' fields must then be told.

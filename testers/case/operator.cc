@@ -79,6 +79,8 @@ void Complete(Operator& op) {
         field.flags |= Field::kPerSetup;
     }
   }
+  for (const Field& field : op.fields)
+    std::fill_n(&op.by_tag[field.tag], std::max(field.Slots(), 1), &field);
   op.terms = MakeTerms(op);
   for (const auto& [name, predicate] : kSharedTraits) op.traits.push_back({name, predicate});
 }

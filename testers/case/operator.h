@@ -103,6 +103,7 @@ struct Operator {
   // Filled in by Complete.
   std::vector<Term> terms;
   size_t first_output = 0;
+  std::array<const Field*, 256> by_tag{};  // null for a tag that is spare
 
   // Null if the operator has no such field.
   const Field* FindField(std::string_view field_name) const {

@@ -4,20 +4,6 @@
 
 namespace lanefuzz {
 
-bool Condition::Accepts(double quantity) const {
-  switch (relation) {
-    case kEqual:
-      return quantity == value;
-    case kUnequal:
-      return quantity != value;
-    case kAtLeast:
-      return quantity >= value;
-    case kAtMost:
-      return quantity <= value;
-  }
-  return false;
-}
-
 bool CanDivide(const Term& term) {
   return term.is_count || (term.is_slot && !term.field->IsReal() && term.field->min >= 1 &&
                            term.field->Default(term.slot) >= 1);

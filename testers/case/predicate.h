@@ -27,13 +27,18 @@ struct Condition {
   }
 
   // What is compared with `value`. `values[term]` gives a term's value, as Facts does.
-  double Quantity(const auto& values) const {
+  [[gnu::always_inline]] double Quantity(const auto& values) const {
+    if (modulus == 0 && !IsCompound()) return values[*term];
     double quantity = values[*term] - (rival != nullptr ? values[*rival] : 0);
     for (const Term* factor : factors) quantity *= factor != nullptr ? values[*factor] : 1;
     const auto by = divisor != nullptr ? static_cast<int64_t>(values[*divisor]) : modulus;
     return by != 0 ? static_cast<double>(static_cast<int64_t>(quantity) % by) : quantity;
   }
-  bool Accepts(double quantity) const;
+  bool Accepts(double quantity) const {
+    if (relation == kEqual || relation == kUnequal)
+      return (quantity == value) == (relation == kEqual);
+    return relation == kAtLeast ? quantity >= value : quantity <= value;
+  }
   bool Holds(const auto& values) const { return Accepts(Quantity(values)); }
   bool operator==(const Condition&) const = default;
 };

@@ -138,11 +138,10 @@ std::vector<Term> MakeTerms(const Operator& op) {
 }
 
 const Term& FindTerm(const Operator& op, std::string_view name) {
+  const auto found = std::ranges::find(op.terms, name, &Term::name);
+  if (found != op.terms.end()) return *found;
   std::vector<std::string_view> names;
-  for (const Term& term : op.terms) {
-    if (term.name == name) return term;
-    names.emplace_back(term.name);
-  }
+  std::ranges::transform(op.terms, std::back_inserter(names), &Term::name);
   throw UnknownName(fmt::format("term of {}", op.name), name, names);
 }
 

@@ -13,9 +13,10 @@ namespace {
 using namespace fields;
 
 // An extent of 0 counts as 1, since a kernel may still loop over the other axes.
-double CountPlaces(Shape shape) {
-  for (int64_t& extent : shape.extents) extent = std::max<int64_t>(extent, 1);
-  return CountElements(shape);
+double CountPlaces(const Shape& shape) {
+  double count = shape.rank > 0 ? 1 : 0;
+  for (int axis = 0; axis < shape.rank; ++axis) count *= std::max<int64_t>(shape[axis], 1);
+  return count;
 }
 
 bool TooLargeToLayOut(const Geometry& geometry) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/lanes.h"
 #include "reference/vectorized.h"
 #include "testers/case/layout.h"
 #include "testers/check/poison.h"
@@ -51,17 +52,23 @@ bool IsSlight(double value, const Allowed& a, const Format& format) {
 
 // Without branches, for the usual output: every element plainly inside its interval.
 bool IsPlainlyRight(std::span<const double> actual, const Allowed* allowed, Verdict& verdict) {
-  const auto [any_doubtful, any_near_bound] = reference::Vectorized([=] {
-    int doubtful = 0, near_bound = 0;
-    for (size_t i = 0; i < actual.size(); ++i) {
-      const Allowed& a = allowed[i];
-      doubtful |= static_cast<int>(!(actual[i] >= a.low)) |
-                  static_cast<int>(!(actual[i] <= a.high)) |
-                  static_cast<int>(a.flags & Allowed::kSignedZero);
-      near_bound |= static_cast<int>(a.high > a.low) & static_cast<int>(a.flags == 0) &
-                    static_cast<int>(8 * std::abs(actual[i] - a.exact) > a.high - a.low);
-    }
-    return std::pair(doubtful != 0, near_bound != 0);
+  const auto [any_doubtful, any_near_bound] = reference::Vectorized([=]<size_t kLanes>() {
+    using Lanes = reference::AllowedLanes<kLanes>;
+    typename Lanes::Masks doubtful = 0, near_bound = 0;
+    Lanes::ForEach({allowed, actual.size()}, [&](size_t i,
+                                                 const Lanes& a) __attribute__((always_inline)) {
+      typename Lanes::Doubles value = 0;
+      if (i + kLanes <= actual.size()) {
+        std::memcpy(&value, &actual[i], sizeof value);
+      } else {
+        for (size_t lane = 0; i + lane < actual.size(); ++lane) value[lane] = actual[i + lane];
+      }
+      const auto error =
+          __builtin_elementwise_abs(value - __builtin_convertvector(a.exact, decltype(value)));
+      doubtful |= ~((value >= a.low) & (value <= a.high)) | (a.flags & int{Allowed::kSignedZero});
+      near_bound |= (a.high > a.low) & (a.flags == 0) & (8 * error > a.high - a.low);
+    });
+    return std::pair(__builtin_reduce_or(doubtful) != 0, __builtin_reduce_or(near_bound) != 0);
   });
   if (any_near_bound) verdict.observations |= kErrorNearBound;
   return !any_doubtful;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/lanes.h"
 #include "reference/output.h"
 #include "reference/survey.h"
 #include "reference/vectorized.h"
@@ -61,21 +62,25 @@ const Format* FactorFormat(const Operator& op, const Settings& s) {
   return factor != op.operands.end() ? &factor->FormatIn(s) : nullptr;
 }
 
-void Summarize(const Shape& shape, const std::vector<Allowed>& allowed, Expectation& e) {
-  const auto [flags, clamped, uninformative, non_finite] = reference::Vectorized([&] {
-    uint32_t any = 0, on_clamp = 0, vague = 0, unbounded = 0;
-    for (const Allowed& a : allowed) {
-      any |= a.flags;
-      on_clamp += (a.flags & Allowed::kClamped) != 0 ? 1 : 0;
-      vague += (a.flags & (Allowed::kClamped | Allowed::kUnchecked)) != 0 ? 1 : 0;
-      unbounded += std::abs(a.exact) < kInf ? 0 : 1;
-    }
-    return std::array{any, on_clamp, vague, unbounded};
-  });
+void Summarize(const Shape& shape, std::span<const Allowed> allowed, Expectation& e) {
+  const auto [flags, clamped, uninformative, non_finite] =
+      reference::Vectorized([=]<size_t kLanes>() {
+        using Lanes = reference::AllowedLanes<kLanes>;
+        typename Lanes::Masks any = 0, on_clamp = 0, vague = 0, unbounded = 0;  // true is -1
+        Lanes::ForEach(allowed, [&](size_t, const Lanes& a) __attribute__((always_inline)) {
+          any |= a.flags;
+          on_clamp -= (a.flags & int{Allowed::kClamped}) != 0;
+          vague -= (a.flags & (Allowed::kClamped | Allowed::kUnchecked)) != 0;
+          unbounded |=
+              ~__builtin_convertvector(__builtin_elementwise_abs(a.exact) < kInf, decltype(any));
+        });
+        return std::tuple(__builtin_reduce_or(any), __builtin_reduce_add(on_clamp),
+                          __builtin_reduce_add(vague), __builtin_reduce_or(unbounded));
+      });
   const auto like_first = [&](const Allowed& a) {
     return a.low == allowed[0].low && a.high == allowed[0].high;
   };
-  e.weak = 2 * uninformative > allowed.size() ||
+  e.weak = 2 * uninformative > std::ssize(allowed) ||
            (allowed.size() > 1 && std::all_of(allowed.begin(), allowed.end(), like_first));
   e.observations = e.unchecked = 0;
   if ((flags & Allowed::kUnchecked) != 0) {
@@ -83,7 +88,7 @@ void Summarize(const Shape& shape, const std::vector<Allowed>& allowed, Expectat
     if ((allowed.front().flags & Allowed::kUnchecked) != 0) e.unchecked |= kFirstOutput;
     if ((allowed.back().flags & Allowed::kUnchecked) != 0) e.unchecked |= kLastOutput;
   }
-  if (clamped > 0 && clamped < allowed.size()) e.observations |= kClampBindsOnPart;
+  if (clamped > 0 && clamped < std::ssize(allowed)) e.observations |= kClampBindsOnPart;
   if ((flags & Allowed::kTie) != 0) e.observations |= kExactTie;
   if (non_finite == 0) return;
   e.observations |= kNonFiniteOutput;
