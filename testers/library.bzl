@@ -7,14 +7,13 @@ def folder_library(name, exclude = [], apart = [], optimized = True, copts = [],
     """A library of the folder's sources, less its tests and `exclude`.
 
     All but those in `apart` are one object file, which a program links whole or not at all.
-    A folder that only directs the work need not be `optimized`, unless a fuzz target links it: the
-    linker might keep its slow copy of a template.
+    A folder that only directs the work need not be fully `optimized`.
     """
     cc_library(
         name = name,
         srcs = one_unit(name, native.glob(["*.cc"], exclude = ["*_test.cc"] + exclude + apart)) + apart,
         hdrs = native.glob(["*.h"], exclude = exclude),
-        copts = copts + ([] if optimized else ["-O0"]),
+        copts = copts + ([] if optimized else ["-O1"]),
         features = ["precompiled_headers"],
         visibility = ["//{}:users".format(native.package_name().split("/")[0])],
         **kwargs

@@ -1,7 +1,6 @@
 #include "fuzz/triage/budgeted_judge.h"
 
 #include "testers/case/random.h"
-#include "testers/text/case_line.h"
 
 namespace lanefuzz {
 namespace {
@@ -11,7 +10,9 @@ constexpr double kCostOfAsking = 2e4, kCostOfRestart = 5e5, kCostOfWaiting = 1e5
 constexpr size_t kMostRemembered = 100'000;
 
 uint64_t KeyOf(const Kernel& kernel, const Case& c, const CheckOptions& options) {
-  return Mix(Mix(Hash(kernel.name()), Hash(FormatCase(c))), options.patience_ms);
+  uint64_t key = Mix(Mix(Hash(kernel.name()), options.patience_ms), options.one_placement ? 1 : 0);
+  for (const Settings& setup : c.setups) key = Mix(key, setup.Hash());
+  return key;
 }
 
 }  // namespace

@@ -79,8 +79,18 @@ void AddOnce(std::vector<std::string>& names, const std::string& name) {
 TermValues::TermValues(const Failure& trial) : terms_(trial.c.op->terms.data()) {
   const Facts facts(trial.c,
                     trial.verdict.failed() ? trial.verdict.setup : trial.c.setups.size() - 1);
-  values_.reserve(trial.c.op->terms.size());
-  for (const Term& term : trial.c.op->terms) values_.push_back(facts[term]);
+  values_ = std::make_shared<double[]>(trial.c.op->terms.size());
+  for (const Term& term : trial.c.op->terms) values_[&term - terms_] = facts[term];
+}
+
+void TermValues::Transpose(const std::vector<TermValues*>& all, size_t terms) {
+  const auto table = std::make_shared<double[]>(all.size() * terms);
+  for (size_t row = 0; row < all.size(); ++row) {
+    TermValues& own = *all[row];
+    for (size_t t = 0; t < terms; ++t) table[t * all.size() + row] = own[own.terms_[t]];
+    own.values_ = std::shared_ptr<double[]>(table, &table[row]);
+    own.step_ = std::ssize(all);
+  }
 }
 
 bool LookAlike(const Failure& a, const Failure& b) {

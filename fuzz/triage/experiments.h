@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <set>
 #include <span>
 #include <vector>
@@ -15,11 +16,15 @@ namespace lanefuzz {
 class TermValues {
  public:
   explicit TermValues(const Failure& trial);
-  double operator[](const Term& term) const { return values_[&term - terms_]; }
+  double operator[](const Term& term) const { return values_[(&term - terms_) * step_]; }
+
+  // Stores them term by term. Inference reads a few terms of them all, thousands of times.
+  static void Transpose(const std::vector<TermValues*>& all, size_t terms);
 
  private:
   const Term* terms_;
-  std::vector<double> values_;
+  std::shared_ptr<double[]> values_;  // copies share them
+  ptrdiff_t step_ = 1;
 };
 
 // The variations of one shrunk case.

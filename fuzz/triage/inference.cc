@@ -33,6 +33,12 @@ ptrdiff_t CountRejected(const Condition& condition, const Passes& passes) {
   return count;
 }
 
+bool RejectsAny(const Condition& condition, const Passes& passes) {
+  return !std::ranges::all_of(passes, [&](const std::vector<TermValues>& around) {
+    return std::ranges::all_of(around, [&](const TermValues& v) { return condition.Holds(v); });
+  });
+}
+
 // Some passes are luck, and some bound can always be drawn around one. So a condition must show
 // around most of the shrunk cases, and a limit or a residue needs several passes behind it.
 ptrdiff_t Support(const Condition& c, const Passes& passes) {
@@ -91,7 +97,7 @@ void PreferBound(Condition& c, const Predicate& candidates, Passes passes) {
 Predicate Choose(const Operator& op, const Evidence& evidence) {
   Predicate candidates = Candidates(op, evidence), chosen;
   Passes left = Admitted(evidence, {});
-  std::erase_if(candidates, [&](const Condition& c) { return CountRejected(c, left) == 0; });
+  std::erase_if(candidates, [&](const Condition& c) { return !RejectsAny(c, left); });
   const auto add_best = [&](bool plain_needs_only) {
     const Condition* best = nullptr;
     ptrdiff_t most = 0;
@@ -126,6 +132,19 @@ Predicate Choose(const Operator& op, const Evidence& evidence) {
   return chosen;
 }
 
+// A copy that is quick to infer from, and has no `failures`.
+Evidence Transposed(const Operator& op, const Evidence& evidence) {
+  Evidence copy{evidence.shrunk, evidence.around, evidence.distant};
+  std::vector<TermValues*> all;
+  for (Surroundings& near : copy.around) {
+    for (std::vector<TermValues>* rows : {&near.failing, &near.passing}) {
+      for (TermValues& values : *rows) all.push_back(&values);
+    }
+  }
+  TermValues::Transpose(all, op.terms.size());
+  return copy;
+}
+
 Predicate Infer(const Operator& op, Evidence evidence) {
   Predicate plain = Choose(op, evidence);
   // A second bug on the same field fails at a few values among the passes, and spoils the pattern.
@@ -134,8 +153,9 @@ Predicate Infer(const Operator& op, Evidence evidence) {
   Condition best{};
   ptrdiff_t most = 0;
   for (const Condition& c : TailsOf(op, evidence.shrunk[0])) {
+    if (CountRejected(c, evidence.shrunk) > 0) continue;
     const ptrdiff_t explained = CountRejected(c, unexplained);
-    if (explained <= most || CountRejected(c, evidence.shrunk) > 0) continue;
+    if (explained <= most) continue;
     const ptrdiff_t score = explained - kPassesPerOutlier * CountOutliers(c, evidence);
     if (score > most) best = c, most = score;
   }
@@ -156,7 +176,7 @@ bool MeetsAll(const Predicate& predicate, const TermValues& values) {
 void Conclude(const Evidence& evidence, Finding& finding) {
   Scope& scope = finding.scope;
   scope.op = finding.bases[0].c.op;
-  scope.predicates = {Infer(*scope.op, evidence)};
+  scope.predicates = {Infer(*scope.op, Transposed(*scope.op, evidence))};
   scope.rounding_only = true;
   for (const Failure& basis : finding.bases) {
     scope.kinds.Add(basis.verdict.kind);

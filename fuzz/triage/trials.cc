@@ -1,8 +1,10 @@
 #include "fuzz/triage/trials.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fuzz/triage/budgeted_judge.h"
+#include "fuzz/triage/experiments.h"
 #include "testers/case/fields.h"
 #include "testers/case/validity.h"
 
@@ -34,6 +36,12 @@ Trials::Trials(Judge& judge, const Failure& failure, std::span<const Scope> othe
   if (!is_hang_ && judge.Check(kernel_, failure.c, options_).kind == Kind::kHang) {
     options_ = {};
     is_costly_ = true;
+  }
+  // Which side a read strays to may depend on the case. Other failures show under any placement.
+  if (!is_costly_ && failure.verdict.kind != Kind::kBadRead) {
+    options_.one_placement = true;
+    options_.one_placement =
+        LookAlike(failure, {failure.kernel, failure.c, judge.Check(kernel_, failure.c, options_)});
   }
 }
 
@@ -97,7 +105,10 @@ bool Trials::AdaptToData(const Case& c) {
     SetSeed(sample, 1000 + i);
     failures += Passes(Run(sample).verdict) ? 0 : 1;
   }
-  seeds_ = std::max(before, failures == kSamples ? 1 : 8 * kSamples / std::max(failures, 1));
+  // If a seed is a little less likely to fail than it seemed, all pass once in 400 times.
+  const double chance = std::max(failures, 1) / (kSamples + 1.0);
+  const int enough = static_cast<int>(std::ceil(-std::log(400) / std::log1p(-chance)));
+  seeds_ = std::max(before, failures == kSamples ? 1 : enough);
   return seeds_ > before;
 }
 

@@ -186,7 +186,9 @@ Case Neighbourhood::Draw(size_t rarity, const Term* focus) {
   const Case& fuzzed = random_.Among(fuzzed_);
   return Edited(start, [&](Case& c) {
     for (const Field& field : c.op->fields) {
-      if (!field.IsDefault(c.setups.back()) || !random_.OneIn(rarity)) continue;
+      // A pool of threads can cost as much as a hundred cases.
+      const size_t one_in = field.tag == fields::kThreads.tag ? 16 * rarity : rarity;
+      if (!field.IsDefault(c.setups.back()) || !random_.OneIn(one_in)) continue;
       const size_t first =
           field.Has(Field::kPerSetup) && random_.OneIn(2) ? c.setups.size() - 1 : 0;
       for (Settings& setup : std::span(c.setups).subspan(first))

@@ -20,17 +20,13 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds kLookPeriod{10};
+constexpr milliseconds kLookPeriod{10}, kLongestLookPeriod{160};
 std::atomic<milliseconds> patience_of_watchdog{kDefaultPatience};
 
 std::chrono::nanoseconds TimeOn(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);
   return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
-
-std::chrono::nanoseconds ProcessorTimeOfOthers() {
-  return TimeOn(CLOCK_PROCESS_CPUTIME_ID) - TimeOn(CLOCK_THREAD_CPUTIME_ID);
 }
 
 bool IsAsleep(const char* task) {
@@ -56,9 +52,11 @@ std::thread* watchdog = nullptr;  // never destroyed, since a forked child canno
 
 // Sleep is counted in looks, and not read off a clock that runs on while the process is stopped.
 void Watch(void (*on_hang)(uint64_t, int)) {
-  while (is_wanted) {
+  for (milliseconds period = kLookPeriod; is_wanted;) {
     const uint64_t call = activity.calls;
-    std::this_thread::sleep_for(kLookPeriod);
+    std::this_thread::sleep_for(period);
+    // Most workers of a campaign are idle, and their looks add up.
+    period = activity.calls == call ? std::min(2 * period, kLongestLookPeriod) : kLookPeriod;
     const auto lasts = [&] { return activity.function != nullptr && activity.calls == call; };
     if (!lasts()) continue;
     const auto start = ProcessorTimeOfOthers();
@@ -72,6 +70,10 @@ void Watch(void (*on_hang)(uint64_t, int)) {
 }
 
 }  // namespace
+
+std::chrono::nanoseconds ProcessorTimeOfOthers() {
+  return TimeOn(CLOCK_PROCESS_CPUTIME_ID) - TimeOn(CLOCK_THREAD_CPUTIME_ID);
+}
 
 void SetPatience(milliseconds patience) { patience_of_watchdog = patience; }
 milliseconds Patience() { return patience_of_watchdog; }

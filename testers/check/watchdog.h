@@ -18,4 +18,7 @@ inline constexpr std::chrono::milliseconds kDefaultPatience{1000};
 void StartWatchdog(void (*on_hang)(uint64_t call, int earlier));
 void StopWatchdog();
 
+// Of all this process's threads but the one that asks.
+std::chrono::nanoseconds ProcessorTimeOfOthers();
+
 }  // namespace lanefuzz

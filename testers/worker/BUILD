@@ -8,7 +8,10 @@ package(features = ["precompiled_headers"])
 folder_library(
     name = "client",
     apart = ["transcriber.cc"],
-    exclude = ["worker_main.cc"],
+    exclude = [
+        "dirty_heap.cc",
+        "worker_main.cc",
+    ],
     deps = [
         "//testers/check",
         "//third_party:json",
@@ -19,6 +22,13 @@ cc_library(
     name = "main",
     srcs = ["worker_main.cc"],
     deps = [":client"],
+)
+
+cc_library(
+    name = "dirty_heap",
+    srcs = ["dirty_heap.cc"],
+    visibility = ["//fuzz:__pkg__"],
+    alwayslink = True,
 )
 
 # It holds the runtimes that instrumented plug-ins call, and is not instrumented itself.
@@ -32,7 +42,10 @@ cc_binary(
 cc_binary(
     name = "unsanitized_worker",
     visibility = ["//visibility:public"],
-    deps = [":main"],
+    deps = [
+        ":dirty_heap",
+        ":main",
+    ],
 )
 
 cross_built(
@@ -42,5 +55,9 @@ cross_built(
 
 unit_test(
     name = "process_test",
-    deps = [":client"],
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":client",
+        ":dirty_heap",
+    ],
 )

@@ -77,6 +77,12 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   }
 }
 
+Backend::Backend(BackendSpec spec, const Backend& twin)
+    : spec_(std::move(spec)),
+      library_(twin.library_),
+      starts_threads_(twin.starts_threads_),
+      kernels_(twin.kernels_) {}
+
 void Backend::Launch(const std::string& variant) {
   Worker& worker = workers_[variant];
   int ends[2] = {-1, -1};
@@ -125,6 +131,10 @@ Reply Backend::Run(const Kernel& kernel, const Case& c, const CheckOptions& opti
                    InputSpan swept) {
   if (std::string reason = kernel.Exclusion(c); !reason.empty())
     return {{Kind::kSkip, std::move(reason)}};
+  if (!workers_.contains(kernel.variant)) {
+    Launch(kernel.variant);
+    AwaitGreeting(kernel.variant);
+  }
   Worker& worker = workers_.at(kernel.variant);
   // The worker times the kernel itself. This is for a kernel that has broken even that.
   const auto ask = [&](const Request& request) {

@@ -48,6 +48,8 @@ class Backend : public Judge {
  public:
   // Starts a worker for each variant. Throws BadInput if the plug-in cannot be used.
   explicit Backend(BackendSpec spec);
+  // For another build of the same kernels. A worker starts when it is first needed.
+  Backend(BackendSpec spec, const Backend& twin);
 
   const std::vector<Kernel>& kernels() const override { return kernels_; }
   Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options) override {

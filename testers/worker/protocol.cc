@@ -26,7 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domai
                                    cpu, missing_cpu, contract, vectors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, declarations, variants, kernels,
                                    starts_threads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough, one_placement,
+                                   keeps_process)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpan, first, count, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options, swept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,

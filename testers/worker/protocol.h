@@ -29,6 +29,9 @@ struct CheckOptions {
   int64_t patience_ms = kDefaultPatience.count();
   // In a process that has run nothing before, and with symbols in the report.
   bool thorough = false;
+  // For experiments, which are many: with buffers that end at their guard pages, and not also with
+  // those that start there; and with no fresh process after a stray write.
+  bool one_placement = false, keeps_process = false;
 
   std::chrono::milliseconds PatienceFor(const Case& c) const;
 };

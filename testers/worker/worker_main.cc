@@ -82,12 +82,14 @@ void Serve(const Plugin& plugin, bool transcribes, int warm_up = 0) {
     SetPatience(request->options.PatienceFor(c));
     SetSymbolizing(request->options.thorough);
     Accuracy accuracy;
-    const Verdict verdict = request->swept.count > 0
-                                ? MeasureAccuracy(checker, *kernel, c, request->swept, accuracy)
-                            : transcribes ? transcriber::Check(*kernel, c)
-                                          : checker.Check(*kernel, c);
+    const Verdict verdict =
+        request->swept.count > 0 ? MeasureAccuracy(checker, *kernel, c, request->swept, accuracy)
+        : transcribes            ? transcriber::Check(*kernel, c)
+        : request->options.one_placement ? checker.Check(*kernel, c, Placement::kEnd)
+                                         : checker.Check(*kernel, c);
     Answer(verdict, accuracy);
-    if (verdict.kind >= Kind::kBadWrite) return;  // who knows what else it hit
+    if (verdict.kind >= Kind::kBadWrite && !request->options.keeps_process)
+      return;  // who knows what else it hit
     if (ShareOfMemoryUsed() >= 1) return;
     if (verdict.kind == Kind::kPass && --warm_up == 0 && CountThreads() == threads) {
       StopWatchdog();  // under qemu 7.2, a child cannot start a thread if its parent had two

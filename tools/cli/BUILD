@@ -27,7 +27,7 @@ cc_library(
         "platform.h",
         "tables.h",
     ],
-    copts = ["-O0"],
+    copts = ["-O1"],
     deps = [
         "//kernels/api",
         "//testers/check",
@@ -40,7 +40,8 @@ unit_test(
     deps = [":platform"],
 )
 
-# Unoptimized: these files only direct the work, and CLI11 and JSON are slow to optimize.
+# Lightly optimized: these files only direct the work, and CLI11 and JSON are slow to optimize. With
+# -O0 the linker would keep their slow copies of templates, which triage then runs.
 cc_binary(
     name = "lanefuzz",
     srcs = one_unit(
@@ -53,7 +54,7 @@ cc_binary(
             exclude = PLATFORM + ["*_test.cc"],
         ),
     ),
-    copts = ["-O0"],
+    copts = ["-O1"],
     visibility = ["//visibility:public"],
     deps = [
         ":platform",
