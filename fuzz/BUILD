@@ -49,7 +49,10 @@ cross_built(
 cc_binary(
     name = "unsanitized_target",
     srcs = ["own_engine.cc"],
-    deps = [":supervised"],
+    deps = [
+        ":supervised",
+        "//testers/worker:dirty_heap",
+    ],
 )
 
 cc_binary(

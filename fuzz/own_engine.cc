@@ -7,6 +7,7 @@
 
 #include "fuzz/target/entry.h"
 #include "fuzz/target/mutator.h"
+#include "fuzz/target/pace.h"
 #include "testers/case/random.h"
 
 namespace lanefuzz {
@@ -16,13 +17,15 @@ constexpr int kLongestChain = 5;  // of mutations, each of the one before
 
 std::vector<uint32_t> new_features;  // of the input at hand
 
-// Returns whether the input became a parent.
-bool Try(std::string_view input) {
+// The input becomes a parent if it has a new feature. Returns the seconds that it took, unless
+// another case ran in its place.
+std::optional<double> Try(std::string_view input) {
   new_features.clear();
-  if (!RunTarget(input) || new_features.empty()) return false;
+  const auto start = SharedJob::Clock::now();
+  if (!RunTarget(input)) return std::nullopt;
   for (const uint32_t feature : new_features) population->features.set(feature);
-  population->Add(input);
-  return true;
+  if (!new_features.empty()) population->Add(input);
+  return std::chrono::duration<double>(SharedJob::Clock::now() - start).count();
 }
 
 // The later ones are likelier, since they reached what is rarer.
@@ -34,7 +37,7 @@ std::string_view AnyParent(Random& random) {
 }
 
 std::string Vary(const Operator& op, std::string input, Random& random) {
-  if (random.OneIn(2))
+  if (random.OneIn(4))
     return CrossOver(op, input, AnyParent(random), kMaxInputBytes, random.Next());
   if (input.empty() || !random.OneIn(8)) return Mutate(op, input, kMaxInputBytes, random.Next());
   random.Among(input) = static_cast<char>(random.Next());  // for what the mutator never thinks of
@@ -45,9 +48,16 @@ std::string Vary(const Operator& op, std::string input, Random& random) {
   const Operator& op = *StartTarget();
   Random random(population->seed);
   while (const auto opening = first_inputs->Take()) Try(*opening);
+  Pace pace;
   while (true) {
     std::string input(AnyParent(random));
-    for (int i = 0; i < kLongestChain && !Try(input = Vary(op, input, random)); ++i) {
+    const size_t parents = population->count;
+    for (int i = 0; i < kLongestChain && population->count == parents; ++i) {
+      std::string mutant = Vary(op, input, random);
+      const size_t size = Pace::SizeOf(op, mutant);
+      if (random.Next() * 0x1p-32 >= pace.Chance(size)) continue;
+      if (const std::optional<double> seconds = Try(mutant)) pace.Note(size, *seconds);
+      input = std::move(mutant);
     }
   }
 }

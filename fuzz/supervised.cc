@@ -12,8 +12,10 @@
 #include "fuzz/target/entry.h"
 #include "fuzz/target/large_cases.h"
 #include "fuzz/target/target.h"
+#include "fuzz/target/threads.h"
 #include "testers/check/plugin.h"
 #include "testers/check/sentinel.h"
+#include "testers/check/watchdog.h"
 #include "testers/worker/process.h"
 #include "testers/worker/protocol.h"
 
@@ -24,6 +26,14 @@ using namespace std::chrono_literals;
 
 SharedJob* shared = nullptr;
 Target* target = nullptr;
+
+// Nothing if the input has one thread as it is.
+std::optional<std::string> OnOneThread(std::string_view input) {
+  Case c = Decode(target->op(), input);
+  if (fields::kThreads.IsDefault(c.setups[0])) return std::nullopt;
+  for (Settings& setup : c.setups) fields::kThreads.Reset(setup);
+  return Encode(c);
+}
 
 void NoteTime() { shared->elapsed = (SharedJob::Clock::now() - shared->start).count(); }
 
@@ -52,6 +62,7 @@ double Progress() {
   if (SharedJob::Clock::duration(shared->elapsed - memory_measured) >=
       200us) {  // it is a system call
     memory = ShareOfMemoryUsed();
+    shared->threads_time = ProcessorTimeOfOthers();
     memory_measured = shared->elapsed;
   }
   const auto share = [](auto used, auto limit) {
@@ -123,7 +134,11 @@ bool RunTarget(std::string_view input) {
   }
   const uint32_t growth = NextGrowth(*shared, input);
   shared->is_large.store(growth != 0, std::memory_order_relaxed);
-  if (growth == 0) return Check(input), true;
+  if (growth == 0) {
+    const auto alone = AffordsThreads(*shared, 2) ? std::nullopt : OnOneThread(input);
+    Check(alone ? *alone : input);
+    return !alone;
+  }
   const auto start = SharedJob::Clock::now();
   Check(Enlarged(input, growth));
   ChargeLargeCase(*shared, growth, SharedJob::Clock::now() - start);

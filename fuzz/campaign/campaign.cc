@@ -18,12 +18,17 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr auto kPollPeriod = 4ms;
+constexpr auto kPollPeriod = 4ms, kSlowPollPeriod = 16ms;
 constexpr int kMostEngineFailures = 3;  // in a row, in one group
 
 volatile std::sig_atomic_t interrupted = 0;
 struct Interruption {};
 struct PastDeadline {};
+
+Turns TurnsOf(const Engine& engine) {
+  if (!engine.unsanitized) return Turns::kNone;
+  return engine.unsanitized->plugin == engine.plugin ? Turns::kOfPrebuilt : Turns::kOfInstrumented;
+}
 
 // One thread does it all. A job that ends in a failure keeps its place until that is sorted, and
 // while sorting waits for a kernel, the other jobs are tended.
@@ -36,7 +41,7 @@ class Campaign {
         report_(report),
         state_(report),
         groups_(GroupsOf(plan.kernels, plan.kernel_glob, plan.centres)),
-        schedule_(groups_, plan.budget, !plan.engine.unsanitized.target.empty()),
+        schedule_(groups_, plan.budget, TurnsOf(plan.engine)),
         jobs_(plan.budget.jobs),
         engine_failures_(groups_.size()),
         random_(plan.seed),
@@ -118,7 +123,7 @@ class Campaign {
         Settle(*failed);
       } else if (std::any_of(jobs_.begin(), jobs_.end(),
                              [](auto& job) { return job != nullptr; })) {
-        std::this_thread::sleep_for(kPollPeriod);
+        std::this_thread::sleep_for(IsAnyDue() ? kPollPeriod : kSlowPollPeriod);
       } else {
         break;
       }
@@ -128,6 +133,14 @@ class Campaign {
   }
 
   double Now() const { return std::chrono::duration<double>(Clock::now() - began_).count(); }
+  // Only a failure, or a count of cases, ends a job before its time.
+  bool IsAnyDue() const {
+    const double soon = Now() + std::chrono::duration<double>(kSlowPollPeriod).count();
+    return plan_.budget.cases || std::ranges::any_of(jobs_, [&](const std::unique_ptr<Job>& job) {
+             return job && job->slice().start + job->slice().seconds < soon;
+           });
+  }
+
   const KernelGroup& GroupOf(const Job& job) const { return groups_[job.slice().group]; }
 
   void StopIfDue() const {
@@ -164,10 +177,11 @@ class Campaign {
     InputPool& pool = pools_.at(group.op);
     if (slice.is_sanitized) {
       pool.Open(group.variant, random_, job->shared().first_inputs);
+      job->Start(folder_.StartWork(*group.op, index), random_.Next());
     } else {
       pool.Resume(group.variant, random_, job->shared().first_inputs, job->shared().population);
+      job->Start({}, random_.Next());
     }
-    job->Start(folder_.StartWork(*group.op, index), random_.Next());
     jobs_[index] = std::move(job);
   }
 
@@ -198,10 +212,10 @@ class Campaign {
     InputPool& pool = pools_.at(group.op);
     if (job.slice().is_sanitized) {
       pool.Close(group.variant, job.shared().first_inputs, CampaignFolder::Harvest(job.work()));
+      std::filesystem::remove_all(job.work());
     } else {
       pool.Suspend(group.variant, job.shared().first_inputs, job.shared().population);
     }
-    std::filesystem::remove_all(job.work());
   }
 
   void Finish(std::unique_ptr<Job>& job) {

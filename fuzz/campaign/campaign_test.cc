@@ -84,12 +84,12 @@ TEST(Schedule, AllLanesPayForSlowStarts) {
 
 TEST(Schedule, TriesEveryGroupSoonInBothWaysAndKeepsTheSanitizedShare) {
   for (const double seconds : {60.0, 600.0, 36000.0}) {
-    Schedule schedule(Groups(), {.seconds = seconds}, true);
+    Schedule schedule(Groups(), {.seconds = seconds}, Turns::kOfInstrumented);
     std::vector<double> all(Groups().size()), sanitized(all);
     std::set<std::pair<size_t, bool>> early;
     double wall = 0;
     while (const std::optional<Slice> slice = schedule.Take(wall)) {
-      if (wall < 3) early.emplace(slice->group, slice->is_sanitized);
+      if (wall < 6) early.emplace(slice->group, slice->is_sanitized);
       all[slice->group] += slice->seconds;
       sanitized[slice->group] += slice->is_sanitized ? slice->seconds : 0;
       schedule.Return(*slice, wall += slice->seconds + 0.01, 1);
@@ -101,9 +101,21 @@ TEST(Schedule, TriesEveryGroupSoonInBothWaysAndKeepsTheSanitizedShare) {
   }
 }
 
+TEST(Schedule, SanitizesAPrebuiltLibraryOnlyOnceThatIsWorthAStart) {
+  for (const auto& [seconds, share] : {std::pair(1.0, 0.0), {3600.0, kSanitizedShareOfPrebuilt}}) {
+    Schedule schedule(Groups(), {.seconds = seconds}, Turns::kOfPrebuilt);
+    double wall = 0, sanitized = 0;
+    while (const std::optional<Slice> slice = schedule.Take(wall)) {
+      sanitized += slice->is_sanitized ? slice->seconds : 0;
+      schedule.Return(*slice, wall += slice->seconds + 0.01, 1);
+    }
+    EXPECT_NEAR(sanitized / wall, share, 0.005) << seconds;
+  }
+}
+
 TEST(Schedule, AShortRunOrOneThatCountsCasesIsSanitizedThroughout) {
   for (const Budget& budget : {Budget{.seconds = 1}, Budget{.seconds = 60, .cases = 1000}})
-    EXPECT_TRUE(Schedule(Groups(), budget, true)
+    EXPECT_TRUE(Schedule(Groups(), budget, Turns::kOfInstrumented)
                     .Take(0)
                     .value_or(Slice{.is_sanitized = false})
                     .is_sanitized);

@@ -15,11 +15,6 @@ namespace fs = std::filesystem;
 BackendSpec Engine::Unsanitized::InPlaceOf(BackendSpec sanitized) const {
   sanitized.worker = worker;
   sanitized.plugin = plugin;
-  // glibc is to make fresh memory as dirty as ASan does, and to keep freed memory for the next
-  // case.
-  sanitized.environment.insert(
-      sanitized.environment.end(),
-      {"MALLOC_PERTURB_=65", "MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=67108864"});
   return sanitized;
 }
 
@@ -35,7 +30,7 @@ EngineRun::EngineRun(const Engine& engine, const Backend& backend, const KernelG
   shared_->op.Assign(group.op->name);
   shared_->declarations.Assign(Declarations());
   shared_->plugin.Assign(
-      fs::absolute(is_sanitized ? engine.plugin : engine.unsanitized.plugin).string());
+      fs::absolute(is_sanitized ? engine.plugin : engine.unsanitized->plugin).string());
   shared_->variant.Assign(group.variant);
   shared_->kernel_glob.Assign(group.kernel_glob);
   shared_->centres.Assign(group.centres);
@@ -54,7 +49,7 @@ EngineRun::~EngineRun() {
 
 void EngineRun::Launch(Command command) {
   const BackendSpec spec =
-      is_sanitized_ ? backend_.spec() : engine_.unsanitized.InPlaceOf(backend_.spec());
+      is_sanitized_ ? backend_.spec() : engine_.unsanitized->InPlaceOf(backend_.spec());
   const std::vector<std::string> environment =
       spec.EnvironmentFor(std::string(shared_->variant.view()));
   command.environment.insert(command.environment.end(), environment.begin(), environment.end());
@@ -68,7 +63,7 @@ void EngineRun::Fuzz(const fs::path& work, uint32_t seed) {
   if (!is_sanitized_) {
     shared_->population.seed = seed;
     Command command{launcher};
-    command.arguments.push_back(engine_.unsanitized.target);
+    command.arguments.push_back(engine_.unsanitized->target);
     return Launch(std::move(command));
   }
   if (engine_.name == Engine::kLibFuzzer) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,7 @@ struct Engine {
   bool without_mutator = false;
   bool without_features = false;
   bool without_large_cases = false;
-  Unsanitized unsanitized;  // empty if every slice is sanitized
+  std::optional<Unsanitized> unsanitized;  // none if every slice is sanitized
 };
 
 // The kernels that one process can run: those of an operator in a variant.

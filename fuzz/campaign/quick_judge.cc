@@ -6,12 +6,19 @@
 
 namespace lanefuzz {
 
+QuickJudge::QuickJudge(Backend& usual, const std::optional<Engine::Unsanitized>& unsanitized,
+                       std::function<void()> tend)
+    : usual_(usual) {
+  if (unsanitized)
+    quick_.emplace(unsanitized->InPlaceOf(usual.spec()), usual).WhileChecking(std::move(tend));
+}
+
 bool QuickJudge::Suits(const Failure& failure, const std::vector<Finding>& findings) {
   const auto takes_sanitizer = [&](const Finding& f) {
     return f.scope.op == failure.c.op && f.scope.kinds.Has(Kind::kSanitizer);
   };
   // A hang would have to be waited for twice more.
-  if (unsanitized_.worker.empty() || failure.verdict.kind == Kind::kHang ||
+  if (!quick_ || failure.verdict.kind == Kind::kHang ||
       std::ranges::any_of(findings, takes_sanitizer))
     return false;
   const Kernel& kernel = *FindKernel(failure.kernel);
@@ -22,8 +29,9 @@ bool QuickJudge::Suits(const Failure& failure, const std::vector<Finding>& findi
 
 Verdict QuickJudge::Check(const Kernel& kernel, const Case& c, const CheckOptions& options) {
   if (options.thorough) return usual_.Check(kernel, c, options);
-  if (!quick_) quick_.emplace(unsanitized_.InPlaceOf(usual_.spec())).WhileChecking(tend_);
-  return quick_->Check(kernel, c, options);
+  CheckOptions hasty = options;
+  hasty.keeps_process = true;
+  return quick_->Check(kernel, c, hasty);
 }
 
 }  // namespace lanefuzz

@@ -14,8 +14,8 @@ namespace lanefuzz {
 class QuickJudge : public Judge {
  public:
   // `tend` is as for Backend::WhileChecking.
-  QuickJudge(Backend& usual, const Engine::Unsanitized& unsanitized, std::function<void()> tend)
-      : usual_(usual), unsanitized_(unsanitized), tend_(std::move(tend)) {}
+  QuickJudge(Backend& usual, const std::optional<Engine::Unsanitized>& unsanitized,
+             std::function<void()> tend);
 
   // Whether the failure shows alike in both kinds of worker, and no finding of its operator takes a
   // sanitizer to see.
@@ -26,9 +26,7 @@ class QuickJudge : public Judge {
 
  private:
   Backend& usual_;
-  const Engine::Unsanitized& unsanitized_;
-  std::function<void()> tend_;
-  std::optional<Backend> quick_;  // from the first failure on
+  std::optional<Backend> quick_;
 };
 
 }  // namespace lanefuzz

@@ -15,14 +15,14 @@ constexpr double kMostCases = 500'000;
 constexpr double kShortestSeconds = 0.02, kShortestShare = 0.02;
 // A turn lasts this long at least, and this many times what its group has had or a start takes.
 constexpr double kShortestTurn = 0.1, kTurnGrowth = 3;
-constexpr double kLeastForTurns = 0.5;  // a group with fewer seconds is sanitized throughout
+constexpr double kLeastForTurns = 0.5;  // instrumented kernels with less are always sanitized
 constexpr double kUnlimitedSeconds = 1e9, kUnlimitedCases = 1e15;
 
 }  // namespace
 
-Schedule::Schedule(const std::vector<KernelGroup>& groups, const Budget& budget, bool takes_turns)
+Schedule::Schedule(const std::vector<KernelGroup>& groups, const Budget& budget, Turns turns)
     : budget_(budget),
-      takes_turns_(takes_turns),
+      turns_(turns),
       cases_left_(budget.cases ? static_cast<double>(*budget.cases) : kUnlimitedCases) {
   std::multiset<const Operator*> ops;
   for (const KernelGroup& group : groups) ops.insert(group.op);
@@ -61,7 +61,7 @@ std::optional<Slice> Schedule::Take(double now, const std::set<const Operator*>&
     const double longest = std::max(kUsualSeconds, *budget_.seconds / kSlicesInALongRun);
     slice.seconds = std::min({std::max(due, shortest), longest, left});
     if (!next->has_run) slice.seconds = std::min(slice.seconds, FairFirstSlice(*next, left));
-    if (takes_turns_) TakeTurn(*next, slice);
+    if (turns_ != Turns::kNone) TakeTurn(*next, slice);
   }
   slice.seconds = std::max(slice.seconds, kShortestSeconds);
   slice.cases = static_cast<uint64_t>(cases);
@@ -107,13 +107,19 @@ double Schedule::FairFirstSlice(const Account& account, double left) const {
   return seconds * account.share / shares;
 }
 
-// The second turn is sanitized. Each one that is pays in advance for the next turn.
+// A sanitized turn comes once it is worth its start, and pays in advance for the next turn.
+// Instrumented kernels get one before their time is up, whatever it costs.
 void Schedule::TakeTurn(const Account& account, Slice& slice) const {
-  if (*budget_.seconds * budget_.jobs * account.share < kLeastForTurns) return;
+  const bool is_prebuilt = turns_ == Turns::kOfPrebuilt;
+  const double budget = *budget_.seconds * budget_.jobs * account.share;
+  if (!is_prebuilt && budget < kLeastForTurns) return;
   const double least = std::max(kShortestTurn, kTurnGrowth * MeanOverrun());
   const double turn = std::min(std::max(least, kTurnGrowth * account.spent), slice.seconds);
-  const double owed = kSanitizedShare * (account.spent + turn) - account.sanitized;
-  slice.is_sanitized = account.has_run && (account.sanitized == 0 || owed >= least);
+  const double share = is_prebuilt ? kSanitizedShareOfPrebuilt : kSanitizedShare;
+  const double owed = share * (account.spent + turn) - account.sanitized;
+  const bool is_late =
+      !is_prebuilt && account.sanitized == 0 && 2 * (account.spent + turn) > budget;
+  slice.is_sanitized = account.has_run && (owed >= least || is_late);
   slice.seconds = slice.is_sanitized ? std::min(owed, turn) : turn;
 }
 

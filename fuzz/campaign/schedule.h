@@ -2,7 +2,7 @@
 // variants. With a count of cases and no limit of time it ignores the clock, so a run repeats.
 //
 // Where the kernels can also run without sanitizers, a group takes turns with and without them, in
-// slices that start short and grow. So every group is soon tried in both ways.
+// slices that start short and grow. So every group is soon tried.
 //
 // Times are seconds on the wall since the run began.
 #pragma once
@@ -17,7 +17,10 @@
 
 namespace lanefuzz {
 
-inline constexpr double kSanitizedShare = 0.125;  // of a group's time, where it takes turns
+// Of a group's time. Beside a prebuilt library, sanitizers see only its calls into the C library.
+inline constexpr double kSanitizedShare = 1.0 / 8, kSanitizedShareOfPrebuilt = 1.0 / 32;
+
+enum class Turns { kNone, kOfInstrumented, kOfPrebuilt };
 
 struct Budget {
   std::optional<double> seconds;  // for each job
@@ -36,7 +39,8 @@ struct Slice {
 class Schedule {
  public:
   // Only a budget of time alone takes turns.
-  Schedule(const std::vector<KernelGroup>& groups, const Budget& budget, bool takes_turns = false);
+  Schedule(const std::vector<KernelGroup>& groups, const Budget& budget,
+           Turns turns = Turns::kNone);
 
   // A slice of the group that is furthest behind, if one whose operator is not `held` is due any.
   // Every group gets one slice, however late.
@@ -66,7 +70,7 @@ class Schedule {
   void Book(const Slice& slice, double amount);
 
   Budget budget_;
-  bool takes_turns_;
+  Turns turns_;
   std::vector<Account> accounts_;
   double extension_ = 0;
   double cases_left_;

@@ -55,7 +55,10 @@ void Sorting::Change(const Failure& failure,
   std::vector<Finding> findings = state_.findings;
   progress_.SetShrinking(true);
   const auto start = Allowance::Clock::now();
-  Sorter& sorter = quick_.Suits(failure, findings) ? quick_sorter_ : sorter_;
+  // A failure that a finding covers takes no experiments, unless that is unfinished.
+  const std::optional<size_t> home = FindCovering(findings, failure);
+  const bool is_settled = home && !findings[*home].IsUnfinished();
+  Sorter& sorter = !is_settled && quick_.Suits(failure, findings) ? quick_sorter_ : sorter_;
   change(sorter, findings);
   state_.triage_seconds += std::chrono::duration<double>(Allowance::Clock::now() - start).count();
   progress_.SetShrinking(false);

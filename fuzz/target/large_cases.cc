@@ -7,14 +7,11 @@
 namespace lanefuzz {
 namespace {
 
-// A job that ends by the clock has a limit of cases that it cannot reach.
-bool CountsCases(const SharedJob& job) { return job.case_limit < uint64_t{1} << 40; }
-
 // At the pace of the large cases so far, it ends in time and at most doubles what has elapsed.
 int HighestRung(const SharedJob& job) {
   if (job.large_cost == 0) return 0;
   const auto left = job.time_limit.count() - job.elapsed;
-  const auto room = CountsCases(job) ? left : std::min(left, job.elapsed.load());
+  const auto room = job.CountsCases() ? left : std::min(left, job.elapsed.load());
   const double pace = static_cast<double>(job.large_time.count()) / job.large_cost;
   int rung = 0;
   while (rung + 1 < kRungs && pace * CostOfRung(rung + 1) <= static_cast<double>(room)) ++rung;
@@ -33,8 +30,8 @@ uint32_t DrawGrowth(uint64_t seed, int highest_rung) {
 uint32_t NextGrowth(const SharedJob& job, std::string_view input) {
   if (job.without_large_cases || !job.first_inputs.HaveRun() || job.cases < kCasesPerLargeCase)
     return 0;
-  const bool is_due = CountsCases(job) ? job.cases % kCasesPerLargeCase == 0
-                                       : job.large_time.count() < kShareOfLargeCases * job.elapsed;
+  const bool is_due = job.CountsCases() ? job.cases % kCasesPerLargeCase == 0
+                                        : job.large_time.count() < kShareOfLargeCases * job.elapsed;
   return is_due ? DrawGrowth(Mix(Hash(input), job.cases), HighestRung(job)) : 0;
 }
 

@@ -100,6 +100,9 @@ struct SharedJob {
   static constexpr size_t kMaxKernels = 512, kMaxScopes = 256;
   enum State { kRunning, kFinished, kFailed };
 
+  // A job that ends by the clock has a limit of cases that it cannot reach.
+  bool CountsCases() const { return case_limit < uint64_t{1} << 40; }
+
   // The job, which the supervisor fills in.
   FixedText<64> op;
   FixedText<1 << 16> declarations;  // for a mutator that loads no plug-in
@@ -124,6 +127,7 @@ struct SharedJob {
   std::atomic<uint64_t> cases;
   std::atomic<Clock::rep> elapsed;
   Clock::time_point start;
+  Clock::duration threads_time;  // the processor time of its other threads
   // Of the large cases so far, and whether the case at hand is one.
   double large_cost;
   Clock::duration large_time;

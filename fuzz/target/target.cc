@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "fuzz/target/threads.h"
 #include "fuzz/triage/known_bugs.h"
 #include "testers/case/random.h"
 #include "testers/operators/registry.h"
@@ -90,6 +91,8 @@ bool Target::TakeCase(size_t group, const Case& decoded) {
     if (is_shared_ && !(shared_.shares_inputs && is_starved)) return false;
     if (decoded.growth != 0 && group != GroupForGrowth(type, decoded.growth)) return false;
     case_ = kernel.Fit(decoded);
+    if (shared_.is_large && !AffordsThreads(shared_, case_.setups[0][fields::kThreads]))
+      return false;
   } else if (std::optional<Case> near = near_.CaseFor(kernel, shared_.input.view())) {
     case_ = *std::move(near);
   } else {

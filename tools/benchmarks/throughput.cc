@@ -24,13 +24,13 @@ using namespace std::chrono_literals;
 constexpr int kRepetitions = 3;
 constexpr const char* kPlugin = "bazel-bin/kernels/builtin/builtin.libfuzzer.so";
 
-struct Subject {
+struct CaseOnKernels {
   const char* kernels;
   const char* line;
 };
 
 // Each case has a tail, and runs on the AVX2 kernels for f32 and for one other type.
-constexpr Subject kSubjects[] = {
+constexpr CaseOnKernels kCases[] = {
     {"f32-fully_connected-6x16-avx2 qs8-fully_connected-4x16-avx2",
      "fully_connected batch=7 input_channels=34 output_channels=21"},
     {"f32-conv_hwc2chw-6x16-avx2 f16-conv_hwc2chw-6x16-avx2",
@@ -52,7 +52,7 @@ constexpr Subject kSubjects[] = {
 };
 
 // The usual fuzz target has no test for these, so they have no ratio.
-constexpr Subject kNewSubjects[] = {
+constexpr CaseOnKernels kNewCases[] = {
     {"f32-fully_connected-q4_0-2x2-avx2",
      "fully_connected weight_type=q4_0 batch=7 input_channels=32 output_channels=21"},
     {"f32-matmul-6x16-avx2", "matmul shape=7x34 shape2=34x21"},
@@ -81,7 +81,8 @@ const Engine& Ours() {
   static const Engine engine{
       .target = "bazel-bin/fuzz/libfuzzer_target",
       .plugin = kPlugin,
-      .unsanitized = {"bazel-bin/fuzz/unsanitized_target", "bazel-bin/kernels/builtin/builtin.so"}};
+      .unsanitized = Engine::Unsanitized{"bazel-bin/fuzz/unsanitized_target",
+                                         "bazel-bin/kernels/builtin/builtin.so"}};
   return engine;
 }
 
@@ -149,9 +150,9 @@ Pace TimeUsual(const Kernel& kernel, const Case& c, double seconds) {
   return pace;
 }
 
-std::vector<Row> RowsOf(std::span<const Subject> subjects) {
+std::vector<Row> RowsOf(std::span<const CaseOnKernels> cases) {
   std::vector<Row> rows;
-  for (const auto& [kernels, line] : subjects) {
+  for (const auto& [kernels, line] : cases) {
     for (const std::string_view name : Words(kernels)) rows.push_back({std::string(name), line});
   }
   return rows;
@@ -160,8 +161,8 @@ std::vector<Row> RowsOf(std::span<const Subject> subjects) {
 }  // namespace
 
 Figures Throughput(const Options& options) {
-  std::vector<Row> rows = RowsOf(kSubjects);
-  for (const Row& row : RowsOf(kNewSubjects)) rows.push_back({row.name, row.line, false});
+  std::vector<Row> rows = RowsOf(kCases);
+  for (const Row& row : RowsOf(kNewCases)) rows.push_back({row.name, row.line, false});
   const Backend backend({"bazel-bin/testers/worker/worker", kPlugin});
 
   constexpr const char* kRow = "{:36} {:>6} {:>8} {:>9} {:>7} {:>6} {:>9} {:>9} {:>8}\n";

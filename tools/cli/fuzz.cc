@@ -102,7 +102,7 @@ ExitCode JudgeRun(const Subject& subject, const std::vector<KernelReport>& befor
 }  // namespace
 
 ExitCode Fuzz(const Options& options) {
-  Subject subject(options);
+  Subject subject(options, Subject::kForSearch);
   CampaignPlan plan = MakePlan(options, subject);
   if (!options.cases.empty()) StayAround(ReadTrials(options, subject), subject, plan);
   if (plan.kernels.empty()) return subject.JudgeCleanRun(false, {});

@@ -15,8 +15,11 @@
 namespace lanefuzz {
 namespace fs = std::filesystem;
 
-Subject::Subject(const Options& options)
-    : options_(options), platform_(options), origin_(platform_.ReadOrigin()), backend_(Spec()) {
+Subject::Subject(const Options& options, Use use)
+    : options_(options),
+      platform_(options),
+      origin_(platform_.ReadOrigin()),
+      backend_(StartBackend(use)) {
   const Operator* op = options.op.empty() ? nullptr : &FindOperator(Lowercase(options.op));
   for (const Kernel& kernel : backend_.kernels()) {
     if ((op == nullptr || kernel.op == op) && MatchesGlob(options.kernel, kernel.name()))
@@ -46,6 +49,13 @@ BackendSpec Subject::Spec() const {
                                (path != nullptr ? std::string(":") + path : ""));
   }
   return spec;
+}
+
+// Workers start sooner without sanitizers, and a search that finds nothing needs no others.
+Backend Subject::StartBackend(Use use) const {
+  if (use != kForSearch || !options_.plugin.empty() || !platform_.TakesTurns())
+    return Backend(Spec());
+  return {Spec(), Backend(Unsanitized().InPlaceOf(Spec()))};
 }
 
 fs::path Subject::Program(const std::string& label) const {

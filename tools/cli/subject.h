@@ -16,8 +16,10 @@ namespace lanefuzz {
 
 class Subject {
  public:
+  enum Use { kForCases, kForSearch };
+
   // Starts the workers.
-  explicit Subject(const Options& options);
+  explicit Subject(const Options& options, Use use = kForCases);
 
   const Platform& platform() const { return platform_; }
   const Origin& origin() const { return origin_; }
@@ -49,6 +51,7 @@ class Subject {
 
  private:
   BackendSpec Spec() const;
+  Backend StartBackend(Use use) const;
 
   const Options& options_;
   Platform platform_;

@@ -96,6 +96,10 @@ void Leak(Call) {
   if (usage.ru_maxrss > 512 << 10 || latest == nullptr) std::abort();
 }
 
+void SpoilWithoutAsan(Call call) {
+  if (!__has_feature(address_sanitizer)) Spoil(call);
+}
+
 void Abort(Call) { std::abort(); }
 void Exit(Call) { std::exit(EXIT_SUCCESS); }
 void Vanish(Call) { _exit(EXIT_SUCCESS); }
@@ -130,6 +134,7 @@ constexpr Faulty kKernels[] = {
     {"common-crash", CommonAndRare<Crash>},
     {"flaky-mismatch", NowAndThen<Spoil, 29>},
     {"flaky-crash", NowAndThen<Crash, 211>},
+    {"unsanitized-only", SpoilWithoutAsan},
     {"leak", Leak},
     {"stall-max_pool", StallsItsWorker},
 };

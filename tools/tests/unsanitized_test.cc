@@ -48,6 +48,13 @@ INSTANTIATE_TEST_SUITE_P(Kinds, UnsanitizedKindTest,
                                          std::pair("ubsan", Kind::kSanitizer)),
                          [](const auto& test) { return test.param.first; });
 
+TEST_F(UnsanitizedTest, AFailureThatOnlyThatBuildHasIsFlaky) {
+  const Report report =
+      RunUntil(Fuzz("unsanitized-only"), [](const Report& r) { return !r.findings.empty(); });
+  ASSERT_EQ(report.findings.size(), 1);
+  EXPECT_TRUE(report.findings[0].flaky);
+}
+
 TEST_F(UnsanitizedTest, TheFirstTurnKeepsItsInputsInTheFolder) {
   const Report report = RunUntil(Fuzz("good-u8"), [](const Report& r) { return r.cases > 0; });
   EXPECT_EQ(report.CountNew(), 0);

@@ -124,11 +124,15 @@ const Term<pthreadpool_t>& ThreadPool(int threads) {
   if (threads > 1 && pool.value == nullptr) {
     pool = LF_KEEP("pool", pthreadpool_create, threads);
     if (pool.value == nullptr) recorder::Abort("pthreadpool_create", "failed");
-    // Its workers spin until their first job, and a small case may have none for them.
-    pthreadpool_parallelize_1d(
-        pool.value, [](void*, size_t) {}, nullptr, threads, PTHREADPOOL_FLAG_YIELD_WORKERS);
+    LetSleep(threads);  // they spin until their first job, and a small case may have none for them
   }
   return pool;
+}
+
+void LetSleep(int threads) {
+  pthreadpool_parallelize_1d(
+      ThreadPool(threads).value, [](void*, size_t) {}, nullptr, threads,
+      PTHREADPOOL_FLAG_YIELD_WORKERS);
 }
 
 std::string Identity() {

@@ -37,6 +37,8 @@ void Require(const auto& function, const auto&... arguments) {
 
 // Null for one thread.
 const recorder::Term<pthreadpool_t>& ThreadPool(int threads);
+// Stops that pool's workers from spinning.
+void LetSleep(int threads);
 
 // XNNPACK has no version number, so this names the build ID of the shared object that was loaded.
 std::string Identity();

@@ -79,7 +79,11 @@ class ClassicOperator : public Instance {
       throw Declined{"XNNPACK fixes strides and explicit padding when it creates an operator"};
   }
 
-  void Run(const lf_call& call) override { functions_.run(op_, call, geometry_); }
+  void Run(const lf_call& call) override {
+    functions_.run(op_, call, geometry_);
+    // In 2022 its workers spin on, whatever the flags.
+    if (!kIsCurrent && functions_.family == Family::kDeconv) LetSleep(call.params->threads);
+  }
 
  private:
   const Functions& functions_;
