@@ -22,7 +22,7 @@ struct Options {
   int jobs = 1;
   double seconds = 0;
   std::string arch;  // of faults that need an emulator
-  bool chooses = false;
+  bool chooses = false, fresh = false;
 
   // The items whose name matches `only`, shuffled if a sample is wanted.
   template <typename Item>

@@ -1,13 +1,20 @@
 // A built checkout of lanefuzz: this one, or the released commit that it is compared with.
 #pragma once
 
+#include <sys/wait.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "fuzz/report/json.h"
+#include "fuzz/triage/known_bugs.h"
+#include "testers/text/words.h"
 #include "testers/worker/backend.h"
+#include "testers/worker/temporary_folder.h"
+#include "tools/benchmarks/run.h"
 
 namespace lanefuzz::bench {
 
@@ -37,6 +44,25 @@ struct Build {
     variables.push_back(File("tools/cli/lanefuzz"));
     variables.insert(variables.end(), arguments.begin(), arguments.end());
     return variables;
+  }
+
+  // The report of a campaign with one job. `launcher` comes before the command.
+  Report Fuzz(std::vector<std::string> options, const std::vector<std::string>& variables = {},
+              std::vector<std::string> launcher = {}) const {
+    const TemporaryFolder out;
+    options.insert(options.begin(), {"fuzz", "--jobs=1", "--out", out.path()});
+    std::ranges::copy(CommandLine(options, variables), std::back_inserter(launcher));
+    if (const Outcome outcome = Run(launcher); outcome.status != W_EXITCODE(1, 0))
+      outcome.Checked();
+    return ReportFromJson(ReadFile(out.path() / "report.json"));
+  }
+
+  // Its known bugs in that library.
+  std::vector<KnownBug> BugsIn(const std::string& library) const {
+    std::vector<KnownBug> bugs =
+        ParseKnownBugs(ReadFile(root / "corpus/known_bugs.txt"), "known_bugs.txt", library);
+    std::erase_if(bugs, [](const KnownBug& bug) { return !bug.IsABug(); });
+    return bugs;
   }
 };
 

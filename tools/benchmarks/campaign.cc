@@ -1,8 +1,6 @@
 // tools/bench campaign
 #include <fmt/core.h>
-#include <sys/wait.h>
 
-#include "fuzz/report/json.h"
 #include "testers/worker/temporary_folder.h"
 #include "tools/benchmarks/bench.h"
 #include "tools/benchmarks/hunts.h"
@@ -63,25 +61,15 @@ void MeasureSpeedup(const std::vector<std::string>& names, const Options& option
                                  {"released_misses", misses[0]}});
 }
 
-// With one job, and behind `launcher`.
-Report RunOnLibrary(std::vector<std::string> launcher, std::vector<std::string> arguments,
-                    const Options& options) {
-  const TemporaryFolder out;
-  arguments.insert(arguments.begin(), {"fuzz", "--jobs=1", "--seed", std::to_string(options.seed),
-                                       "--out", out.path()});
-  std::ranges::copy(Build::Current().CommandLine(arguments), std::back_inserter(launcher));
-  if (const Outcome outcome = Run(launcher); outcome.status != W_EXITCODE(1, 0)) outcome.Checked();
-  return ReportFromJson(ReadFile(out.path() / "report.json"));
-}
-
 // Of the samples that `perf` takes in all the campaign's processes, those in the library's own
 // file.
 void MeasureLibraryShare(const Options& options, Figures& figures) {
   const TemporaryFolder folder;
   const std::string samples = folder.path() / "perf.data";
-  RunOnLibrary({"perf", "record", "--freq=499", "--no-buildid", "--output", samples, "--"},
-               {"--backend=xnnpack", "--no-large", fmt::format("--time={}", 2 * options.seconds)},
-               options);
+  Build::Current().Fuzz(
+      {"--backend=xnnpack", "--no-large", fmt::format("--time={}", 2 * options.seconds),
+       fmt::format("--seed={}", options.seed)},
+      {}, {"perf", "record", "--freq=499", "--no-buildid", "--output", samples, "--"});
   const std::string table = Run({"perf", "report", "--input", samples, "--sort=dso", "--stdio",
                                  "--quiet", "--percent-limit=1"})
                                 .Checked();
@@ -98,10 +86,9 @@ void MeasureTriageShare(const Options& options, Figures& figures) {
   InParallel(shares.size(), options.jobs, [&](size_t i) {
     const Stopwatch stopwatch;
     const Report report =
-        RunOnLibrary({},
-                     {"--backend", kHuntedLibraries[i], "--no-seeds", "--no-known",
-                      fmt::format("--time={}", kLimitsInALongRun * options.seconds)},
-                     options);
+        Build::Current().Fuzz({"--backend", kHuntedLibraries[i], "--no-seeds", "--no-known",
+                               fmt::format("--time={}", kLimitsInALongRun * options.seconds),
+                               fmt::format("--seed={}", options.seed)});
     shares[i] = report.triage_seconds / stopwatch.Seconds();
     unfinished[i] =
         report.unsorted.size() + std::ranges::count(report.findings, true, &Finding::unshrunk);

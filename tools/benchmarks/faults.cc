@@ -99,11 +99,9 @@ Figures Faults(const Options& options) {
     const auto times = [](const Trial& t) {
       return fmt::format("{:.2f} s ({:.2f})", t.seconds, t.slowest);
     };
-    const auto word = [](std::optional<bool> found) {
-      return !found ? "no test" : *found ? "found" : "missed";
-    };
-    fmt::print(kRow, fault.name, fault.kind, times(libfuzzer[i]), times(afl[i]), word(baseline[i]),
-               word(loop[i]), libfuzzer[i].shrunk ? AbridgeCase(*libfuzzer[i].shrunk) : "");
+    fmt::print(kRow, fault.name, fault.kind, times(libfuzzer[i]), times(afl[i]),
+               WordFor(baseline[i]), WordFor(loop[i]),
+               libfuzzer[i].shrunk ? AbridgeCase(*libfuzzer[i].shrunk) : "");
   });
 
   Figures figures = {{"planted", faults.size()},

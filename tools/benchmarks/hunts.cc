@@ -22,11 +22,9 @@ std::string NameOf(const KnownBug& bug) { return bug.backend + "/" + bug.Id(); }
 
 // The released commit takes its libraries from bookworm.
 std::vector<KnownBug> BugsOf(const std::string& library) {
-  std::vector<KnownBug> bugs =
-      ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt", library);
-  std::erase_if(bugs, [](const KnownBug& bug) {
-    return !bug.IsABug() || !bug.IsOn("x86_64") || !bug.IsIn("bookworm", "");
-  });
+  std::vector<KnownBug> bugs = Build::Current().BugsIn(library);
+  std::erase_if(
+      bugs, [](const KnownBug& bug) { return !bug.IsOn("x86_64") || !bug.IsIn("bookworm", ""); });
   return bugs;
 }
 

@@ -56,6 +56,9 @@ int Main(int argc, char** argv) {
         ->check(CLI::Range(0.01, 1e5));
     if (benchmark.run == Faults)
       command.add_option("--arch", options.arch, "Plant those of an emulated architecture instead");
+    if (benchmark.run == Mutants)
+      command.add_flag("--fresh", options.fresh,
+                       "Of all kernels and drivers, but not those tuned on");
     if (benchmark.run == Campaign)
       command.add_flag("--choose", options.chooses, "List what the released commit finds slowest");
     command.callback([&] {

@@ -42,61 +42,85 @@ std::map<std::string, std::string> ReadReasons(const std::vector<Mutant>& mutant
   return reasons;
 }
 
-bool HasTheSameCode(const Mutant& mutant, const Workshop& workshop) {
-  const auto code = [&](const Edits& edits) {
-    return ReadFile(workshop.Compile(mutant.unit, edits, Workshop::kPlain).value());
-  };
-  return code(mutant.original) == code(mutant.mutated);
+// What the testers make of one mutant.
+struct Fate {
+  bool has_same_code = false;
+  double seconds = kNever;         // that lanefuzz took
+  std::optional<bool> grid, loop;  // nothing if the baselines have no test for it
+};
+
+// Nothing if it does not compile.
+std::optional<Fate> FateOf(const Mutant& mutant, const Workshop& sanitized, const Workshop& plain,
+                           const Options& options) {
+  const Subject& subject = *mutant.subject;
+  const auto object = plain.Compile(subject.unit, mutant.edits);
+  if (!object) return std::nullopt;
+  if (ReadFile(*object) == ReadFile(plain.Compile(subject.unit, subject.edits).value()))
+    return Fate{.has_same_code = true};
+  const TemporaryFolder folder;
+  const std::string plugin = folder.path() / "mutant.so", twin = folder.path() / "twin.so";
+  LinkAlone(subject, sanitized.Compile(subject.unit, mutant.edits).value(), sanitized, plugin);
+  LinkAlone(subject, *object, plain, twin);
+  try {
+    const Search search{{"--plugin", plugin, "--unsanitized", twin}, options.seed, options.seconds};
+    return Fate{.seconds = search.Run().failure.wall,
+                .grid = BaselineFinds(plugin),
+                .loop = BaselineFinds(plugin, "", options.seconds)};
+  } catch (const Search::Refusal&) {
+    return Fate{.seconds = 0, .grid = true, .loop = true};  // no tester could miss that
+  }
 }
 
 }  // namespace
 
 Figures Mutants(const Options& options) {
-  const Workshop workshop("libfuzzer");
-  const Population population(workshop, options.jobs);
-  const std::map<std::string, std::string> reasons = ReadReasons(population.mutants);
+  const Workshop sanitized("libfuzzer"), plain("unsanitized");
+  RequireQuietBaselines(1);
+  const std::vector<Subject> subjects = SubjectsOf(sanitized, options.jobs);
+  std::vector<Mutant> mutants = MutantsOf(subjects);
+  const std::map<std::string, std::string> reasons = ReadReasons(mutants);
+  std::erase_if(mutants, [&](const Mutant& m) { return m.is_fresh != options.fresh; });
 
-  std::atomic<size_t> compiled = 0, killed = 0, equivalent = 0, baseline_killed = 0;
+  std::atomic<size_t> compiled = 0, killed = 0, equivalent = 0;
+  std::atomic<size_t> grid_killed = 0, loop_killed = 0, untested = 0;
+  constexpr const char* kRow = "{:17} {:8} {:8} {}{}\n";
   const auto judge = [&](const Mutant& mutant) {
-    const auto object = workshop.Compile(mutant.unit, mutant.mutated);
-    if (!object) return;
-    const TemporaryFolder folder;
-    const std::string plugin = folder.path() / "mutant.so";
-    Objects objects = population.empty_tables;
-    objects[mutant.unit] = *object;
-    workshop.Link(objects, plugin);
-
-    const double seconds =
-        Search{{"--plugin", plugin}, options.seed, options.seconds}.Run().failure.wall;
-    const bool by_baseline = BaselineFinds(plugin) == true;
+    const std::optional<Fate> fate = FateOf(mutant, sanitized, plain, options);
+    if (!fate) return;
     const bool has_reason = reasons.contains(mutant.name);
     std::string verdict = "SURVIVED";
-    if (seconds != kNever) {
+    if (fate->seconds != kNever) {
       ++killed;
-      verdict = fmt::format("killed in {:.2f} s", seconds);
-    } else if (!by_baseline && (has_reason || HasTheSameCode(mutant, workshop))) {
+      verdict = fmt::format("killed in {:.2f} s", fate->seconds);
+    } else if (fate->has_same_code || (has_reason && fate->grid != true && fate->loop != true)) {
       ++equivalent;
       verdict = has_reason ? "equivalent" : "same code";
     }
     ++compiled;
-    baseline_killed += by_baseline ? 1 : 0;
+    grid_killed += fate->grid == true ? 1 : 0;
+    loop_killed += fate->loop == true ? 1 : 0;
+    untested += !fate->grid && (verdict == "SURVIVED" || fate->seconds != kNever) ? 1 : 0;
     const bool refuted = has_reason && verdict != "equivalent";
-    fmt::print("{:17} {:9} {}{}\n", verdict, by_baseline ? "killed" : "survived", mutant.name,
+    const auto word = [&](std::optional<bool> found) {
+      return fate->has_same_code ? "" : WordFor(found);
+    };
+    fmt::print(kRow, verdict, word(fate->grid), word(fate->loop), mutant.name,
                refuted ? "\n  so its reason is wrong: " + reasons.at(mutant.name) : "");
   };
-  fmt::print("{:17} {:9} {}\n", "lanefuzz", "baseline", "mutant");
+
+  fmt::print(kRow, "lanefuzz", "grid", "loop", "mutant", "");
   // A sample counts only those that compile, so more are drawn in place of the others.
-  const std::vector<Mutant> order = options.Ordered(population.mutants);
+  const std::vector<Mutant> order = options.Ordered(mutants);
   const size_t wanted = options.sample.value_or(order.size());
   for (size_t drawn = 0; compiled < wanted && drawn < order.size();) {
     const size_t count = std::min(wanted - compiled, order.size() - drawn);
     InParallel(count, options.jobs, [&](size_t i) { judge(order[drawn + i]); });
     drawn += count;
   }
-  return {{"mutants", compiled},
-          {"killed", killed},
-          {"equivalent", equivalent},
-          {"baseline_killed", baseline_killed}};
+  return {{"mutants", compiled},        {"killed", killed},
+          {"equivalent", equivalent},   {"baseline_killed", grid_killed},
+          {"loop_killed", loop_killed}, {"baseline_untested", untested},
+          {"population", order.size()}};
 }
 
 }  // namespace lanefuzz::bench

@@ -36,6 +36,7 @@ void Search::Watch(const std::function<bool(const Report&, Moment)>& is_enough) 
       if (is_enough(ReportFromJson(text), moment)) return;
     }
     if (!status) continue;
+    if (status == W_EXITCODE(2, 0) || status == W_EXITCODE(3, 0)) throw Refusal(log.Tail());
     if (status != W_EXITCODE(1, 0)) Outcome{*status, log.Tail()}.Checked();
     return;
   }
@@ -52,13 +53,16 @@ Search::Result Search::Run() const {
 }
 
 std::optional<bool> BaselineFinds(const fs::path& plugin, const std::string& op, double seconds) {
-  constexpr int kHasNoTest = 2, kNothingRan = 3;
+  constexpr int kHasNoTest = 2;
   const Outcome outcome =
       Run({"bazel-bin/tools/benchmarks/baseline/tester", plugin, op, std::to_string(seconds)},
           20s + std::chrono::ceil<std::chrono::seconds>(seconds * 1s));
-  if (outcome.status == W_EXITCODE(kNothingRan, 0)) outcome.Checked();
   if (outcome.status == W_EXITCODE(kHasNoTest, 0)) return std::nullopt;
   return outcome.status != 0;
+}
+
+const char* WordFor(std::optional<bool> found) {
+  return !found ? "no test" : *found ? "found" : "missed";
 }
 
 void RequireQuietBaselines(double seconds) {

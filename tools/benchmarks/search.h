@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ struct Search {
   double seconds = 0;
   bool shrinks = false;  // otherwise it ends at the first failure
   Build build = Build::Current();
+
+  // Thrown if the program does not take the kernels, or none of them runs.
+  struct Refusal : std::runtime_error {
+    using runtime_error::runtime_error;
+  };
 
   // Seconds since the program started.
   struct Moment {
@@ -43,6 +49,8 @@ struct Search {
 // the operator.
 std::optional<bool> BaselineFinds(const std::filesystem::path& plugin, const std::string& op = "",
                                   double seconds = 0);
+// Of what that returns.
+const char* WordFor(std::optional<bool> found);
 // Throws std::runtime_error if either kind fails the built-in kernels as they are.
 void RequireQuietBaselines(double seconds);
 

@@ -1,12 +1,10 @@
 // tools/bench triage
 #include <fmt/core.h>
-#include <sys/wait.h>
 
 #include <functional>
 #include <mutex>
 
 #include "fuzz/campaign/files.h"
-#include "fuzz/report/json.h"
 #include "testers/text/case_line.h"
 #include "testers/text/predicate_text.h"
 #include "testers/worker/temporary_folder.h"
@@ -33,12 +31,8 @@ bool IsPlanted(const Suspect& suspect) { return suspect.name.starts_with("plante
 // An unaided campaign with one job. A failure that is left unsorted counts as a finding.
 std::vector<Finding> FindingsOf(const Build& build, std::vector<std::string> options,
                                 const std::vector<std::string>& variables = {}) {
-  const TemporaryFolder out;
-  options.insert(options.begin(),
-                 {"fuzz", "--no-seeds", "--no-known", "--jobs=1", "--out", out.path()});
-  const Outcome outcome = Run(build.CommandLine(options, variables));
-  if (outcome.status != W_EXITCODE(1, 0)) outcome.Checked();
-  Report report = ReportFromJson(ReadFile(out.path() / "report.json"));
+  options.insert(options.end(), {"--no-seeds", "--no-known"});
+  Report report = build.Fuzz(options, variables);
   for (const Failure& failure : report.unsorted) report.findings.push_back({.example = failure});
   return report.findings;
 }
@@ -89,10 +83,7 @@ Score ScoreLibrary(const std::string& name, const Options& options) {
                          fmt::format("--seed={}", options.seed)});
   static std::mutex scoring;
   const std::lock_guard lock(scoring);
-  std::vector<KnownBug> bugs =
-      ParseKnownBugs(ReadFile("corpus/known_bugs.txt"), "known_bugs.txt", name);
-  std::erase_if(bugs, [](const KnownBug& bug) { return !bug.IsABug(); });
-  LibraryTruth truth(build.Library(name), bugs, options.seed);
+  LibraryTruth truth(build.Library(name), build.BugsIn(name), options.seed);
   const Score score = ScoreRun(findings, truth.Get());
   PrintRow(name, score, findings, "");
   return score;

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "fuzz/campaign/files.h"
@@ -54,7 +55,7 @@ std::optional<fs::path> Workshop::Compile(const std::string& unit, const Edits& 
                                           Product product) const {
   if (!units_.contains(unit)) throw BadInput("{} is not a source of the plug-in", Quoted(unit));
   std::vector<std::string> flags = units_.at(unit).flags;
-  if (product != kInstrumented)
+  if (product == kListing)
     std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-fsanitize"); });
   flags.insert(flags.end(), {"-w", product == kListing ? "-S" : "-c"});
   if (product != kListing) flags.emplace_back("-g0");
@@ -75,6 +76,8 @@ std::optional<fs::path> Workshop::Compile(const std::string& unit, const Edits& 
                   edits.contains(unit) ? (copy.path() / unit).string() : unit});
     const Outcome outcome = Run(flags);
     if (outcome.status != W_EXITCODE(1, 0)) outcome.Checked();
+    static std::mutex writing;  // two jobs may have compiled the same
+    const std::lock_guard lock(writing);
     ReplaceFile(kept, outcome.status == 0 ? ReadFile(output) : "");
   }
   return fs::is_empty(kept) ? std::nullopt : std::optional(kept);
@@ -86,8 +89,11 @@ void Workshop::Link(const Objects& replaced, const fs::path& plugin) const {
   std::ranges::copy_if(units_.begin()->second.flags, std::back_inserter(command), [](auto& flag) {
     return flag.starts_with("--target=") || flag.starts_with("--sysroot=");
   });
-  for (const auto& [source, unit] : units_)
-    command.push_back(replaced.contains(source) ? replaced.at(source) : unit.object);
+  for (const auto& [source, object] : replaced) command.push_back(object);
+  for (const auto& [source, unit] : units_) {
+    if (std::ranges::count(replaced, source, &Objects::value_type::first) == 0)
+      command.push_back(unit.object);
+  }
   Run(command).Checked();
 }
 

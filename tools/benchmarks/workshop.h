@@ -12,15 +12,14 @@ namespace lanefuzz::bench {
 
 // The whole new text of some files, by their path in the checkout.
 using Edits = std::map<std::string, std::string>;
-// Object files, by the source file that each stands for.
-using Objects = std::map<std::string, std::filesystem::path>;
+// Source files, and the object file that stands for each.
+using Objects = std::vector<std::pair<std::string, std::filesystem::path>>;
 
 class Workshop {
  public:
   enum Product {
-    kInstrumented,  // an object file, as the engine's plug-in has it
-    kPlain,         // an object file, as it ships
-    kListing,       // assembly with source lines
+    kObject,   // as the mode's plug-in has it
+    kListing,  // assembly with source lines, and without sanitizers
   };
 
   // Reads the commands that tools/bench has asked Bazel for. `mode` is an engine, or "unsanitized".
@@ -31,9 +30,9 @@ class Workshop {
 
   // Nothing if the edits do not compile. Results are kept for later runs.
   std::optional<std::filesystem::path> Compile(const std::string& unit, const Edits& edits,
-                                               Product product = kInstrumented) const;
+                                               Product product = kObject) const;
 
-  // With Bazel's object files for the units that are not replaced.
+  // Those first, and then Bazel's object files for the units that are not replaced.
   void Link(const Objects& replaced, const std::filesystem::path& plugin) const;
 
  private:

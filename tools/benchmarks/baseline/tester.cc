@@ -1,6 +1,6 @@
 // tester PLUGIN [OP [SECONDS]]: the usual test on a fixed grid of shapes, or on random ones for
-// that long. It exits 0 if every kernel passes, 2 if it has no test for the operator, and 3 if it
-// could not test them.
+// that long. It exits 0 if every kernel passes, 2 if it has no test for any of them, and 3 if it
+// cannot load them or one declines a case.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -178,34 +178,41 @@ Case Redrawn(const Kernel& kernel, const Case& variation, Random& random) {
   return MayHaveEmptyWindow(c) ? variation : c;
 }
 
-int Test(const std::string& path, std::string_view op, double seconds) {
-  if (!op.empty() && !HasUsualTest(op)) return 2;
+bool Passes(const Kernel& kernel, const Case& c) {
+  static uint32_t seed = 0;
+  if (RunUsualTest(kernel, LayersOf(c), ++seed).passed) return true;
+  fmt::print("{} fails {}\n", kernel.name(), FormatCase(c));
+  return false;
+}
+
+bool PassGrid(const std::vector<const Kernel*>& kernels) {
+  return std::ranges::all_of(kernels, [](const Kernel* kernel) {
+    return std::ranges::all_of(Grid(*kernel), [&](const Case& c) { return Passes(*kernel, c); });
+  });
+}
+
+bool PassLoop(const std::vector<const Kernel*>& kernels, double seconds) {
   const Stopwatch stopwatch;
-  const Plugin plugin = LoadPlugin(path, "");
-  std::vector<std::pair<const Kernel*, std::vector<Case>>> grids;
-  for (const Kernel& kernel : plugin.kernels) {
-    if (!kernel.runnable() || (!op.empty() && kernel.op->name != op)) continue;
-    if (std::vector<Case> grid = seconds > 0 ? Variations(kernel) : Grid(kernel); !grid.empty())
-      grids.emplace_back(&kernel, std::move(grid));
-  }
-  uint32_t tests = 0;
-  const auto passes = [&](const Kernel& kernel, const Case& c) {
-    if (RunUsualTest(kernel, LayersOf(c), ++tests).passed) return true;
-    fmt::print("{} fails {}\n", kernel.name(), FormatCase(c));
-    return false;
-  };
+  std::vector<std::vector<Case>> variations;
+  std::ranges::transform(kernels, std::back_inserter(variations),
+                         [](const Kernel* k) { return Variations(*k); });
   Random random(1);
-  do {
-    for (const auto& [kernel, grid] : grids) {
-      for (const Case& c :
-           seconds > 0 ? std::vector{Redrawn(*kernel, random.Among(grid), random)} : grid) {
-        if (!passes(*kernel, c)) return 1;
-      }
-    }
-  } while (tests > 0 && stopwatch.Seconds() < seconds);
-  if (tests == 0) throw BadInput("no kernel ran");
-  fmt::print("{} tests passed\n", tests);
-  return 0;
+  for (size_t i = 0; stopwatch.Seconds() < seconds; i = (i + 1) % kernels.size()) {
+    if (!Passes(*kernels[i], Redrawn(*kernels[i], random.Among(variations[i]), random)))
+      return false;
+  }
+  return true;
+}
+
+int Test(const std::string& path, std::string_view op, double seconds) {
+  const Plugin plugin = LoadPlugin(path, "", op);
+  std::vector<const Kernel*> kernels;
+  for (const Kernel& kernel : plugin.kernels) {
+    if (kernel.runnable() && !Variations(kernel).empty()) kernels.push_back(&kernel);
+  }
+  if (std::ranges::none_of(plugin.kernels, &Kernel::runnable)) throw BadInput("no kernel can run");
+  if (kernels.empty()) return 2;
+  return (seconds > 0 ? PassLoop(kernels, seconds) : PassGrid(kernels)) ? 0 : 1;
 }
 
 }  // namespace
