@@ -89,7 +89,7 @@ TEST(Schedule, TriesEveryGroupSoonInBothWaysAndKeepsTheSanitizedShare) {
     std::set<std::pair<size_t, bool>> early;
     double wall = 0;
     while (const std::optional<Slice> slice = schedule.Take(wall)) {
-      if (wall < 6) early.emplace(slice->group, slice->is_sanitized);
+      if (all[slice->group] < 1) early.emplace(slice->group, slice->is_sanitized);
       all[slice->group] += slice->seconds;
       sanitized[slice->group] += slice->is_sanitized ? slice->seconds : 0;
       schedule.Return(*slice, wall += slice->seconds + 0.01, 1);

@@ -16,6 +16,7 @@ uint64_t Settings::Hash() const {
   }
   return hash;
 }
+
 namespace {
 
 constinit const Settings kDefaults;
