@@ -156,9 +156,9 @@ void LinkAlone(const Subject& subject, const std::filesystem::path& object,
     objects.emplace_back(unit, workshop.Compile(unit, {{unit, text}}).value());
   };
   replace(kRegistrar, RegistrarOf(subject.kernels));
+  const bool is_row = HasRows(subject.unit);
   for (const std::string& unit : workshop.Units()) {
-    if (unit != subject.unit && HasRows(subject.unit) && HasRows(unit))
-      replace(unit, WithoutRows(unit));
+    if (is_row && unit != subject.unit && HasRows(unit)) replace(unit, WithoutRows(unit));
   }
   workshop.Link(objects, plugin);
 }
