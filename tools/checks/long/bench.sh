@@ -9,7 +9,7 @@ bench() { tools/bench "$@" | tee "$log"; }
 bench faults --only six-byte-load --seconds 5
 expect_log '^\{"planted":1,"baseline_found":1,"found":1,.*"afl_found":1,'
 bench mutants --only '*-avx2 lanes.h: static Vector M??(Vector a, Vector b) *' --sample 2
-expect_log '^\{"mutants":([1-9]),"killed":\1,"equivalent":0,"baseline_killed":[1-9],'
+expect_log '^\{"mutants":([1-9]),"killed":\1,"equivalent":0,"baseline_killed":[1-9],"loop_killed":[1-9],"baseline_untested":0,"population":[0-9]+\}$'
 bench mutants --fresh --only 'reduce-driver *' --sample 2
 expect_log '^\{"mutants":2,"killed":[12],.*"baseline_killed":0,"loop_killed":0,"baseline_untested":[12],'
 bench throughput --seconds 0.02
