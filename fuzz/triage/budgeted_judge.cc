@@ -11,6 +11,7 @@ constexpr size_t kMostRemembered = 100'000;
 
 uint64_t KeyOf(const Kernel& kernel, const Case& c, const CheckOptions& options) {
   uint64_t key = Mix(Mix(Hash(kernel.name()), options.patience_ms), options.one_placement ? 1 : 0);
+  key = Mix(key, options.seeds);
   for (const Settings& setup : c.setups) key = Mix(key, setup.Hash());
   return key;
 }
@@ -42,7 +43,8 @@ Verdict BudgetedJudge::Recheck(const Kernel& kernel, const Case& c, const CheckO
   if (is_spent_) return {Kind::kSkip};
   try {
     Verdict verdict = judge_.Check(kernel, c, options);
-    left_.cost -= kCostOfAsking + CostOf(c) + (IsFatal(verdict.kind) ? kCostOfRestart : 0);
+    const int runs = verdict.kind == Kind::kPass ? options.seeds : 1;
+    left_.cost -= runs * (kCostOfAsking + CostOf(c)) + (IsFatal(verdict.kind) ? kCostOfRestart : 0);
     if (verdict.kind == Kind::kHang) left_.cost -= kCostOfWaiting * options.PatienceFor(c).count();
     return verdict;
   } catch (...) {  // held back until what was learned so far is in the findings

@@ -93,6 +93,29 @@ void AddResidues(const Term& term, const Evidence& evidence, Predicate& out) {
   }
 }
 
+void AddProducts(const std::vector<const Term*>& counts, const Evidence& evidence, Predicate& out) {
+  // Most failures are nowhere smaller than an earlier one, so they have no product's least value.
+  Evidence smallest;
+  evidence.ForEachFailing([&](const TermValues& values) {
+    const auto is_within = [&](const TermValues& earlier) {
+      return std::ranges::all_of(counts, [&](auto* t) { return earlier[*t] <= values[*t]; });
+    };
+    if (std::ranges::none_of(smallest.shrunk, is_within)) smallest.shrunk.push_back(values);
+  });
+  const auto add = [&](const Term* a, const Term* b, const Term* c) {
+    const Condition left{.term = a, .factors = {b, c}};
+    out.push_back(Compared(left, Condition::kAtLeast, Spread(left, smallest).least));
+  };
+  for (size_t a = 0; a < counts.size(); ++a) {
+    for (size_t b = a + 1; b < counts.size(); ++b) add(counts[a], counts[b], nullptr);
+  }
+  for (size_t a = 0; a < counts.size(); ++a) {
+    for (size_t b = a + 1; b < counts.size(); ++b) {
+      for (size_t c = b + 1; c < counts.size(); ++c) add(counts[a], counts[b], counts[c]);
+    }
+  }
+}
+
 // Only terms that differ among the shrunk cases, or are raised in them, can be part of a compound.
 void AddCompounds(const Operator& op, const Evidence& evidence, Predicate& out) {
   std::vector<const Term*> counts, divisors;
@@ -124,18 +147,7 @@ void AddCompounds(const Operator& op, const Evidence& evidence, Predicate& out) 
         add_if_met({.term = count, .divisor = divisor}, relation, 0);
     }
   }
-  const auto add_product = [&](const Term* a, const Term* b, const Term* c) {
-    const Condition left{.term = a, .factors = {b, c}};
-    out.push_back(Compared(left, Condition::kAtLeast, Spread(left, evidence).least));
-  };
-  for (size_t a = 0; a < counts.size(); ++a) {
-    for (size_t b = a + 1; b < counts.size(); ++b) add_product(counts[a], counts[b], nullptr);
-  }
-  for (size_t a = 0; a < counts.size(); ++a) {
-    for (size_t b = a + 1; b < counts.size(); ++b) {
-      for (size_t c = b + 1; c < counts.size(); ++c) add_product(counts[a], counts[b], counts[c]);
-    }
-  }
+  AddProducts(counts, evidence, out);
 }
 
 // Shrinking goes down, so the largest failure so far is mostly an accident. A true limit is reached

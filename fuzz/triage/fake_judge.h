@@ -33,7 +33,21 @@ class FakeJudge : public Judge {
   static const Operator& op() { return FindOperator("depthwise_conv"); }
   const std::vector<Kernel>& kernels() const override { return kernels_; }
 
-  Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& = {}) override {
+  Verdict Check(const Kernel& kernel, const Case& c, const CheckOptions& options = {}) override {
+    return options.UnderSeeds(c, [&](const Case& seeded) { return Gravest(kernel, seeded); });
+  }
+
+  // The next of the fuzzer's cases that fails.
+  Failure Draw(Random& random) {
+    while (true) {
+      const Kernel& kernel = random.Among(kernels_);
+      const Case c = kernel.Fit(RandomCase(op(), random));
+      if (Verdict verdict = Check(kernel, c); verdict.failed()) return {kernel.name(), c, verdict};
+    }
+  }
+
+ private:
+  Verdict Gravest(const Kernel& kernel, const Case& c) const {
     Verdict verdict;
     for (size_t f = 0; f < faults_.size(); ++f) {
       const Fault& fault = faults_[f];
@@ -48,16 +62,6 @@ class FakeJudge : public Judge {
     return verdict;
   }
 
-  // The next of the fuzzer's cases that fails.
-  Failure Draw(Random& random) {
-    while (true) {
-      const Kernel& kernel = random.Among(kernels_);
-      const Case c = kernel.Fit(RandomCase(op(), random));
-      if (Verdict verdict = Check(kernel, c); verdict.failed()) return {kernel.name(), c, verdict};
-    }
-  }
-
- private:
   std::vector<Fault> faults_;
   std::vector<Predicate> predicates_;
   std::vector<Kernel> kernels_;

@@ -95,14 +95,17 @@ void PreferBound(Condition& c, const Predicate& candidates, Passes passes) {
 }
 
 Predicate Choose(const Operator& op, const Evidence& evidence) {
-  Predicate candidates = Candidates(op, evidence), chosen;
+  const Predicate candidates = Candidates(op, evidence);
+  Predicate chosen;
   Passes left = Admitted(evidence, {});
-  std::erase_if(candidates, [&](const Condition& c) { return !RejectsAny(c, left); });
+  Predicate hopeful = candidates;
   const auto add_best = [&](bool plain_needs_only) {
+    const auto is_eligible = [&](const Condition& c) { return !plain_needs_only || IsPlainNeed(c); };
+    std::erase_if(hopeful, [&](auto& c) { return is_eligible(c) && !RejectsAny(c, left); });
     const Condition* best = nullptr;
     ptrdiff_t most = 0;
-    for (const Condition& c : candidates) {
-      const ptrdiff_t support = plain_needs_only && !IsPlainNeed(c) ? 0 : Support(c, left);
+    for (const Condition& c : hopeful) {
+      const ptrdiff_t support = is_eligible(c) ? Support(c, left) : 0;
       if (support > most) best = &c, most = support;
     }
     if (best == nullptr) return false;

@@ -5,7 +5,7 @@
 
 #include "fuzz/triage/budgeted_judge.h"
 #include "fuzz/triage/experiments.h"
-#include "testers/case/fields.h"
+#include "testers/case/edit.h"
 #include "testers/case/validity.h"
 
 namespace lanefuzz {
@@ -15,10 +15,6 @@ namespace {
 constexpr int64_t kHangPatienceMs = 20;
 constexpr int64_t kOtherPatienceMs = 200;
 constexpr double kCostly = 1 << 21;
-
-void SetSeed(Case& c, int32_t seed) {
-  for (Settings& setup : c.setups) setup.Set(fields::kSeed, seed);
-}
 
 }  // namespace
 
@@ -74,13 +70,8 @@ bool Trials::Affords(const Case& c) const {
   return CostOf(c) <= std::max(std::clamp(64 * cost_, 1e5, kCostly), 3 * cost_);
 }
 
-Failure Trials::Run(const Kernel& kernel, Case c) const {
-  Failure trial{kernel.name(), std::move(c), {Kind::kSkip}};
-  try {
-    Validate(trial.c);
-  } catch (const BadInput&) {
-    return trial;
-  }
+// Runs one seed at a time, and leaves the trial at the first that fails.
+void Trials::FindSeed(const Kernel& kernel, Failure& trial) const {
   bool weak = true;
   for (int attempt = 0; attempt < seeds_; ++attempt) {
     if (attempt > 0) SetSeed(trial.c, attempt);
@@ -88,6 +79,19 @@ Failure Trials::Run(const Kernel& kernel, Case c) const {
     if (!Passes(trial.verdict)) break;
     trial.verdict.weak = weak = weak && trial.verdict.weak;
   }
+}
+
+Failure Trials::Run(const Kernel& kernel, Case c) const {
+  Failure trial{kernel.name(), std::move(c), {Kind::kSkip}};
+  try {
+    Validate(trial.c);
+  } catch (const BadInput&) {
+    return trial;
+  }
+  CheckOptions all = options_;
+  all.seeds = seeds_;
+  trial.verdict = judge_.Check(kernel, trial.c, all);
+  if (seeds_ > 1 && trial.verdict.failed()) FindSeed(kernel, trial);
   if (trial.verdict.kind == Kind::kHang && !is_hang_) trial.verdict = {Kind::kSkip};  // impatience
   if (std::any_of(others_.begin(), others_.end(), [&](const Scope& s) { return s.Covers(trial); }))
     trial.verdict = {Passes(trial.verdict) ? Kind::kPass : Kind::kSkip};

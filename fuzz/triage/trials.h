@@ -37,6 +37,8 @@ class Trials {
   bool AdaptToData(const Case& c);
 
  private:
+  void FindSeed(const Kernel& kernel, Failure& trial) const;
+
   Judge& judge_;
   const Kernel& kernel_;
   std::span<const Scope> others_;

@@ -20,6 +20,7 @@ namespace {
 constexpr size_t kGuardBytes = size_t{4} << 20;  // address space only: a stray row lands in it too
 constexpr size_t kMarginBytes = 64;
 constexpr size_t kLargestSpare = size_t{256} << 10;
+constexpr size_t kHugePage = size_t{2} << 20;
 
 size_t PageSize() {
   static const auto size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
@@ -153,6 +154,8 @@ void Arena::TakePages(Buffer& b) {
   }
   b.pages = static_cast<std::byte*>(mapping) + GuardBytes(b);
   Protect(b.pages, b.pages_size, b.stretches.empty() ? PROT_READ | PROT_WRITE : PROT_READ);
+  // Faulting in small pages would take much of a large case's time.
+  if (b.stretches.empty() && b.pages_size >= kHugePage) madvise(b.pages, b.pages_size, MADV_HUGEPAGE);
 }
 
 void Arena::Place(Buffer& b) const {

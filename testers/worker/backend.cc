@@ -138,7 +138,7 @@ Reply Backend::Run(const Kernel& kernel, const Case& c, const CheckOptions& opti
   Worker& worker = workers_.at(kernel.variant);
   // The worker times the kernel itself. This is for a kernel that has broken even that.
   const auto ask = [&](const Request& request) {
-    return Ask(worker, request, 10s + 20 * options.PatienceFor(c));
+    return Ask(worker, request, 10s + 20 * options.seeds * options.PatienceFor(c));
   };
   if (options.thorough) ask({});
   worker.log.Clear();

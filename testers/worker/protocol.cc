@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "testers/case/edit.h"
 #include "testers/case/validity.h"
 #include "testers/check/contract.h"
 #include "testers/worker/symptom_json.h"
@@ -27,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDeclaration, name, op, isa, type, domai
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Greeting, error, library, declarations, variants, kernels,
                                    starts_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckOptions, patience_ms, thorough, one_placement,
-                                   keeps_process)
+                                   keeps_process, seeds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSpan, first, count, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, kernel, case_line, options, swept)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, kind, summary, detail, implementation, setup, weak,
@@ -49,6 +50,17 @@ std::chrono::milliseconds CheckOptions::PatienceFor(const Case& c) const {
   // A pool's threads spin before they sleep, and a pool may have more than there are processors.
   const int64_t for_threads = 100 * std::max(c.setups[0][fields::kThreads] - 4, 0);
   return std::chrono::milliseconds(patience_ms + for_work + for_threads);
+}
+
+Verdict CheckOptions::UnderSeeds(Case c, const std::function<Verdict(const Case&)>& check) const {
+  Verdict verdict = check(c);
+  for (int seed = 1; seed < seeds && verdict.kind == Kind::kPass; ++seed) {
+    const bool were_weak = verdict.weak;
+    SetSeed(c, seed);
+    verdict = check(c);
+    if (verdict.kind == Kind::kPass) verdict.weak = verdict.weak && were_weak;
+  }
+  return verdict;
 }
 
 template <typename Message>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,8 +33,12 @@ struct CheckOptions {
   // For experiments, which are many: with buffers that end at their guard pages, and not also with
   // those that start there; and with no fresh process after a stray write.
   bool one_placement = false, keeps_process = false;
+  // While the case passes, it is run again with `seed` 1, 2 and so on, this many times in all.
+  int seeds = 1;
 
   std::chrono::milliseconds PatienceFor(const Case& c) const;
+  // The last of those verdicts. A pass is weak only if all were.
+  Verdict UnderSeeds(Case c, const std::function<Verdict(const Case&)>& check) const;
 };
 
 // With no kernel, it asks for a fresh process.

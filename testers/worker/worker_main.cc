@@ -82,11 +82,13 @@ void Serve(const Plugin& plugin, bool transcribes, int warm_up = 0) {
     SetPatience(request->options.PatienceFor(c));
     SetSymbolizing(request->options.thorough);
     Accuracy accuracy;
-    const Verdict verdict =
-        request->swept.count > 0 ? MeasureAccuracy(checker, *kernel, c, request->swept, accuracy)
-        : transcribes            ? transcriber::Check(*kernel, c)
-        : request->options.one_placement ? checker.Check(*kernel, c, Placement::kEnd)
-                                         : checker.Check(*kernel, c);
+    const Verdict verdict = request->options.UnderSeeds(c, [&](const Case& seeded) {
+      if (request->swept.count > 0)
+        return MeasureAccuracy(checker, *kernel, seeded, request->swept, accuracy);
+      if (transcribes) return transcriber::Check(*kernel, seeded);
+      return request->options.one_placement ? checker.Check(*kernel, seeded, Placement::kEnd)
+                                            : checker.Check(*kernel, seeded);
+    });
     Answer(verdict, accuracy);
     if (verdict.kind >= Kind::kBadWrite && !request->options.keeps_process)
       return;  // who knows what else it hit
