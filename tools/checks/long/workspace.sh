@@ -30,6 +30,10 @@ check_campaigns() {
   shrunk=$(sed -n "s/^ *reproduce .*'\(.*\)'$/\1/p" "$log" | head -n 1)
   expect_exit 1 bazel-bin/kernels repro "$shrunk"
 
+  bazel build //:kernels.so
+  expect_exit 1 bazel run //:kernels -- fuzz --time 10 --unsanitized bazel-bin/kernels.so >"$log"
+  expect_log 'reproduce +bazel-bin/kernels repro .*output_channels=3\b'
+
   expect_exit 1 bazel run //:kernels_afl -- fuzz "${seeded[@]}" --out afl >"$log"
   expect_log 'reproduce +bazel-bin/kernels_afl repro .*output_channels=3\b'
   grep -qE '"engine": *"afl"' afl/report.json || fail "kernels_afl used another engine"
