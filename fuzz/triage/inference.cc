@@ -100,7 +100,9 @@ Predicate Choose(const Operator& op, const Evidence& evidence) {
   Passes left = Admitted(evidence, {});
   Predicate hopeful = candidates;
   const auto add_best = [&](bool plain_needs_only) {
-    const auto is_eligible = [&](const Condition& c) { return !plain_needs_only || IsPlainNeed(c); };
+    const auto is_eligible = [&](const Condition& c) {
+      return !plain_needs_only || IsPlainNeed(c);
+    };
     std::erase_if(hopeful, [&](auto& c) { return is_eligible(c) && !RejectsAny(c, left); });
     const Condition* best = nullptr;
     ptrdiff_t most = 0;

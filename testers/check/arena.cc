@@ -155,7 +155,8 @@ void Arena::TakePages(Buffer& b) {
   b.pages = static_cast<std::byte*>(mapping) + GuardBytes(b);
   Protect(b.pages, b.pages_size, b.stretches.empty() ? PROT_READ | PROT_WRITE : PROT_READ);
   // Faulting in small pages would take much of a large case's time.
-  if (b.stretches.empty() && b.pages_size >= kHugePage) madvise(b.pages, b.pages_size, MADV_HUGEPAGE);
+  if (b.stretches.empty() && b.pages_size >= kHugePage)
+    madvise(b.pages, b.pages_size, MADV_HUGEPAGE);
 }
 
 void Arena::Place(Buffer& b) const {
