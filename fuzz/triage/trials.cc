@@ -74,7 +74,7 @@ bool Trials::Affords(const Case& c) const {
 void Trials::FindSeed(const Kernel& kernel, Failure& trial) const {
   bool weak = true;
   for (int attempt = 0; attempt < seeds_; ++attempt) {
-    if (attempt > 0) SetSeed(trial.c, attempt);
+    if (attempt > 0) SetSlot(trial.c, 0, fields::kSeed, 0, attempt);
     trial.verdict = judge_.Check(kernel, trial.c, options_);
     if (!Passes(trial.verdict)) break;
     trial.verdict.weak = weak = weak && trial.verdict.weak;
@@ -106,7 +106,7 @@ bool Trials::AdaptToData(const Case& c) {
   int failures = 0;
   Case sample = c;
   for (int i = 0; i < kSamples; ++i) {
-    SetSeed(sample, 1000 + i);
+    SetSlot(sample, 0, fields::kSeed, 0, 1000 + i);
     failures += Passes(Run(sample).verdict) ? 0 : 1;
   }
   // If a seed is a little less likely to fail than it seemed, all pass once in 400 times.

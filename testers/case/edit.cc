@@ -62,10 +62,6 @@ void SetSlot(Case& c, size_t setup, const Field& field, int slot, double value) 
   }
 }
 
-void SetSeed(Case& c, int32_t seed) {
-  for (Settings& setup : c.setups) setup.Set(fields::kSeed, seed);
-}
-
 Case RandomCase(const Operator& op, Random& random) {
   std::string bytes(random.Below(kMaxInputBytes), '\0');
   for (char& byte : bytes) byte = static_cast<char>(random.Next());

@@ -16,8 +16,6 @@ Case Edited(const Case& c, const std::function<void(Case&)>& change);
 // explicit first.
 void SetSlot(Case& c, size_t setup, const Field& field, int slot, double value);
 
-void SetSeed(Case& c, int32_t seed);
-
 // A case drawn as the fuzzer would draw one from random records. It still needs Fit.
 Case RandomCase(const Operator& op, Random& random);
 

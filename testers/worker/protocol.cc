@@ -56,7 +56,7 @@ Verdict CheckOptions::UnderSeeds(Case c, const std::function<Verdict(const Case&
   Verdict verdict = check(c);
   for (int seed = 1; seed < seeds && verdict.kind == Kind::kPass; ++seed) {
     const bool were_weak = verdict.weak;
-    SetSeed(c, seed);
+    SetSlot(c, 0, fields::kSeed, 0, seed);
     verdict = check(c);
     if (verdict.kind == Kind::kPass) verdict.weak = verdict.weak && were_weak;
   }
